@@ -1,0 +1,98 @@
+package io.arrowflux.column;
+
+import io.arrowflux.column.internal.BufferSink;
+import io.arrowflux.column.internal.BufferSource;
+import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/** The boolean layout: validity, and one bit per value. */
+final class BoolColumn extends Column {
+  private final Bitmap bits;
+
+  private BoolColumn(DataType type, int length, @Nullable Bitmap validity, Bitmap bits) {
+    super(type, length, validity);
+    this.bits = bits;
+  }
+
+  static Column read(DataType type, int length, BufferSource source) {
+    Bitmap validity = source.nextValidity(length);
+    return new BoolColumn(
+        type,
+        length,
+        validity,
+        new Bitmap(source.nextNumbers(Bitmap.byteLength(length), 1, "values")));
+  }
+
+  @Override
+  void write(BufferSink sink) {
+    writeNodeAndValidity(sink);
+    sink.buffer(bits.toBytes(length));
+  }
+
+  @Override
+  public boolean getBoolean(int row) {
+    requireValue(row);
+    return bits.get(row);
+  }
+
+  @Override
+  Object value(int row) {
+    return bits.get(row);
+  }
+
+  @Override
+  Column slice(int from, int count, @Nullable Bitmap slicedValidity) {
+    return new BoolColumn(type, count, slicedValidity, bits.from(from));
+  }
+
+  @Override
+  long valueBytes() {
+    return Bitmap.byteLength(length);
+  }
+
+  @Override
+  void appendValueKey(int row, BytesBuilder key) {
+    key.appendByte(bits.get(row) ? 1 : 0);
+  }
+
+  static final class Builder extends ColumnBuilder {
+    private final BitmapBuilder bits = new BitmapBuilder();
+
+    Builder(Field field) {
+      super(field);
+    }
+
+    @Override
+    public ColumnBuilder appendBoolean(boolean value) {
+      bits.append(value);
+      return countValue();
+    }
+
+    @Override
+    void addValue(Object value) {
+      if (!(value instanceof Boolean flag)) {
+        throw cannotHold(value);
+      }
+      appendBoolean(flag);
+    }
+
+    @Override
+    void addEmptySlot() {
+      bits.append(false);
+    }
+
+    @Override
+    void copySlots(Column source, int from, int to) {
+      bits.append(((BoolColumn) source).bits, from, to);
+    }
+
+    @Override
+    Column build(boolean finished) {
+      return new BoolColumn(field.type(), length(), buildValidity(finished), bits.build(finished));
+    }
+  }
+}

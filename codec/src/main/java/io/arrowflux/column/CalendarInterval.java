@@ -1,0 +1,21 @@
+package io.arrowflux.column;
+
+import java.time.Duration;
+import java.time.Period;
+
+/**
+ * The value of an interval column. Its parts are independent, since months and days have no fixed
+ * length.
+ *
+ * @param months whole months
+ * @param days whole days
+ * @param nanos nanoseconds, which may add up to more than a day
+ */
+public record CalendarInterval(int months, int days, long nanos) {
+  /** The interval in ISO 8601, such as {@code P14M3DT1.5S}. */
+  @Override
+  public String toString() {
+    String date = Period.of(0, months, days).toString();
+    return nanos == 0 ? date : date + Duration.ofNanos(nanos).toString().substring(1);
+  }
+}

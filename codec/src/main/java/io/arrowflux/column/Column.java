@@ -1,0 +1,292 @@
+package io.arrowflux.column;
+
+import io.arrowflux.column.internal.BufferSink;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Bytes;
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.schema.DataType;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one field. A column is immutable and safe to share between threads; there is
+ * nothing to close.
+ *
+ * <p>The getters work whatever the layout: {@link #getString} reads plain, large, view, dictionary
+ * and run-end encoded text alike. Primitive getters do not box, and refuse a null row; the others
+ * return null for it. A getter that does not suit the type throws {@link ArrowException}.
+ *
+ * <pre>{@code
+ * Column qty = batch.column("qty");
+ * long total = 0;
+ * for (int row = 0; row < qty.length(); row++) {
+ *   total += qty.isNull(row) ? 0 : qty.getLong(row);
+ * }
+ * }</pre>
+ *
+ * <p>To walk nested values without boxing, cast to {@link ListColumn}, {@link StructColumn}, {@link
+ * UnionColumn}, {@link DictionaryColumn} or {@link RunEndColumn}.
+ */
+public abstract sealed class Column
+    permits NullColumn,
+        BoolColumn,
+        FixedWidthColumn,
+        BinaryColumn,
+        ViewColumn,
+        ListColumn,
+        StructColumn,
+        IndirectColumn {
+  private static final int MOST_VALUES_SHOWN = 20;
+
+  static {
+    ColumnAccess.install(new PackageAccess());
+  }
+
+  final DataType type;
+  final int length;
+
+  /** Null if the layout has none, or no row is null. */
+  final @Nullable Bitmap validity;
+
+  Column(DataType type, int length, @Nullable Bitmap validity) {
+    this.type = type;
+    this.length = length;
+    this.validity = validity;
+  }
+
+  /** A column of the given natural values; see {@link ColumnBuilder#append}. */
+  public static Column of(DataType type, @Nullable Object... values) {
+    ColumnBuilder builder = ColumnBuilder.of(type);
+    for (Object value : values) {
+      builder.append(value);
+    }
+    return builder.build();
+  }
+
+  /** What the values are. */
+  public final DataType type() {
+    return type;
+  }
+
+  /** The number of rows. */
+  public final int length() {
+    return length;
+  }
+
+  /** Whether a row has no value. */
+  public boolean isNull(int row) {
+    return !isValid(Objects.checkIndex(row, length));
+  }
+
+  /** Counts the rows for which {@link #isNull} holds. */
+  public int nullCount() {
+    return invalidCount();
+  }
+
+  /** A boolean. */
+  public boolean getBoolean(int row) {
+    throw cannotRead("a boolean");
+  }
+
+  /** As {@link #getLong}, for a value that fits an int. */
+  public final int getInt(int row) {
+    long value = getLong(row);
+    if ((int) value != value) {
+      throw ArrowException.Kind.MISMATCH.because("%d in row %d does not fit an int", value, row);
+    }
+    return (int) value;
+  }
+
+  /** An integer that fits a long, or how many units a date, time, timestamp or duration counts. */
+  public long getLong(int row) {
+    throw cannotRead("an integer");
+  }
+
+  /** The 64 bits of an unsigned integer, for use with {@link Long#toUnsignedString} and its kin. */
+  public long getUnsignedLong(int row) {
+    throw cannotRead("an unsigned integer");
+  }
+
+  /** A floating-point number of any width. */
+  public double getDouble(int row) {
+    throw cannotRead("a floating-point number");
+  }
+
+  /** Text. Bytes that are not UTF-8, which only strict mode refuses, become U+FFFD. */
+  public final @Nullable String getString(int row) {
+    return get(row, String.class);
+  }
+
+  /** A copy of a binary value, or of a text's UTF-8. */
+  public byte @Nullable [] getBytes(int row) {
+    return get(row, byte[].class);
+  }
+
+  /** The elements of a list, as natural values. */
+  public final @Nullable List<?> getList(int row) {
+    return get(row, List.class);
+  }
+
+  /** A map, or a struct by its fields' names, as natural values. */
+  public final @Nullable Map<?, ?> getMap(int row) {
+    return get(row, Map.class);
+  }
+
+  /** The natural value, which must be of the given class: {@code get(row, Instant.class)}. */
+  public final <T> @Nullable T get(int row, Class<T> naturalClass) {
+    Object value = get(row);
+    if (value != null && !naturalClass.isInstance(value)) {
+      throw cannotRead(naturalClass.getSimpleName());
+    }
+    return naturalClass.cast(value);
+  }
+
+  /**
+   * The natural Java value of a row, or null.
+   *
+   * <table>
+   *   <caption>Natural values</caption>
+   *   <tr><th>type<th>class
+   *   <tr><td>bool<td>Boolean
+   *   <tr><td>int8 to int32, uint8, uint16<td>Integer
+   *   <tr><td>int64, uint32<td>Long
+   *   <tr><td>uint64<td>BigInteger
+   *   <tr><td>float16, float32<td>Float
+   *   <tr><td>float64<td>Double
+   *   <tr><td>decimal<td>BigDecimal
+   *   <tr><td>date, time, duration<td>LocalDate, LocalTime, Duration
+   *   <tr><td>timestamp<td>Instant, or LocalDateTime if the type has no time zone
+   *   <tr><td>interval<td>{@link CalendarInterval}
+   *   <tr><td>text, binary<td>String, byte[]
+   *   <tr><td>any list<td>List
+   *   <tr><td>map, struct<td>Map, in order; of equal keys the last counts
+   *   <tr><td>dictionary, run-end encoded, union<td>that of the value referred to
+   * </table>
+   *
+   * @throws ArrowException if java.time cannot hold the value
+   */
+  public @Nullable Object get(int row) {
+    return isNull(row) ? null : value(row);
+  }
+
+  /** A read-only view of all rows as natural values. */
+  public final List<@Nullable Object> asList() {
+    return new ValueList(this, 0, length);
+  }
+
+  /**
+   * {@code count} rows from {@code from} on. They share this column's memory, and keep it alive.
+   */
+  public final Column slice(int from, int count) {
+    Objects.checkFromIndexSize(from, count, length);
+    return count == length
+        ? this
+        : slice(from, count, validity == null ? null : validity.from(from));
+  }
+
+  /** About how many bytes these rows take in a message, without padding and dictionaries. */
+  public final long byteSize() {
+    return (validity == null ? 0 : Bitmap.byteLength(length)) + valueBytes();
+  }
+
+  /** Whether the other column has the same type and the same values, bit for bit. */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Column that
+            && length == that.length
+            && type.equals(that.type)
+            && IntStream.range(0, length).allMatch(row -> key(row).equals(that.key(row))));
+  }
+
+  @Override
+  public final int hashCode() {
+    return IntStream.range(0, length)
+        .map(row -> key(row).hashCode())
+        .reduce(type.hashCode(), (hash, next) -> 31 * hash + next);
+  }
+
+  @Override
+  public final String toString() {
+    var text = new StringJoiner(", ", type + " [", length > MOST_VALUES_SHOWN ? ", ...]" : "]");
+    for (int row = 0; row < Math.min(length, MOST_VALUES_SHOWN); row++) {
+      try {
+        text.add(
+            get(row) instanceof byte[] bytes
+                ? HexFormat.of().formatHex(bytes)
+                : String.valueOf(get(row)));
+      } catch (ArrowException outOfRange) {
+        text.add("?");
+      }
+    }
+    return text.toString();
+  }
+
+  /** The natural value of a row that is not null. */
+  abstract Object value(int row);
+
+  abstract Column slice(int from, int count, @Nullable Bitmap slicedValidity);
+
+  /** {@link #byteSize} without the validity bitmap. It never falls as rows are added. */
+  abstract long valueBytes();
+
+  /** Writes the node and buffers of these rows alone, then the children's. */
+  abstract void write(BufferSink sink);
+
+  /** Appends bytes that identify the value of a row that is not null, and show where they end. */
+  abstract void appendValueKey(int row, BytesBuilder key);
+
+  /** The checks that strict mode adds, on this column but not its children. */
+  void checkValues() {}
+
+  void appendKey(int row, BytesBuilder key) {
+    key.appendByte(isValid(row) ? 1 : 0);
+    if (isValid(row)) {
+      appendValueKey(row, key);
+    }
+  }
+
+  /** A String, because hash maps stay fast on colliding keys that they can order. */
+  final String key(int row) {
+    var key = new BytesBuilder();
+    appendKey(row, key);
+    return new String(key.snapshot().toArray(), StandardCharsets.ISO_8859_1);
+  }
+
+  final boolean isValid(int row) {
+    return validity == null || validity.get(row);
+  }
+
+  final int invalidCount() {
+    return validity == null ? 0 : length - validity.countSet(length);
+  }
+
+  final void requireValue(int row) {
+    if (!isValid(Objects.checkIndex(row, length))) {
+      throw isNullError(row);
+    }
+  }
+
+  final void writeNodeAndValidity(BufferSink sink) {
+    int nulls = invalidCount();
+    sink.node(length, nulls);
+    sink.buffer(validity == null || nulls == 0 ? Bytes.EMPTY : validity.toBytes(length));
+  }
+
+  final ArrowException cannotRead(String wanted) {
+    return ArrowException.Kind.MISMATCH.because(
+        "a column of %s cannot be read as %s", type, wanted);
+  }
+
+  static ArrowException isNullError(int row) {
+    return ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
+  }
+}

@@ -1,0 +1,237 @@
+package io.arrowflux.column;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a {@link Column} of any type, row by row. Like a StringBuilder it is for one thread, and
+ * keeps its rows after {@link #build}: use a new builder for the next batch.
+ *
+ * <p>A value that does not suit the type, or would lose digits, is an {@link ArrowException}. If
+ * that happens within a nested value, discard the builder.
+ *
+ * <pre>{@code
+ * ColumnBuilder lists = ColumnBuilder.of(DataType.listOf(DataType.INT32));
+ * lists.append(List.of(1, 2));
+ * lists.child(0).appendLong(3).appendLong(4); // the same without boxing
+ * Column column = lists.endValue().build();
+ * }</pre>
+ */
+public abstract class ColumnBuilder {
+  final Field field;
+  private int length;
+
+  /** Made at the first null. */
+  private @Nullable BitmapBuilder validity;
+
+  ColumnBuilder(Field field) {
+    this.field = field;
+  }
+
+  /** An empty builder. */
+  public static ColumnBuilder of(DataType type) {
+    return Layout.builder(Field.nullable("", type));
+  }
+
+  /** The number of rows so far. */
+  public final int length() {
+    return length;
+  }
+
+  /** Appends a null, if the field allows it. */
+  public final ColumnBuilder appendNull() {
+    if (!field.nullable() && !(field.type() instanceof DataType.Null)) {
+      throw named(ArrowException.Kind.MISMATCH.because("the field is not nullable"));
+    }
+    addNull();
+    return this;
+  }
+
+  /** Appends a boolean. */
+  public ColumnBuilder appendBoolean(boolean value) {
+    return append(value);
+  }
+
+  /** Appends an integer, or the units that a date, time, timestamp or duration counts. */
+  public ColumnBuilder appendLong(long value) {
+    return append(value);
+  }
+
+  /** Appends a floating-point number, rounded to the column's width. */
+  public ColumnBuilder appendDouble(double value) {
+    return append(value);
+  }
+
+  /**
+   * Appends a null or a natural value, as {@link Column#get(int)} lists them. Also taken are any
+   * integer class for integers and decimals, OffsetDateTime and ZonedDateTime for a timestamp with
+   * a zone, Period for an interval, any Collection for a list, and a List for a struct. A union
+   * takes a {@link UnionColumn.Variant}.
+   */
+  public final ColumnBuilder append(@Nullable Object value) {
+    if (value == null) {
+      return appendNull();
+    }
+    addValue(value);
+    return this;
+  }
+
+  /** Appends {@code count} rows of a column of the same type. Dictionaries are merged. */
+  public final ColumnBuilder appendRows(Column source, int from, int count) {
+    Objects.checkFromIndexSize(from, count, source.length);
+    if (source.type != field.type() && !source.type.equals(field.type())) {
+      throw named(
+          ArrowException.Kind.MISMATCH.because(
+              "expected a column of %s, found %s", field.type(), source.type));
+    }
+    copy(source, from, from + count);
+    return this;
+  }
+
+  /**
+   * The builder of a struct's field, of a list's elements or of a map's entries. Append one row's
+   * share to each child, then call {@link #endValue}.
+   */
+  public ColumnBuilder child(int index) {
+    throw notNested();
+  }
+
+  /** Ends the struct, list or map whose parts were appended to the children. */
+  public ColumnBuilder endValue() {
+    throw notNested();
+  }
+
+  /** The rows so far. Each buffer's capacity is its length rounded up to 64. */
+  public final Column build() {
+    return build(true);
+  }
+
+  /** The rows so far, sharing the builder's buffers, which are trimmed if it is finished. */
+  abstract Column build(boolean finished);
+
+  abstract void addValue(Object value);
+
+  /** Fills the buffers for a row whose value nobody reads. The row is not counted yet. */
+  abstract void addEmptySlot();
+
+  /** Copies the buffers of at least one row. The rows are not counted yet. */
+  abstract void copySlots(Column source, int from, int to);
+
+  void addNull() {
+    addEmptySlot();
+    BitmapBuilder bits = validity();
+    countRows(1);
+    bits.append(false);
+  }
+
+  /** Adds the row that a child needs under its parent's null. */
+  void addFiller() {
+    if (field.nullable()) {
+      addNull();
+    } else {
+      addEmptySlot();
+      countValue();
+    }
+  }
+
+  final void copy(Column source, int from, int to) {
+    if (from == to) {
+      return;
+    }
+    requireRoom(to - from);
+    copySlots(source, from, to);
+    if (source.validity != null) {
+      validity().append(source.validity, from, to);
+    } else if (validity != null) {
+      validity.appendSet(to - from);
+    }
+    length += to - from;
+  }
+
+  /** Counts a row that is not null, once its value is in the buffers. */
+  final ColumnBuilder countValue() {
+    countRows(1);
+    if (validity != null) {
+      validity.append(true);
+    }
+    return this;
+  }
+
+  final @Nullable Bitmap buildValidity(boolean finished) {
+    return validity == null ? null : validity.build(finished);
+  }
+
+  final ArrowException cannotHold(Object value) {
+    boolean printable =
+        value instanceof Number
+            || value.getClass().getPackageName().equals("java.time")
+            || value instanceof CalendarInterval;
+    return cannotHold(
+        printable
+            ? "the " + value.getClass().getSimpleName() + " " + value
+            : "a " + value.getClass().getSimpleName(),
+        "");
+  }
+
+  final ArrowException cannotHold(String what, String advice) {
+    return named(
+        ArrowException.Kind.MISMATCH.because("%s cannot hold %s%s", field.type(), what, advice));
+  }
+
+  final ArrowException named(ArrowException fault) {
+    return field.name().isEmpty() ? fault : fault.inField(field.name());
+  }
+
+  /** Appends to a child, so that its error names this field too. */
+  final void appendTo(ColumnBuilder child, @Nullable Object value) {
+    try {
+      child.append(value);
+    } catch (ArrowException e) {
+      throw named(e);
+    }
+  }
+
+  /** Guards against a nested value that was begun and not ended. */
+  static void requireLength(ColumnBuilder child, long expected) {
+    if (child.length != expected) {
+      throw new IllegalStateException(
+          "\""
+              + child.field.name()
+              + "\" should have "
+              + expected
+              + " values by now, but has "
+              + child.length);
+    }
+  }
+
+  private void countRows(int count) {
+    requireRoom(count);
+    length += count;
+  }
+
+  private void requireRoom(int count) {
+    if (count > Integer.MAX_VALUE - length) {
+      throw named(
+          ArrowException.Kind.LIMIT_EXCEEDED.because(
+              "a column holds at most %d values", Integer.MAX_VALUE));
+    }
+  }
+
+  private BitmapBuilder validity() {
+    if (validity == null) {
+      validity = new BitmapBuilder();
+      validity.appendSet(length);
+    }
+    return validity;
+  }
+
+  private ArrowException notNested() {
+    return named(
+        ArrowException.Kind.MISMATCH.because("%s is not a struct, list or map", field.type()));
+  }
+}

@@ -1,0 +1,37 @@
+package io.arrowflux.column;
+
+import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Bytes;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/** Byte strings of one length. */
+final class FixedBinaryColumn extends FixedWidthColumn {
+  FixedBinaryColumn(DataType type, int length, @Nullable Bitmap validity, Bytes values, int width) {
+    super(type, length, validity, values, width);
+  }
+
+  @Override
+  Object value(int row) {
+    return bytesOf(row);
+  }
+
+  static final class Builder extends SlotBuilder {
+    Builder(Field field) {
+      super(field);
+    }
+
+    @Override
+    void addValue(Object value) {
+      if (!(value instanceof byte[] bytes)) {
+        throw cannotHold(value);
+      }
+      if (bytes.length != width) {
+        throw cannotHold(bytes.length + " bytes", "");
+      }
+      values.append(Bytes.of(bytes));
+      countValue();
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package io.arrowflux.column;
+
+import io.arrowflux.column.internal.BufferSink;
+import io.arrowflux.column.internal.BufferSource;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Offsets;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/** The list view layout: validity, starts, sizes, and elements that rows use in any order. */
+final class ListViewColumn extends ListColumn {
+  private final Offsets starts;
+  private final Offsets sizes;
+
+  /** The byte size of all elements, found once for all slices. */
+  private final long elementBytes;
+
+  private ListViewColumn(
+      DataType type,
+      int length,
+      @Nullable Bitmap validity,
+      Offsets starts,
+      Offsets sizes,
+      Column elements,
+      long elementBytes) {
+    super(type, length, validity, elements);
+    this.starts = starts;
+    this.sizes = sizes;
+    this.elementBytes = elementBytes;
+  }
+
+  private static int offsetWidth(DataType type) {
+    return ((DataType.ListView) type).large() ? Long.BYTES : Integer.BYTES;
+  }
+
+  static Column read(DataType type, int length, BufferSource source) {
+    int width = offsetWidth(type);
+    Bitmap validity = source.nextValidity(length);
+    var starts = new Offsets(source.nextNumbers(length, width, "offsets"), width);
+    var sizes = new Offsets(source.nextNumbers(length, width, "sizes"), width);
+    Column elements = Layout.read(elementField(type), source);
+    for (int row = 0; row < length; row++) {
+      long start = starts.getUnchecked(row);
+      long size = sizes.getUnchecked(row);
+      if (start < 0 || size < 0 || size > elements.length - start) {
+        throw ArrowException.Kind.MALFORMED.because(
+            "row %d has %d elements from offset %d, outside the %d that there are",
+            row, size, start, elements.length);
+      }
+    }
+    return new ListViewColumn(type, length, validity, starts, sizes, elements, elements.byteSize());
+  }
+
+  @Override
+  void write(BufferSink sink) {
+    boolean tidy = referencedElements() >= elements.length;
+    var written =
+        tidy
+            ? this
+            : (ListViewColumn) ColumnBuilder.of(type).appendRows(this, 0, length).build(false);
+    writeNodeAndValidity(sink);
+    sink.buffer(written.starts.bytes());
+    sink.buffer(written.sizes.bytes());
+    written.elements.write(sink);
+  }
+
+  @Override
+  int slotStart(int row) {
+    return starts.get(row);
+  }
+
+  @Override
+  int slotSize(int row) {
+    return sizes.get(row);
+  }
+
+  @Override
+  Column slice(int from, int count, @Nullable Bitmap slicedValidity) {
+    return new ListViewColumn(
+        type,
+        count,
+        slicedValidity,
+        starts.slice(from, count),
+        sizes.slice(from, count),
+        elements,
+        elementBytes);
+  }
+
+  /** Takes all elements to be of average size, since the rows' own may be scattered. */
+  @Override
+  long valueBytes() {
+    double share = Math.min(1, referencedElements() / (double) Math.max(1, elements.length));
+    return 2L * starts.bytes().length() + (long) (share * elementBytes);
+  }
+
+  private long referencedElements() {
+    long total = 0;
+    for (int row = 0; row < length; row++) {
+      total += size(row);
+    }
+    return total;
+  }
+
+  /** Copies lists one by one until they prove to overlap, as {@link ViewBuilder} does. */
+  static final class Builder extends ListBuilder {
+    private static final int NOT_COPIED = -1;
+
+    private final BytesBuilder starts = new BytesBuilder();
+    private final BytesBuilder sizes = new BytesBuilder();
+    private final int width;
+
+    private @Nullable Column sourceElements;
+    private long takenFromSource;
+    private int wholeCopyStart = NOT_COPIED;
+
+    /** What {@code measured} elements take, so that each snapshot measures only the new ones. */
+    private long measuredBytes;
+
+    private int measured;
+
+    Builder(Field field) {
+      super(field);
+      width = offsetWidth(field.type());
+    }
+
+    @Override
+    void addSlot(int size) {
+      addSlot(elements.length() - size, size);
+    }
+
+    private void addSlot(int start, int size) {
+      starts.appendNumber(start, width);
+      sizes.appendNumber(size, width);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // slices of one column share its elements
+    void copyLists(ListColumn source, int from, int to) {
+      if (sourceElements != source.elements) {
+        sourceElements = source.elements;
+        takenFromSource = 0;
+        wholeCopyStart = NOT_COPIED;
+      }
+      for (int row = from; row < to; row++) {
+        copyList(source.elements, source.slotStart(row), source.size(row));
+      }
+    }
+
+    private void copyList(Column source, int start, int size) {
+      takenFromSource += size;
+      if (takenFromSource <= source.length) {
+        elements.copy(source, start, start + size);
+        addSlot(size);
+        return;
+      }
+      if (wholeCopyStart == NOT_COPIED) {
+        wholeCopyStart = elements.length();
+        elements.copy(source, 0, source.length);
+      }
+      addSlot(wholeCopyStart + start, size);
+    }
+
+    @Override
+    Column build(@Nullable Bitmap validity, Column builtElements, boolean finished) {
+      measuredBytes += builtElements.slice(measured, builtElements.length - measured).byteSize();
+      measured = builtElements.length;
+      return new ListViewColumn(
+          field.type(),
+          length(),
+          validity,
+          new Offsets(starts.build(finished), width),
+          new Offsets(sizes.build(finished), width),
+          builtElements,
+          measuredBytes);
+    }
+  }
+}

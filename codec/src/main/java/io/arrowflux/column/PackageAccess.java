@@ -1,0 +1,64 @@
+package io.arrowflux.column;
+
+import io.arrowflux.column.internal.BufferSink;
+import io.arrowflux.column.internal.BufferSource;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Opens this package to the IPC reader and writer. */
+final class PackageAccess extends ColumnAccess {
+  @Override
+  public Column read(Field field, BufferSource source) {
+    return Layout.read(field, source);
+  }
+
+  @Override
+  public void write(Column column, BufferSink sink) {
+    column.write(sink);
+  }
+
+  @Override
+  public int bufferCount(DataType type) {
+    return Layout.of(type).bufferCount;
+  }
+
+  @Override
+  public long plainBitWidth(DataType type) {
+    return switch (Layout.of(type)) {
+      case BOOL -> 1;
+      case FIXED_WIDTH -> (long) Byte.SIZE * FixedWidthColumn.widthOf(type);
+      default -> -1;
+    };
+  }
+
+  @Override
+  public RecordBatch lazyBatch(
+      Schema schema,
+      int rows,
+      Metadata metadata,
+      @Nullable Column[] columns,
+      IntFunction<Column> loader) {
+    return new RecordBatch(schema, rows, metadata, columns, loader);
+  }
+
+  @Override
+  public Column snapshot(ColumnBuilder builder) {
+    return builder.build(false);
+  }
+
+  @Override
+  public Dictionary dictionaryOf(DictionaryColumn column) {
+    return column.dictionary;
+  }
+
+  @Override
+  public String keyOf(Column column, int row) {
+    return column.key(row);
+  }
+}

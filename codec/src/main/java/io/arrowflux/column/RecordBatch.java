@@ -1,0 +1,254 @@
+package io.arrowflux.column;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Columns of equal length, with their schema. A batch is a plain immutable value: it is never
+ * reused and never closed, so it can be buffered, cached and passed between threads.
+ */
+public final class RecordBatch {
+  private final Schema schema;
+  private final int rowCount;
+  private final Metadata metadata;
+
+  /** Filled on first use. Threads that race make equal columns, whose fields are all final. */
+  private final @Nullable Column[] columns;
+
+  private final IntFunction<Column> loader;
+
+  RecordBatch(
+      Schema schema,
+      int rowCount,
+      Metadata metadata,
+      @Nullable Column[] columns,
+      IntFunction<Column> loader) {
+    this.schema = schema;
+    this.rowCount = rowCount;
+    this.metadata = metadata;
+    this.columns = columns;
+    this.loader = loader;
+  }
+
+  private RecordBatch(Schema schema, int rowCount, Metadata metadata, List<Column> columns) {
+    this(schema, rowCount, metadata, new Column[columns.size()], columns::get);
+  }
+
+  /** A batch of the given columns; see {@link #of(Schema, List)}. */
+  public static RecordBatch of(Schema schema, Column... columns) {
+    return of(schema, List.of(columns));
+  }
+
+  /**
+   * A batch of the given columns.
+   *
+   * @throws ArrowException if they differ in length, or do not match the schema
+   */
+  public static RecordBatch of(Schema schema, List<Column> columns) {
+    if (columns.size() != schema.fields().size()) {
+      throw ArrowException.Kind.MISMATCH.because(
+          "expected %d columns, found %d", schema.fields().size(), columns.size());
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      requireMatch(schema.field(i), columns.get(i));
+    }
+    return ofEqualLengths(
+        schema, columns.isEmpty() ? 0 : columns.get(0).length, List.copyOf(columns));
+  }
+
+  static RecordBatch ofEqualLengths(Schema schema, int rowCount, List<Column> columns) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).length != rowCount) {
+        throw ArrowException.Kind.MISMATCH
+            .because("expected %d rows, found %d", rowCount, columns.get(i).length)
+            .inField(schema.field(i).name());
+      }
+    }
+    return new RecordBatch(schema, rowCount, Metadata.EMPTY, columns);
+  }
+
+  /** An empty builder. */
+  public static BatchBuilder builder(Schema schema) {
+    return new BatchBuilder(schema);
+  }
+
+  /**
+   * The rows of one or more batches, in order. Dictionaries are merged, and metadata is kept if all
+   * batches have the same.
+   *
+   * @throws ArrowException if their fields differ, or indices or offsets cannot hold the result
+   */
+  public static RecordBatch concat(List<RecordBatch> batches) {
+    if (batches.isEmpty()) {
+      throw new IllegalArgumentException("no batches, so no schema");
+    }
+    RecordBatch first = batches.get(0);
+    if (batches.size() == 1) {
+      return first;
+    }
+    BatchBuilder builder = builder(first.schema);
+    batches.forEach(builder::addRows);
+    boolean sameMetadata =
+        batches.stream().allMatch(batch -> batch.metadata.equals(first.metadata));
+    return builder.build().withMetadata(sameMetadata ? first.metadata : Metadata.EMPTY);
+  }
+
+  /** The columns' names and types. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** The number of rows. */
+  public int rowCount() {
+    return rowCount;
+  }
+
+  /** The metadata of this batch's own message. */
+  public Metadata metadata() {
+    return metadata;
+  }
+
+  /** The column at a position. */
+  public Column column(int index) {
+    Column column = columns[index];
+    if (column == null) {
+      column = loader.apply(index);
+      columns[index] = column;
+    }
+    return column;
+  }
+
+  /**
+   * The column with a name.
+   *
+   * @throws ArrowException listing the columns, if none or several have that name
+   */
+  public Column column(String name) {
+    return column(schema.indexOf(name));
+  }
+
+  /** All columns, in order. */
+  public List<Column> columns() {
+    return mapColumns(column -> column);
+  }
+
+  /** The sum of the columns' {@link Column#byteSize}. */
+  public long byteSize() {
+    long total = 0;
+    for (int i = 0; i < columns.length; i++) {
+      total += column(i).byteSize();
+    }
+    return total;
+  }
+
+  /** The named columns, in the order given, without a copy. */
+  public RecordBatch select(String... names) {
+    return select(Stream.of(names).mapToInt(schema::indexOf).toArray());
+  }
+
+  /** The columns at the given positions, in the order given, without a copy. */
+  public RecordBatch select(int... positions) {
+    return new RecordBatch(
+        schema.select(positions),
+        rowCount,
+        metadata,
+        IntStream.of(positions).mapToObj(this::column).toList());
+  }
+
+  /** {@code count} rows from {@code from} on. They share this batch's memory, and keep it alive. */
+  public RecordBatch slice(int from, int count) {
+    Objects.checkFromIndexSize(from, count, rowCount);
+    return count == rowCount
+        ? this
+        : new RecordBatch(schema, count, metadata, mapColumns(column -> column.slice(from, count)));
+  }
+
+  /** The rows whose position passes a test, which is called once per row, in order. */
+  public RecordBatch filter(IntPredicate keep) {
+    int[] rows = IntStream.range(0, rowCount).filter(keep).toArray();
+    return rows.length == rowCount
+        ? this
+        : new RecordBatch(schema, rows.length, metadata, mapColumns(column -> take(column, rows)));
+  }
+
+  /**
+   * This batch with a column in place of the one with the same name, or else at the end.
+   *
+   * @throws ArrowException if the column has another length, or does not match the field
+   */
+  public RecordBatch withColumn(Field field, Column column) {
+    requireMatch(field, column);
+    Schema changed = schema.withField(field);
+    int position = changed.indexOf(field.name());
+    List<Column> all =
+        IntStream.range(0, changed.fields().size())
+            .mapToObj(i -> i == position ? column : column(i))
+            .toList();
+    return ofEqualLengths(changed, rowCount, all).withMetadata(metadata);
+  }
+
+  /** This batch with other metadata, which the encoder writes into its message. */
+  public RecordBatch withMetadata(Metadata metadata) {
+    return new RecordBatch(
+        schema, rowCount, Objects.requireNonNull(metadata, "metadata"), columns, loader);
+  }
+
+  /** Whether the other batch has an equal schema, metadata and columns. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RecordBatch that
+        && rowCount == that.rowCount
+        && schema.equals(that.schema)
+        && metadata.equals(that.metadata)
+        && columns().equals(that.columns());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(schema, rowCount, metadata, columns());
+  }
+
+  @Override
+  public String toString() {
+    return rowCount + " rows of " + schema;
+  }
+
+  private List<Column> mapColumns(UnaryOperator<Column> change) {
+    return IntStream.range(0, columns.length).mapToObj(i -> change.apply(column(i))).toList();
+  }
+
+  /** Copies rising rows, adjacent ones together. */
+  private static Column take(Column column, int[] rows) {
+    ColumnBuilder taken = ColumnBuilder.of(column.type);
+    for (int start = 0, end = 1; start < rows.length; end++) {
+      if (end == rows.length || rows[end] != rows[end - 1] + 1) {
+        taken.copy(column, rows[start], rows[end - 1] + 1);
+        start = end;
+      }
+    }
+    return taken.build();
+  }
+
+  private static void requireMatch(Field field, Column column) {
+    if (!column.type.equals(field.type())) {
+      throw ArrowException.Kind.MISMATCH
+          .because("expected a column of %s, found %s", field.type(), column.type)
+          .inField(field.name());
+    }
+    if (!field.nullable() && column.invalidCount() > 0) {
+      throw ArrowException.Kind.MISMATCH
+          .because("the field is not nullable, but its column has nulls")
+          .inField(field.name());
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.arrowflux.column;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link RunEndColumn}, joining equal values that follow one another. */
+final class RunEndBuilder extends ColumnBuilder {
+  private final DataType.RunEndEncoded type;
+  private final int width;
+  private final BytesBuilder runEnds = new BytesBuilder();
+  private final ColumnBuilder values;
+
+  /** What the last run holds, while it may still grow: a value's key, or a {@link SourceRun}. */
+  private @Nullable Object openRun;
+
+  RunEndBuilder(Field field) {
+    super(field);
+    type = (DataType.RunEndEncoded) field.type();
+    width = FixedWidthColumn.widthOf(type.runEnds().type());
+    values = Layout.builder(type.values());
+  }
+
+  @Override
+  void addValue(Object value) {
+    addRow(value);
+    countValue();
+  }
+
+  @Override
+  void addNull() {
+    addRow(null);
+    countValue();
+  }
+
+  @Override
+  void addFiller() {
+    addEmptySlot();
+    countValue();
+  }
+
+  @Override
+  void addEmptySlot() {
+    requireEnd(length() + 1L);
+    values.addFiller();
+    startRun(null, length() + 1L);
+  }
+
+  @Override
+  void copySlots(Column source, int from, int to) {
+    var column = (RunEndColumn) source;
+    requireEnd((long) length() + to - from);
+    for (int run = column.runOf(from), last = column.runOf(to - 1); run <= last; run++) {
+      long end = (long) length() + Math.min(to, column.runEnd(run)) - from;
+      if (openRun instanceof SourceRun open && open.is(column.values(), run)) {
+        extendRun(end);
+      } else {
+        values.copy(column.values(), run, run + 1);
+        startRun(new SourceRun(column.values(), run), end);
+      }
+    }
+  }
+
+  @Override
+  Column build(boolean finished) {
+    openRun = null; // the built column shares the last run end
+    var ends =
+        new IntegerColumn(
+            type.runEnds().type(), values.length(), null, runEnds.build(finished), width);
+    return new RunEndColumn(type, length(), ends, values.build(finished), 0);
+  }
+
+  private void addRow(@Nullable Object value) {
+    requireEnd(length() + 1L);
+    ColumnBuilder single = Layout.builder(type.values());
+    appendTo(single, value);
+    Column column = single.build(false);
+    String key = column.key(0);
+    if (key.equals(openRun)) {
+      extendRun(length() + 1L);
+    } else {
+      values.copy(column, 0, 1);
+      startRun(key, length() + 1L);
+    }
+  }
+
+  private void startRun(@Nullable Object content, long end) {
+    runEnds.appendNumber(end, width);
+    openRun = content;
+  }
+
+  private void extendRun(long end) {
+    runEnds.setNumber(runEnds.length() - width, end, width);
+  }
+
+  private void requireEnd(long end) {
+    if (width == Short.BYTES && end > Short.MAX_VALUE) {
+      throw named(
+          ArrowException.Kind.LIMIT_EXCEEDED.because(
+              "int16 run ends reach at most %d rows, not %d", Short.MAX_VALUE, end));
+    }
+  }
+
+  private record SourceRun(Column values, int run) {
+    @SuppressWarnings("ReferenceEquality") // slices of one column share its values
+    boolean is(Column otherValues, int otherRun) {
+      return values == otherValues && run == otherRun;
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.arrowflux.column;
+
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Offsets;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a sparse or dense {@link UnionColumn}. */
+final class UnionBuilder extends ColumnBuilder {
+  private final DataType.Union type;
+  private final BytesBuilder typeIds = new BytesBuilder();
+  private final BytesBuilder offsets = new BytesBuilder();
+  private final List<ColumnBuilder> children;
+
+  /** Where each child's last value was copied from: rows that share a value keep sharing it. */
+  private final @Nullable Column[] lastSources;
+
+  private final int[] lastSourceRows;
+
+  UnionBuilder(Field field) {
+    super(field);
+    type = (DataType.Union) field.type();
+    children = type.children().stream().map(Layout::builder).toList();
+    lastSources = new Column[children.size()];
+    lastSourceRows = new int[children.size()];
+  }
+
+  @Override
+  void addValue(Object value) {
+    if (!(value instanceof UnionColumn.Variant variant)) {
+      throw cannotHold("a bare value", ": wrap it in a UnionColumn.Variant");
+    }
+    appendTo(children.get(variant.child()), variant.value());
+    addSlotFor(variant.child());
+    countValue();
+  }
+
+  /** A union has no validity of its own, so its null is a null of a child. */
+  @Override
+  void addNull() {
+    int child =
+        IntStream.range(0, children.size())
+            .filter(i -> type.children().get(i).nullable())
+            .findFirst()
+            .orElseThrow(() -> cannotHold("a null", ": no child is nullable"));
+    addValue(new UnionColumn.Variant(child, null));
+  }
+
+  @Override
+  void addFiller() {
+    addEmptySlot();
+    countValue();
+  }
+
+  @Override
+  void addEmptySlot() {
+    if (children.isEmpty()) {
+      throw cannotHold("any row", "");
+    }
+    children.get(0).addFiller();
+    addSlotFor(0);
+  }
+
+  @Override
+  void copySlots(Column source, int from, int to) {
+    var column = (UnionColumn) source;
+    for (int row = from; row < to; row++) {
+      int child = column.childIndex(row);
+      if (type.dense()) {
+        copyUnlessLast(child, column.child(child), column.childRow(row));
+      }
+      addTypeIdAndOffset(child);
+    }
+    for (int child = 0; !type.dense() && child < children.size(); child++) {
+      children.get(child).copy(column.child(child), from, to);
+    }
+  }
+
+  @Override
+  Column build(boolean finished) {
+    Offsets built = type.dense() ? new Offsets(offsets.build(finished), Integer.BYTES) : null;
+    return new UnionColumn(
+        type,
+        length(),
+        typeIds.build(finished),
+        built,
+        children.stream().map(child -> child.build(finished)).toList());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // slices of a dense union share its children
+  private void copyUnlessLast(int child, Column source, int row) {
+    if (lastSources[child] != source || lastSourceRows[child] != row) {
+      children.get(child).copy(source, row, row + 1);
+      lastSources[child] = source;
+      lastSourceRows[child] = row;
+    }
+  }
+
+  /** Completes a row whose value was just appended to a child. */
+  private void addSlotFor(int child) {
+    lastSources[child] = null;
+    addTypeIdAndOffset(child);
+    for (int other = 0; !type.dense() && other < children.size(); other++) {
+      if (other != child) {
+        children.get(other).addFiller();
+      }
+    }
+  }
+
+  private void addTypeIdAndOffset(int child) {
+    typeIds.appendByte(type.typeIds().get(child));
+    if (type.dense()) {
+      offsets.appendInt(children.get(child).length() - 1);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.arrowflux.column;
+
+import io.arrowflux.memory.Bytes;
+import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a {@link ViewColumn} with one data buffer.
+ *
+ * <p>Values are copied one by one until as many bytes were taken from a source as it holds. Its
+ * views then overlap, so its buffers are copied whole, once, and further views point into the copy.
+ */
+final class ViewBuilder extends ColumnBuilder {
+  private final BytesBuilder views = new BytesBuilder();
+  private final BytesBuilder data = new BytesBuilder();
+
+  private Bytes @Nullable [] sourceBuffers;
+  private long takenFromSource;
+  private int @Nullable [] copiedBufferStarts;
+
+  ViewBuilder(Field field) {
+    super(field);
+  }
+
+  @Override
+  void addValue(Object value) {
+    addCopyOf(ByteStrings.bytesFor(this, value));
+    countValue();
+  }
+
+  @Override
+  void addEmptySlot() {
+    views.appendZeros(ViewColumn.VIEW_BYTES);
+  }
+
+  @Override
+  void copySlots(Column source, int from, int to) {
+    var column = (ViewColumn) source;
+    if (sourceBuffers != column.buffers) {
+      sourceBuffers = column.buffers;
+      takenFromSource = 0;
+      copiedBufferStarts = null;
+    }
+    views.reserve((long) (to - from) * ViewColumn.VIEW_BYTES);
+    for (int row = from; row < to; row++) {
+      if (column.isValid(row)) {
+        copySlot(column, row);
+      } else {
+        addEmptySlot();
+      }
+    }
+  }
+
+  @Override
+  Column build(boolean finished) {
+    Bytes[] buffers = data.length() == 0 ? new Bytes[0] : new Bytes[] {data.build(finished)};
+    return new ViewColumn(
+        field.type(),
+        length(),
+        buildValidity(finished),
+        views.build(finished),
+        buffers,
+        data.length());
+  }
+
+  private void copySlot(ViewColumn column, int row) {
+    Bytes value = column.bytesOf(row);
+    boolean inline = value.length() <= ViewColumn.LONGEST_INLINE;
+    takenFromSource += inline ? 0 : value.length();
+    if (inline || takenFromSource <= column.bufferBytes) {
+      addCopyOf(value);
+    } else {
+      addReference(value, copiedBufferStarts(column)[column.bufferIndex(row)] + column.offset(row));
+    }
+  }
+
+  private int[] copiedBufferStarts(ViewColumn column) {
+    if (copiedBufferStarts == null) {
+      int[] starts = new int[column.buffers.length];
+      for (int i = 0; i < starts.length; i++) {
+        starts[i] = data.length();
+        data.append(column.buffers[i]);
+      }
+      copiedBufferStarts = starts;
+    }
+    return copiedBufferStarts;
+  }
+
+  private void addCopyOf(Bytes value) {
+    if (value.length() > ViewColumn.LONGEST_INLINE) {
+      data.append(value);
+      addReference(value, data.length() - value.length());
+    } else {
+      views.appendInt(value.length());
+      views.append(value);
+      views.appendZeros(ViewColumn.LONGEST_INLINE - value.length());
+    }
+  }
+
+  private void addReference(Bytes value, int offset) {
+    views.appendInt(value.length());
+    views.append(value, 0, ViewColumn.PREFIX_BYTES);
+    views.appendInt(0); // the only data buffer
+    views.appendInt(offset);
+  }
+}

@@ -1,0 +1,135 @@
+package io.arrowflux.column.internal;
+
+import io.arrowflux.column.Column;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.DataType;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One dictionary that serves several columns. Indices that it has handed out stay valid.
+ *
+ * <p>While each dictionary that it meets only extends the last, it shares the longest and leaves
+ * indices alone. At the first that differs it starts a copy, to which it adds the values in use.
+ */
+public final class MergedDictionary {
+  private final DataType.Dictionary type;
+  private Dictionary adopted;
+  private @Nullable Dictionary knownPrefix;
+
+  private @Nullable ColumnBuilder merged;
+  private final Map<String, Integer> indexByKey = new HashMap<>();
+  private final Object mergedLineage = new Object();
+
+  private @Nullable Dictionary source;
+  private Map<Integer, Integer> indexBySourceIndex = new HashMap<>();
+
+  public MergedDictionary(DataType.Dictionary type) {
+    this.type = type;
+    adopted = new Dictionary(Column.of(type.values()));
+  }
+
+  /** Takes in a column's dictionary, and returns the column's indices into the merged one. */
+  public Column add(DictionaryColumn column) {
+    Dictionary incoming = ColumnAccess.get().dictionaryOf(column);
+    return merged == null && adopt(incoming) ? column.indices() : addValuesInUse(column);
+  }
+
+  /** As {@link #add}, but takes only the values that the column uses, if their order is free. */
+  public Column addValuesInUse(DictionaryColumn column) {
+    readFrom(ColumnAccess.get().dictionaryOf(column));
+    Column indices = column.indices();
+    ColumnBuilder renumbered = ColumnBuilder.of(type.indices());
+    for (int row = 0; row < indices.length(); row++) {
+      if (indices.isNull(row)) {
+        renumbered.appendNull();
+      } else {
+        renumbered.appendLong(
+            indexBySourceIndex.computeIfAbsent(
+                indices.getInt(row), index -> indexOf(column.dictionary(), index)));
+      }
+    }
+    return renumbered.build();
+  }
+
+  /** The index of a value, which is added if it is new. */
+  public int indexOf(Column values, int row) {
+    ColumnBuilder entries = merged();
+    String key = ColumnAccess.get().keyOf(values, row);
+    Integer known = indexByKey.get(key);
+    if (known != null) {
+      return known;
+    }
+    int index = entries.length();
+    int indexBits = type.indices().bitWidth() - (type.indices().signed() ? 1 : 0);
+    if (indexBits < Integer.SIZE && index >>> indexBits != 0) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "the dictionary outgrew the %d values that its %s indices can number; use a wider index type",
+          1L << indexBits, type.indices());
+    }
+    entries.appendRows(values, row, 1);
+    indexByKey.put(key, index);
+    return index;
+  }
+
+  public Dictionary build(boolean finished) {
+    if (merged == null) {
+      return adopted;
+    }
+    return new Dictionary(
+        finished ? merged.build() : ColumnAccess.get().snapshot(merged), mergedLineage);
+  }
+
+  private boolean adopt(Dictionary incoming) {
+    if (incoming.startsWith(adopted)) {
+      adopted = incoming;
+      return true;
+    }
+    if ((knownPrefix != null && knownPrefix.startsWith(incoming)) || adopted.startsWith(incoming)) {
+      knownPrefix = incoming;
+      return true;
+    }
+    return false;
+  }
+
+  private void readFrom(Dictionary incoming) {
+    int seen = 0;
+    if (source != null && source.sharesLineageWith(incoming)) {
+      seen = source.length();
+    } else {
+      indexBySourceIndex = new HashMap<>();
+    }
+    if (seen <= incoming.length()) {
+      source = incoming;
+    }
+    if (type.ordered()) {
+      addInOrder(incoming, Math.max(0, seen - 1));
+    }
+  }
+
+  /** The order of an ordered dictionary is data, which a merge must not change. */
+  private void addInOrder(Dictionary incoming, int from) {
+    int previous = -1;
+    for (int row = from; row < incoming.length(); row++) {
+      int index = indexOf(incoming.values(), row);
+      if (index < previous) {
+        throw ArrowException.Kind.MISMATCH.because(
+            "two ordered dictionaries cannot be merged without changing the order of one");
+      }
+      previous = index;
+    }
+  }
+
+  private ColumnBuilder merged() {
+    if (merged == null) {
+      merged = ColumnBuilder.of(type.values()).appendRows(adopted.values(), 0, adopted.length());
+      for (int row = 0; row < adopted.length(); row++) {
+        indexByKey.putIfAbsent(ColumnAccess.get().keyOf(adopted.values(), row), row);
+      }
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,169 @@
+package io.arrowflux.error;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Data that cannot be read or written: what kind of fault it is, and where.
+ *
+ * <p>The message is one line that is safe to log: control characters from the input are escaped.
+ */
+public final class ArrowException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int UNKNOWN = -1;
+  private static final int LONGEST_NAME_SHOWN = 200;
+
+  /** What went wrong, for callers that react to it, such as with an HTTP status. */
+  public enum Kind {
+    /** The input is something else: text, gzip, Parquet, or nothing at all. */
+    NOT_ARROW("not Arrow"),
+    /** The input ended before its last message did. */
+    TRUNCATED("truncated"),
+    /** The input breaks a rule of the format. */
+    MALFORMED("malformed"),
+    /** The input may be valid, but this library cannot handle it. */
+    UNSUPPORTED("unsupported"),
+    /** The data is larger than a configured limit, or than its type can hold. */
+    LIMIT_EXCEEDED("limit exceeded"),
+    /** The data is sound, but not what was asked for: another schema, column or type. */
+    MISMATCH("mismatch");
+
+    private final String label;
+
+    Kind(String label) {
+      this.label = label;
+    }
+
+    /** An exception of this kind, with a detail in the manner of {@link String#format}. */
+    @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a further dependency
+    public ArrowException because(String format, Object... arguments) {
+      return new ArrowException(this, String.format(Locale.ROOT, format, arguments));
+    }
+  }
+
+  /** The kind of fault. */
+  private final Kind kind;
+
+  /** What was expected and what was found. */
+  private final String detail;
+
+  /** Where the message starts in the input. */
+  private final long byteOffset;
+
+  /** How many messages came before it. */
+  private final long messageIndex;
+
+  /** Field names, outermost first. */
+  private final String[] fieldPath;
+
+  /** A fault that has no location yet. */
+  public ArrowException(Kind kind, String detail) {
+    this(kind, detail, null);
+  }
+
+  /** A fault that has no location yet, and that another exception revealed. */
+  public ArrowException(Kind kind, String detail, @Nullable Throwable cause) {
+    this(kind, detail, cause, UNKNOWN, UNKNOWN, new String[0]);
+  }
+
+  private ArrowException(
+      Kind kind,
+      String detail,
+      @Nullable Throwable cause,
+      long byteOffset,
+      long messageIndex,
+      String[] fieldPath) {
+    super(null, cause);
+    this.kind = kind;
+    this.detail = detail;
+    this.byteOffset = byteOffset;
+    this.messageIndex = messageIndex;
+    this.fieldPath = fieldPath;
+  }
+
+  /** The kind of fault. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Where in the input the faulty message starts. */
+  public OptionalLong byteOffset() {
+    return byteOffset == UNKNOWN ? OptionalLong.empty() : OptionalLong.of(byteOffset);
+  }
+
+  /** How many messages came before the faulty one. The schema is message 0. */
+  public OptionalLong messageIndex() {
+    return messageIndex == UNKNOWN ? OptionalLong.empty() : OptionalLong.of(messageIndex);
+  }
+
+  /** The names that lead to the faulty field, outermost first; empty if no field is at fault. */
+  public List<String> fieldPath() {
+    return List.of(fieldPath);
+  }
+
+  /** This fault, located inside the field with the given name. */
+  public ArrowException inField(String name) {
+    String[] path = Stream.concat(Stream.of(name), Stream.of(fieldPath)).toArray(String[]::new);
+    return located(byteOffset, messageIndex, path);
+  }
+
+  /** This fault, located in a message, unless it already is. */
+  public ArrowException inMessage(long index, long offset) {
+    return byteOffset == UNKNOWN ? located(offset, index, fieldPath) : this;
+  }
+
+  private ArrowException located(long offset, long index, String[] path) {
+    var located = new ArrowException(kind, detail, getCause(), offset, index, path);
+    located.setStackTrace(getStackTrace());
+    return located;
+  }
+
+  @Override
+  public String getMessage() {
+    var where = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (fieldPath.length > 0) {
+      where.add(
+          Stream.of(fieldPath)
+              .map(ArrowException::shortened)
+              .collect(Collectors.joining(".", "field \"", "\"")));
+    }
+    if (byteOffset != UNKNOWN) {
+      where.add("message " + messageIndex + " at byte " + byteOffset);
+    }
+    return escaped(kind.label + ": " + detail + where);
+  }
+
+  private static String shortened(String name) {
+    return name.length() <= LONGEST_NAME_SHOWN
+        ? name
+        : name.substring(0, LONGEST_NAME_SHOWN) + "...";
+  }
+
+  private static String escaped(String text) {
+    var escaped = new StringBuilder();
+    text.codePoints().forEach(c -> escaped.append(escaped(c)));
+    return escaped.toString();
+  }
+
+  private static String escaped(int codePoint) {
+    return switch (codePoint) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default ->
+          switch (Character.getType(codePoint)) {
+            case Character.CONTROL,
+                Character.FORMAT,
+                Character.LINE_SEPARATOR,
+                Character.PARAGRAPH_SEPARATOR ->
+                String.format("\\u%04x", codePoint);
+            default -> Character.toString(codePoint);
+          };
+    };
+  }
+}

@@ -1,0 +1,118 @@
+package io.arrowflux.flux;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
+
+/** One subscriber's turn at a {@link DecodeSession}, whose loop calls all but the Subscription. */
+final class Outlet<T> implements Subscription {
+  /** What an outlet does with a schema, and with anything else. */
+  enum Role {
+    /** Takes the next schema, and skips what comes before it. */
+    ONE_SCHEMA,
+    /** Takes all up to the next schema. Cancelling leaves the input to the next outlet. */
+    UNTIL_SCHEMA,
+    /** Takes all but schemas. Cancelling ends the session. */
+    REST
+  }
+
+  private final DecodeSession<?> session;
+  private final CoreSubscriber<? super T> subscriber;
+  private final Class<T> type;
+  private final Role role;
+  private final AtomicLong requested = new AtomicLong();
+  private volatile boolean done;
+  private long emitted;
+
+  private Outlet(
+      DecodeSession<?> session, CoreSubscriber<? super T> subscriber, Class<T> type, Role role) {
+    this.session = session;
+    this.subscriber = subscriber;
+    this.type = type;
+    this.role = role;
+  }
+
+  /** A Flux for one subscription. */
+  static <T> Flux<T> of(DecodeSession<?> session, Class<T> type, Role role) {
+    return new Flux<>() {
+      @Override
+      public void subscribe(CoreSubscriber<? super T> subscriber) {
+        var outlet = new Outlet<T>(session, subscriber, type, role);
+        subscriber.onSubscribe(outlet);
+        session.attach(outlet);
+      }
+    };
+  }
+
+  @Override
+  public void request(long count) {
+    if (Operators.validate(count)) {
+      requested.accumulateAndGet(count, Operators::addCap);
+      session.drain();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    done = true;
+    if (role == Role.REST) {
+      session.close();
+    }
+  }
+
+  Context context() {
+    return subscriber.currentContext();
+  }
+
+  boolean isDone() {
+    return done;
+  }
+
+  boolean hasDemand() {
+    return requested.get() > emitted;
+  }
+
+  /** Returns whether the item is used up. If not, this outlet lacks demand or is done. */
+  boolean offer(Object item) {
+    if (!type.isInstance(item)) {
+      if (role == Role.UNTIL_SCHEMA) {
+        terminate(null);
+        return false;
+      }
+      return true;
+    }
+    if (!hasDemand()) {
+      return false;
+    }
+    emitted++;
+    subscriber.onNext(type.cast(item));
+    if (role == Role.ONE_SCHEMA) {
+      terminate(null);
+    }
+    return true;
+  }
+
+  void terminate(@Nullable Throwable error) {
+    if (done) {
+      return;
+    }
+    done = true;
+    if (error == null) {
+      subscriber.onComplete();
+    } else {
+      subscriber.onError(error);
+    }
+  }
+
+  /** Ends a turn that is still going on, with an error, since the data has not ended. */
+  void evict() {
+    if (!done) {
+      terminate(
+          new IllegalStateException("the scope ended while its batches were still being read"));
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package io.arrowflux.flux;
+
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
+import reactor.core.publisher.Operators;
+import reactor.core.scheduler.Scheduler;
+import reactor.util.context.Context;
+
+/**
+ * Runs a {@link Stage} under backpressure. It asks for one input at a time, and only when there is
+ * demand and no output is pending. An error never overtakes the outputs before it.
+ */
+final class StageOperator<I, O> extends FluxOperator<I, O> {
+  /** Makes a subscription's stage, given a callback that has it polled again. */
+  private final Function<Runnable, Stage<I, O>> stages;
+
+  private final Supplier<Scheduler> scheduler;
+
+  StageOperator(
+      Publisher<? extends I> source,
+      Supplier<Scheduler> scheduler,
+      Function<Runnable, Stage<I, O>> stages) {
+    super(Flux.from(source));
+    this.scheduler = scheduler;
+    this.stages = stages;
+  }
+
+  @Override
+  public void subscribe(CoreSubscriber<? super O> downstream) {
+    source.subscribe(new Driver<>(downstream, scheduler, stages));
+  }
+
+  private static final class Driver<I, O> extends DrainLoop
+      implements CoreSubscriber<I>, Subscription {
+    private final CoreSubscriber<? super O> downstream;
+    private final Stage<I, O> stage;
+    private final AtomicLong requested = new AtomicLong();
+    private Subscription upstream = Operators.emptySubscription();
+
+    private volatile @Nullable I input;
+    private volatile @Nullable Throwable error;
+    private volatile boolean inputEnded;
+    private volatile boolean cancelled;
+
+    // The loop's own.
+    private @Nullable O output;
+    private long emitted;
+    private boolean awaitingInput;
+    private boolean stageEnded;
+    private boolean terminated;
+
+    Driver(
+        CoreSubscriber<? super O> downstream,
+        Supplier<Scheduler> scheduler,
+        Function<Runnable, Stage<I, O>> stages) {
+      super(scheduler);
+      this.downstream = downstream;
+      stage = stages.apply(this::drain);
+    }
+
+    @Override
+    public Context currentContext() {
+      return downstream.currentContext();
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+      upstream = subscription;
+      downstream.onSubscribe(this);
+    }
+
+    @Override
+    public void onNext(I next) {
+      if (input != null) {
+        upstream.cancel();
+        onError(Exceptions.failWithOverflow());
+        return;
+      }
+      input = next;
+      drain();
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      error = failure;
+      onComplete();
+    }
+
+    @Override
+    public void onComplete() {
+      inputEnded = true;
+      drain();
+    }
+
+    @Override
+    public void request(long count) {
+      if (Operators.validate(count)) {
+        requested.accumulateAndGet(count, Operators::addCap);
+        drain();
+      }
+    }
+
+    @Override
+    public void cancel() {
+      cancelled = true;
+      upstream.cancel();
+      drain();
+    }
+
+    @Override
+    boolean isCancelled() {
+      return cancelled;
+    }
+
+    @Override
+    void step() {
+      while (!terminated && !isWorking()) {
+        if (cancelled) {
+          close();
+        } else if (workFailure() != null) {
+          fail(workFailure());
+        } else if (output == null) {
+          if (!advance()) {
+            return;
+          }
+        } else if (hasDemand()) {
+          O next = output;
+          output = null;
+          emitted++;
+          downstream.onNext(next);
+        } else {
+          return;
+        }
+      }
+    }
+
+    /** Returns false if it has to wait. */
+    private boolean advance() {
+      try {
+        output = stage.poll();
+        if (output != null || feedStage()) {
+          return true;
+        }
+      } catch (Throwable e) {
+        fail(e);
+        return false;
+      }
+      if (stageEnded) {
+        terminate();
+      } else if (!awaitingInput && hasDemand()) {
+        awaitingInput = true;
+        upstream.request(1);
+      }
+      return false;
+    }
+
+    private boolean feedStage() {
+      boolean ended = inputEnded; // read first, or the last input could be missed
+      I next = input;
+      if (next != null) {
+        input = null;
+        awaitingInput = false;
+        start(stage.accept(next));
+        return true;
+      }
+      if (!ended || stageEnded) {
+        return false;
+      }
+      stageEnded = true;
+      if (error == null) {
+        start(stage.finish());
+      } else {
+        stage.fail();
+      }
+      return true;
+    }
+
+    private boolean hasDemand() {
+      return requested.get() > emitted;
+    }
+
+    private void fail(@Nullable Throwable failure) {
+      upstream.cancel();
+      close();
+      downstream.onError(Objects.requireNonNull(failure));
+    }
+
+    private void terminate() {
+      close();
+      Throwable failure = error;
+      if (failure == null) {
+        downstream.onComplete();
+      } else {
+        downstream.onError(failure);
+      }
+    }
+
+    private void close() {
+      terminated = true;
+      input = null;
+      output = null;
+      stage.close();
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.arrowflux.ipc;
+
+import io.arrowflux.schema.Schema;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+
+/** One whole message, with its columns neither checked nor decompressed. Immutable. */
+public interface Frame {
+  /** What a frame carries. */
+  enum Kind {
+    /** The schema that starts a stream. */
+    SCHEMA,
+    /** A dictionary, its replacement, or a delta. */
+    DICTIONARY_BATCH,
+    /** Rows. */
+    RECORD_BATCH,
+    /** The end marker, which has neither metadata nor a body. */
+    END
+  }
+
+  /** What this frame carries. */
+  Kind kind();
+
+  /**
+   * Where in the input it starts; for the schema and end of a file, maybe where the footer does.
+   */
+  long offset();
+
+  /** The schema, if that is what this frame carries. It is parsed on each call. */
+  Optional<Schema> schema();
+
+  /** The rows of a record batch or the values of a dictionary batch; else 0. */
+  long rowCount();
+
+  /** How many of the body's bytes belong to no buffer. */
+  long paddingBytes();
+
+  /** A read-only view of the {@code Message} FlatBuffer, with its padding. */
+  ByteBuffer metadata();
+
+  /** A read-only view of the body. */
+  ByteBuffer body();
+}

@@ -1,0 +1,62 @@
+package io.arrowflux.ipc.decode;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.format.Framing;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for the file format's magic, then hands the input to the right framer. */
+final class AnyFormatFramer implements Framer {
+  private final DecodeOptions options;
+  private int magicMatched;
+  private @Nullable Framer chosen;
+
+  AnyFormatFramer(DecodeOptions options) {
+    this.options = options;
+  }
+
+  @Override
+  public @Nullable Message next(ByteBuffer input) {
+    while (chosen == null && input.hasRemaining()) {
+      if (input.get(input.position()) != Framing.FILE_MAGIC.getByte(magicMatched)) {
+        chosen = streamFramer(input);
+      } else {
+        input.get();
+        if (++magicMatched == Framing.FILE_MAGIC.length()) {
+          chosen = new FileFramer(options);
+        }
+      }
+    }
+    return chosen == null ? null : chosen.next(input);
+  }
+
+  @Override
+  public @Nullable Message nextAfterEnd() {
+    if (chosen == null && magicMatched > 0) {
+      throw ArrowException.Kind.TRUNCATED
+          .because("the input ends within the magic that starts an Arrow file")
+          .inMessage(0, 0);
+    }
+    if (chosen == null) {
+      throw ArrowException.Kind.NOT_ARROW
+          .because("the input is empty, where even a stream of no rows has a schema")
+          .inMessage(0, 0);
+    }
+    return chosen.nextAfterEnd();
+  }
+
+  @Override
+  public long reservedBytes() {
+    return chosen == null ? magicMatched : chosen.reservedBytes();
+  }
+
+  /** No stream starts with an 'A', since a message's length is a multiple of four. */
+  private Framer streamFramer(ByteBuffer input) {
+    var stream = new StreamFramer(options);
+    if (magicMatched > 0) {
+      throw stream.foreign(Framing.FILE_MAGIC.slice(0, magicMatched), input).inMessage(0, 0);
+    }
+    return stream;
+  }
+}

@@ -1,0 +1,210 @@
+package io.arrowflux.ipc.decode;
+
+import io.arrowflux.column.Column;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.format.BatchTable;
+import io.arrowflux.ipc.format.DictionaryFields;
+import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.schema.Schema;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The dictionaries of one stream as they stand, within the limit on their memory. */
+final class Dictionaries {
+  /** Charged for each message, so that not even empty deltas are free. */
+  private static final int MESSAGE_OVERHEAD = 8;
+
+  private final Map<Long, Entry> entries = new HashMap<>();
+  private final Set<Long> needed;
+  private final boolean bigEndian;
+  private final DecodeOptions options;
+  private final List<Entry> waiting = new ArrayList<>();
+  private int arrived;
+  private long totalBytes;
+
+  Dictionaries(Schema written, Schema selected, boolean bigEndian, DecodeOptions options) {
+    this.bigEndian = bigEndian;
+    this.options = options;
+    needed = new HashSet<>(DictionaryFields.declaredIds(selected.fields()));
+    for (DictionaryFields.Found field : DictionaryFields.atAnyDepth(written.fields())) {
+      Entry entry = entries.computeIfAbsent(field.type().id(), id -> new Entry(field));
+      if (!entry.field.type().values().equals(field.type().values())
+          || !entry.innerIds.equals(innerIds(field))) {
+        throw ArrowException.Kind.MALFORMED
+            .because("fields with different values share dictionary %d", field.type().id())
+            .inField(field.name());
+      }
+    }
+  }
+
+  /** The body of a dictionary message, or null if no selected column needs it. */
+  @Nullable BatchBody open(Message message) {
+    var table = new BatchTable(message.table());
+    Entry entry = entries.get(table.dictionaryId());
+    if (entry == null) {
+      throw ArrowException.Kind.MALFORMED.because(
+          "no field of the schema uses dictionary %d", table.dictionaryId());
+    }
+    if (!needed.contains(table.dictionaryId())) {
+      return null;
+    }
+    if (message.isInFile() && entry.hasArrived && !table.isDelta()) {
+      throw ArrowException.Kind.MALFORMED.because(
+          "dictionary %d is replaced, which a file may not do", table.dictionaryId());
+    }
+    var body = new BatchBody(entry.plan(), table, message);
+    long bytes = body.retainedBytes() + MESSAGE_OVERHEAD;
+    for (int node = 0; node < table.nodeCount(); node++) { // a delta may force a bitmap on each
+      bytes += Limits.rowCount(table.nodeLength(node)) / Byte.SIZE;
+    }
+    charge(entry, table.isDelta() ? bytes : bytes - entry.bytes);
+    return body;
+  }
+
+  /** Takes a body that {@link #open} gave, once its work is done. */
+  void add(BatchBody body, Message message) {
+    Entry entry = entry(body.table.dictionaryId());
+    if (!entry.hasArrived) {
+      entry.hasArrived = true;
+      arrived++;
+    }
+    if (!body.table.isDelta()) {
+      entry.unread.clear();
+    }
+    entry.unread.add(new Unread(body, message));
+    if (entry.innerIds.stream().allMatch(id -> entry(id).hasArrived)) {
+      entry.readUnread();
+    } else if (!entry.isWaiting) { // some writers send an outer dictionary before its inner ones
+      entry.isWaiting = true;
+      waiting.add(entry);
+    }
+    if (!entry.unread.isEmpty() && body.table.isDelta()) {
+      charge(entry, message.size() + Unread.OVERHEAD);
+    }
+  }
+
+  /** Reads the dictionaries that waited for others. A record batch is about to use them. */
+  void settle() {
+    for (Entry entry : waiting) {
+      entry.isWaiting = false;
+      entry.readUnread();
+    }
+    waiting.clear();
+  }
+
+  boolean hasWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  boolean haveAllArrived() {
+    return arrived == needed.size();
+  }
+
+  @Nullable Dictionary get(long id) {
+    return entry(id).current();
+  }
+
+  private Entry entry(long id) {
+    return Objects.requireNonNull(entries.get(id));
+  }
+
+  private void charge(Entry entry, long bytes) {
+    entry.bytes += bytes;
+    totalBytes += bytes;
+    Limits.checkDictionaries(totalBytes, options);
+  }
+
+  private static List<Long> innerIds(DictionaryFields.Found field) {
+    return DictionaryFields.inMessage(field.valueFields()).stream()
+        .map(inner -> inner.type().id())
+        .toList();
+  }
+
+  private record Unread(BatchBody body, Message message) {
+    static final int OVERHEAD = 512;
+  }
+
+  private final class Entry {
+    final DictionaryFields.Found field;
+    final List<Long> innerIds;
+    final Queue<Unread> unread = new ArrayDeque<>(1);
+    boolean hasArrived;
+    boolean isWaiting;
+    long bytes;
+
+    private @Nullable BatchPlan plan;
+    private @Nullable Dictionary current;
+
+    /** Exists from the first delta on. Batches share its buffers, which only ever grow. */
+    private @Nullable ColumnBuilder growing;
+
+    /** The lineages of the inner dictionaries that this one was charged for keeping alive. */
+    private final Map<Long, Object> chargedInner = new HashMap<>();
+
+    Entry(DictionaryFields.Found field) {
+      this.field = field;
+      innerIds = innerIds(field);
+    }
+
+    BatchPlan plan() {
+      if (plan == null) {
+        plan = new BatchPlan(Schema.of(field.valueFields()), new int[] {0}, bigEndian, options);
+      }
+      return plan;
+    }
+
+    @Nullable Dictionary current() {
+      readUnread();
+      if (growing != null && (current == null || current.length() != growing.length())) {
+        current =
+            new Dictionary(
+                ColumnAccess.get().snapshot(growing),
+                current == null ? new Object() : current.lineage());
+      }
+      return current;
+    }
+
+    void readUnread() {
+      for (Unread next = unread.poll(); next != null; next = unread.poll()) {
+        try {
+          apply(
+              BatchReader.read(next.body, Dictionaries.this).column(0), next.body.table.isDelta());
+        } catch (ArrowException e) {
+          throw next.message.locate(e);
+        }
+      }
+    }
+
+    private void apply(Column values, boolean delta) {
+      if (delta && current != null) {
+        if (growing == null) {
+          growing =
+              ColumnBuilder.of(values.type()).appendRows(current.values(), 0, current.length());
+        }
+        growing.appendRows(values, 0, values.length());
+      } else {
+        current = new Dictionary(values, new Object());
+        growing = null;
+        chargedInner.clear();
+      }
+      for (long id : innerIds) {
+        Dictionary inner = get(id);
+        if (inner != null && chargedInner.put(id, inner.lineage()) != inner.lineage()) {
+          charge(this, entry(id).bytes);
+        }
+      }
+    }
+  }
+}

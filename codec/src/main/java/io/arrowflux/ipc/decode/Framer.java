@@ -1,0 +1,33 @@
+package io.arrowflux.ipc.decode;
+
+import io.arrowflux.ipc.DecodeOptions;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts bytes into messages: a push state machine that takes input cut anywhere. A message is ready
+ * with its last byte, never later, since the peer may be waiting for a reply.
+ */
+public interface Framer {
+  /** A framer for either format, which the first bytes decide. */
+  static Framer create(DecodeOptions options) {
+    return new AnyFormatFramer(options);
+  }
+
+  /** A framer for the batches of a stream whose schema came separately. */
+  static Framer afterSchema(DecodeOptions options) {
+    return StreamFramer.afterSchema(options);
+  }
+
+  /**
+   * Moves the input's position past the next message, and returns it; or takes all of the input,
+   * and returns null. Unless the options say zero-copy, it keeps no reference to the input.
+   */
+  @Nullable Message next(ByteBuffer input);
+
+  /** Once the input has ended: each remaining message, then null; or the error if it was cut. */
+  @Nullable Message nextAfterEnd();
+
+  /** The memory held for a message that is not yet whole; 0 exactly between messages. */
+  long reservedBytes();
+}

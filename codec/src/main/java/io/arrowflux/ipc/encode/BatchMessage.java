@@ -1,0 +1,172 @@
+package io.arrowflux.ipc.encode;
+
+import io.arrowflux.column.Column;
+import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.column.internal.BufferSink;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.compression.Codec;
+import io.arrowflux.ipc.format.BatchHeader;
+import io.arrowflux.ipc.format.Footer;
+import io.arrowflux.ipc.format.Framing;
+import io.arrowflux.memory.Bytes;
+import io.arrowflux.schema.Metadata;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A record or dictionary batch on its way out: its columns' nodes and buffers. */
+final class BatchMessage implements BufferSink {
+  private final int rows;
+  private final Metadata metadata;
+  private final BatchHeader.@Nullable ForDictionary dictionary;
+  private final DictionaryScope scope;
+
+  /** Each node's length and null count. */
+  private int[] nodes;
+
+  private int nodeCount;
+  private Bytes[] buffers;
+  private int bufferCount;
+  private @Nullable List<Integer> variadicCounts;
+  private int dictionariesMet;
+
+  BatchMessage(RecordBatch batch, DictionaryScope scope) {
+    this(batch.rowCount(), batch.schema().fields().size(), batch.metadata(), null, scope);
+    ColumnAccess access = ColumnAccess.get();
+    for (int i = 0, count = batch.schema().fields().size(); i < count; i++) {
+      access.write(batch.column(i), this);
+    }
+  }
+
+  BatchMessage(Column values, BatchHeader.ForDictionary dictionary, DictionaryScope scope) {
+    this(values.length(), 1, Metadata.EMPTY, dictionary, scope);
+    ColumnAccess.get().write(values, this);
+  }
+
+  private BatchMessage(
+      int rows,
+      int columns,
+      Metadata metadata,
+      BatchHeader.@Nullable ForDictionary dictionary,
+      DictionaryScope scope) {
+    this.rows = rows;
+    this.metadata = metadata;
+    this.dictionary = dictionary;
+    this.scope = scope;
+    nodes = new int[2 * columns];
+    buffers = new Bytes[3 * columns];
+  }
+
+  @Override
+  public void node(int length, int nullCount) {
+    if (2 * nodeCount == nodes.length) {
+      nodes = Arrays.copyOf(nodes, 2 * nodes.length);
+    }
+    nodes[2 * nodeCount] = length;
+    nodes[2 * nodeCount++ + 1] = nullCount;
+  }
+
+  @Override
+  public void buffer(Bytes bytes) {
+    if (bufferCount == buffers.length) {
+      buffers = Arrays.copyOf(buffers, 2 * bufferCount);
+    }
+    buffers[bufferCount++] = bytes;
+  }
+
+  @Override
+  public void variadicCount(int count) {
+    if (variadicCounts == null) {
+      variadicCounts = new ArrayList<>();
+    }
+    variadicCounts.add(count);
+  }
+
+  @Override
+  public Column dictionary(DictionaryColumn column) {
+    return scope.add(dictionariesMet++, column);
+  }
+
+  boolean isDictionary() {
+    return dictionary != null;
+  }
+
+  /** Adds a job for each buffer, which replaces it by its stored form. Returns their bytes. */
+  long planCompression(Codec codec, List<Runnable> jobs) {
+    long total = 0;
+    for (int i = 0; i < bufferCount; i++) {
+      int index = i;
+      if (buffers[i].length() > 0) {
+        total += buffers[i].length();
+        jobs.add(() -> buffers[index] = stored(buffers[index], codec));
+      }
+    }
+    return total;
+  }
+
+  BatchHeader.Shape shape(@Nullable Codec codec) {
+    return new BatchHeader.Shape(
+        nodeCount,
+        bufferCount,
+        variadicCounts == null ? List.of() : variadicCounts,
+        codec,
+        dictionary,
+        metadata);
+  }
+
+  /** Writes the message, and returns where it lies. */
+  Footer.Block writeTo(Chunks out, BatchHeader header, int alignment) {
+    byte[] framed = header.newCopy();
+    for (int i = 0; i < nodeCount; i++) {
+      header.setNode(framed, i, nodes[2 * i], nodes[2 * i + 1]);
+    }
+    long bodyLength = 0;
+    for (int i = 0; i < bufferCount; i++) {
+      header.setBuffer(framed, i, bodyLength, buffers[i].length());
+      bodyLength += Bytes.padded(buffers[i].length(), alignment);
+    }
+    header.setLengths(framed, rows, bodyLength);
+    var block = new Footer.Block(out.position(), framed.length, bodyLength);
+    out.add(Bytes.of(framed));
+    writeBody(out, alignment);
+    return block;
+  }
+
+  /** Buffers that already lie end to end, as those of a decoded batch may, are added as one. */
+  private void writeBody(Chunks out, int alignment) {
+    Bytes run = Bytes.EMPTY;
+    int runLength = 0;
+    for (int i = 0; i < bufferCount; i++) {
+      Bytes buffer = buffers[i];
+      if (buffer.length() == 0) {
+        continue;
+      }
+      if ((runLength & (alignment - 1)) == 0 && run.isFollowedAt(runLength, buffer)) {
+        runLength += buffer.length();
+      } else {
+        addPadded(out, run, runLength, alignment);
+        run = buffer;
+        runLength = buffer.length();
+      }
+    }
+    addPadded(out, run, runLength, alignment);
+  }
+
+  private static void addPadded(Chunks out, Bytes run, int length, int alignment) {
+    if (length > 0) {
+      out.add(run.extendedTo(length), -length & (alignment - 1));
+    }
+  }
+
+  private static Bytes stored(Bytes buffer, Codec codec) {
+    Bytes compressed = codec.compress(buffer);
+    boolean shrank = compressed.length() < buffer.length();
+    Bytes content = shrank ? compressed : buffer;
+    byte[] stored = new byte[Long.BYTES + content.length()];
+    Bytes.putLong(stored, 0, shrank ? buffer.length() : Framing.STORED_RAW);
+    content.copyTo(0, stored, Long.BYTES, content.length());
+    return Bytes.of(stored);
+  }
+}

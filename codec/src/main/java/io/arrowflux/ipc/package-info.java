@@ -1,0 +1,5 @@
+/** The options for reading and writing Arrow IPC, and its raw frames. */
+@NullMarked
+package io.arrowflux.ipc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,189 @@
+package io.arrowflux.memory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable run of little-endian bytes, in an array or in someone else's ByteBuffer.
+ *
+ * <p>Reads are not checked against the run's own length: columns check their buffers once, when
+ * they are made. The JVM still checks them against the memory behind it.
+ */
+public final class Bytes {
+  public static final Bytes EMPTY = of(new byte[0]);
+
+  /** The longest array that every JVM can allocate, rounded down to a multiple of 64. */
+  public static final int MAX_LENGTH = Integer.MAX_VALUE - 63;
+
+  static final VarHandle SHORT = view(short[].class);
+  static final VarHandle INT = view(int[].class);
+  static final VarHandle LONG = view(long[].class);
+
+  private static final ByteBuffer NO_BUFFER = ByteBuffer.allocate(0);
+
+  private final byte @Nullable [] array;
+  private final ByteBuffer buffer;
+  private final int start;
+  private final int length;
+
+  private Bytes(byte @Nullable [] array, ByteBuffer buffer, int start, int length) {
+    this.array = array;
+    this.buffer = buffer;
+    this.start = start;
+    this.length = length;
+  }
+
+  /** Shares an array, which must never change again. */
+  public static Bytes of(byte[] array) {
+    return of(array, 0, array.length);
+  }
+
+  public static Bytes of(byte[] array, int start, int length) {
+    return new Bytes(array, NO_BUFFER, start, length);
+  }
+
+  /** Shares part of a buffer, which must never change again. */
+  public static Bytes viewOf(ByteBuffer buffer, int index, int length) {
+    return buffer.hasArray()
+        ? of(buffer.array(), buffer.arrayOffset() + index, length)
+        : new Bytes(null, buffer.slice(index, length).order(ByteOrder.LITTLE_ENDIAN), 0, length);
+  }
+
+  public static Bytes viewOf(ByteBuffer buffer) {
+    return viewOf(buffer, buffer.position(), buffer.remaining());
+  }
+
+  public static Bytes copyOf(ByteBuffer buffer, int index, int length) {
+    if (buffer.hasArray()) {
+      int from = buffer.arrayOffset() + index;
+      return of(Arrays.copyOfRange(buffer.array(), from, from + length)); // skips the zeroing
+    }
+    byte[] copy = new byte[length];
+    buffer.get(index, copy);
+    return of(copy);
+  }
+
+  /** Rounds a length up to a multiple of a power of two. */
+  public static long padded(long length, int alignment) {
+    return (length + alignment - 1) & -alignment;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public byte getByte(int index) {
+    return array != null ? array[start + index] : buffer.get(start + index);
+  }
+
+  public short getShort(int index) {
+    return array != null ? (short) SHORT.get(array, start + index) : buffer.getShort(start + index);
+  }
+
+  public int getInt(int index) {
+    return array != null ? (int) INT.get(array, start + index) : buffer.getInt(start + index);
+  }
+
+  public long getLong(int index) {
+    return array != null ? (long) LONG.get(array, start + index) : buffer.getLong(start + index);
+  }
+
+  /** The signed integer of 1, 2, 4 or 8 bytes at an index. */
+  public long getSigned(int index, int width) {
+    if (width == Long.BYTES) {
+      return getLong(index);
+    }
+    return width == Integer.BYTES
+        ? getInt(index)
+        : width == Short.BYTES ? getShort(index) : getByte(index);
+  }
+
+  /** Decodes UTF-8; what is not UTF-8 becomes U+FFFD. */
+  public String getString(int index, int count) {
+    return array != null
+        ? new String(array, start + index, count, UTF_8)
+        : new String(slice(index, count).toArray(), UTF_8);
+  }
+
+  public Bytes slice(int index, int count) {
+    Objects.checkFromIndexSize(index, count, length);
+    return count == length ? this : new Bytes(array, buffer, start + index, count);
+  }
+
+  /** Whether {@code next} starts in the same memory, {@code distance} bytes after this starts. */
+  @SuppressWarnings("ReferenceEquality") // the same memory, not equal content
+  public boolean isFollowedAt(int distance, Bytes next) {
+    return array == next.array && buffer == next.buffer && next.start - start == distance;
+  }
+
+  /** This run and the memory that follows it, which the caller knows to be as immutable. */
+  public Bytes extendedTo(int newLength) {
+    return newLength == length ? this : new Bytes(array, buffer, start, newLength);
+  }
+
+  public void copyTo(int index, byte[] target, int targetIndex, int count) {
+    if (array != null) {
+      System.arraycopy(array, start + index, target, targetIndex, count);
+    } else {
+      buffer.get(start + index, target, targetIndex, count);
+    }
+  }
+
+  public byte[] toArray() {
+    byte[] copy = new byte[length];
+    copyTo(0, copy, 0, length);
+    return copy;
+  }
+
+  /** A read-only view, with a position of its own. */
+  public ByteBuffer toByteBuffer() {
+    return (array != null ? ByteBuffer.wrap(array) : buffer)
+        .slice(start, length)
+        .asReadOnlyBuffer();
+  }
+
+  /** A buffer with an accessible array, for libraries that need one. Nobody may write to it. */
+  public ByteBuffer toArrayBacked() {
+    return array != null ? ByteBuffer.wrap(array, start, length) : ByteBuffer.wrap(toArray());
+  }
+
+  /** A copy with the byte order changed, in values that are made of parts of the given widths. */
+  public Bytes swapped(int... partWidths) {
+    byte[] copy = toArray();
+    int valueWidth = Arrays.stream(partWidths).sum();
+    for (int at = 0; valueWidth > 1 && at <= length - valueWidth; ) {
+      for (int width : partWidths) {
+        reverse(copy, at, width);
+        at += width;
+      }
+    }
+    return of(copy);
+  }
+
+  public static void reverse(byte[] bytes, int index, int count) {
+    for (int low = index, high = index + count - 1; low < high; low++, high--) {
+      byte kept = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = kept;
+    }
+  }
+
+  public static void putInt(byte[] target, int index, int value) {
+    INT.set(target, index, value);
+  }
+
+  public static void putLong(byte[] target, int index, long value) {
+    LONG.set(target, index, value);
+  }
+
+  private static VarHandle view(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
+  }
+}

@@ -1,0 +1,49 @@
+package io.arrowflux.memory;
+
+import io.arrowflux.error.ArrowException;
+
+/** Grows {@link Offsets} that start at 0 and never fall. */
+public final class OffsetsBuilder {
+  private final BytesBuilder bytes = new BytesBuilder();
+  private final int width;
+  private int end;
+
+  public OffsetsBuilder(int width) {
+    this.width = width;
+    bytes.appendNumber(0, width);
+  }
+
+  /** Where the last value ends. */
+  public int end() {
+    return end;
+  }
+
+  /** Adds a value of the given size. */
+  public void append(int size) {
+    end = endAfter(size);
+    bytes.appendNumber(end, width);
+  }
+
+  /** Adds values with the sizes of the rows {@code from} up to {@code to}. */
+  public void append(Offsets source, int from, int to) {
+    int shift = end - source.get(from);
+    end = endAfter(source.get(to) - source.get(from));
+    bytes.reserve((long) (to - from) * width);
+    for (int row = from; row < to; row++) {
+      bytes.appendNumber(source.get(row + 1) + shift, width);
+    }
+  }
+
+  public Offsets build(boolean finished) {
+    return new Offsets(bytes.build(finished), width);
+  }
+
+  private int endAfter(int size) {
+    if (size > Integer.MAX_VALUE - end) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "offsets reach at most %d, not %d; use smaller batches",
+          Integer.MAX_VALUE, (long) end + size);
+    }
+    return end + size;
+  }
+}

@@ -1,0 +1,18 @@
+/** Decodes and encodes Apache Arrow IPC as non-blocking Project Reactor operators. */
+@SuppressWarnings("module") // the transport module is built after this one
+module io.arrowflux.codec {
+  requires transitive reactor.core;
+  requires transitive org.reactivestreams;
+  requires static transitive org.jspecify;
+  requires com.github.luben.zstd_jni;
+  requires org.lz4.java;
+
+  exports io.arrowflux;
+  exports io.arrowflux.column;
+  exports io.arrowflux.error;
+  exports io.arrowflux.flatbuf;
+  exports io.arrowflux.ipc;
+  exports io.arrowflux.schema;
+  exports io.arrowflux.flux to
+      io.arrowflux.transport;
+}
