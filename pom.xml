@@ -25,8 +25,9 @@
     <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>
-    <!-- BlockHound instruments the JDK. The product itself needs no flag. -->
+    <!-- For tests with BlockHound or Arrow Java. The product itself needs no flag. -->
     <blockhound.flags>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</blockhound.flags>
+    <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED</arrow.flags>
   </properties>
 
   <dependencyManagement>

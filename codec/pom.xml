@@ -80,4 +80,41 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Tests that need JVM flags are tagged, so that all others prove that we need none. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>arrow-java,blockhound</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>arrow-java</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>arrow-java</groups>
+              <argLine>${arrow.flags}</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>blockhound</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>blockhound</groups>
+              <argLine>${blockhound.flags}</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -45,6 +45,7 @@ final class IntervalColumn extends FixedWidthColumn {
     }
 
     @Override
+    @SuppressWarnings("JavaPeriodGetDays") // the months are taken too
     void addValue(Object value) {
       if (value instanceof CalendarInterval interval) {
         add(interval);
