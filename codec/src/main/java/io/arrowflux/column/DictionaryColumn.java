@@ -61,7 +61,7 @@ public final class DictionaryColumn extends IndirectColumn {
       if ((index < 0 || index >= size) && isValid(row)) {
         throw ArrowException.Kind.MALFORMED.because(
             "row %d has the index %s, but the dictionary has %d values",
-            row, indices.get(row), size);
+            row, indices.value(row), size);
       }
     }
     return this;

@@ -35,7 +35,7 @@ public final class RunEndColumn extends IndirectColumn {
     for (int run = 0; run < runEnds.length; run++) {
       if (!runEnds.isValid(run) || runEnds.bits(run) <= end) {
         throw ArrowException.Kind.MALFORMED.because(
-            "run ends must rise, but %s follows %d", runEnds.get(run), end);
+            "run ends must rise, but %s follows %d", String.valueOf(runEnds.get(run)), end);
       }
       end = runEnds.bits(run);
     }

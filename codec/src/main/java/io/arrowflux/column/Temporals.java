@@ -50,6 +50,7 @@ final class Temporals {
    *
    * @throws ArithmeticException if the count would overflow or lose digits
    */
+  @SuppressWarnings("JavaLocalTimeGetNano") // the seconds are taken too
   static OptionalLong toCount(DataType type, Object value) {
     if (type instanceof DataType.Timestamp timestamp) {
       Instant instant = timestamp.timezone().isEmpty() ? wallClock(value) : instant(value);

@@ -105,7 +105,7 @@ final class ViewColumn extends Column {
       }
       checkRedundantBytes(row);
       if (ByteStrings.isText(type)
-          && !(overlapping && isLong(row)
+          && !((overlapping && isLong(row))
               ? isUtf8(row, ranges)
               : Utf8.isValid(bytesOf(row), 0, size(row)))) {
         throw ByteStrings.notUtf8(row);

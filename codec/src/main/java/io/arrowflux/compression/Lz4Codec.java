@@ -32,6 +32,7 @@ final class Lz4Codec implements Codec {
     return GREATEST_RATIO;
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // toArrayBacked wraps the whole array
   @Override
   public Bytes compress(Bytes input) {
     ByteBuffer source = input.toArrayBacked();

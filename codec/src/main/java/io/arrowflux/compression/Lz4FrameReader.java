@@ -9,6 +9,7 @@ import net.jpountz.xxhash.XXHash32;
  * Reads LZ4 frames into one array. That makes linked blocks, which pyarrow writes and Java's
  * libraries refuse, no harder than independent ones: a match may just reach further back.
  */
+@SuppressWarnings("ByteBufferBackingArray") // toArrayBacked wraps the whole array
 final class Lz4FrameReader {
   private static final int MAGIC = 0x184d2204;
   private static final int SKIPPABLE_MAGIC = 0x184d2a50;

@@ -66,6 +66,7 @@ final class ZstdCodec implements Codec {
   }
 
   /** The only class that names the library's types, so that all others load without it. */
+  @SuppressWarnings("ByteBufferBackingArray") // toArrayBacked wraps the whole array
   private static final class Jni {
     static void load() {
       Bytes sample = compress(ByteBuffer.allocate(1));

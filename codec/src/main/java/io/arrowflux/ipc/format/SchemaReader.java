@@ -74,7 +74,9 @@ public final class SchemaReader {
     } catch (ArrowException e) {
       throw e.inField(name);
     } catch (IllegalArgumentException impossibleType) {
-      throw ArrowException.Kind.MALFORMED.because("%s", impossibleType.getMessage()).inField(name);
+      throw ArrowException.Kind.MALFORMED
+          .because("%s", String.valueOf(impossibleType.getMessage()))
+          .inField(name);
     }
   }
 
