@@ -12,6 +12,7 @@ module io.arrowflux.codec {
   exports io.arrowflux.error;
   exports io.arrowflux.flatbuf;
   exports io.arrowflux.ipc;
+  exports io.arrowflux.rows;
   exports io.arrowflux.schema;
   exports io.arrowflux.flux to
       io.arrowflux.transport;

@@ -1,0 +1,47 @@
+package io.arrowflux.flux;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.compression.Work;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+
+/** Turns each batch into one item per row, made only when the one before has gone out. */
+public final class Scattering<T> implements Stage<RecordBatch, T> {
+  private final Function<RecordBatch, IntFunction<T>> opener;
+  private @Nullable IntFunction<T> items;
+  private int row;
+  private int rowCount;
+
+  private Scattering(Function<RecordBatch, IntFunction<T>> opener) {
+    this.opener = opener;
+  }
+
+  /** Each subscription gets its own function, from a batch to the item at each position. */
+  public static <T> Flux<T> scatter(
+      Publisher<RecordBatch> batches, Supplier<Function<RecordBatch, IntFunction<T>>> openers) {
+    return new StageOperator<RecordBatch, T>(
+        batches, Schedulers::immediate, wake -> new Scattering<>(openers.get()));
+  }
+
+  @Override
+  public @Nullable Work accept(RecordBatch batch) {
+    items = opener.apply(batch);
+    row = 0;
+    rowCount = batch.rowCount();
+    return null;
+  }
+
+  @Override
+  public @Nullable T poll() {
+    if (items != null && row < rowCount) {
+      return items.apply(row++);
+    }
+    items = null;
+    return null;
+  }
+}

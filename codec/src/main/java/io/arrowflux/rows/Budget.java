@@ -1,0 +1,34 @@
+package io.arrowflux.rows;
+
+import io.arrowflux.error.ArrowException;
+
+/**
+ * The heap that reading may still fill. Runs, dictionaries, views and nulls let a small batch stand
+ * for more objects than any heap holds.
+ */
+final class Budget {
+  private static final long LIMIT = Runtime.getRuntime().maxMemory() / 4;
+
+  /** A reference, and a small object behind it. */
+  private static final long BYTES_PER_ELEMENT = 24;
+
+  private long left = LIMIT;
+
+  void renew() {
+    left = LIMIT;
+  }
+
+  void spend(long bytes) {
+    left -= bytes;
+    if (left < 0) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "as Java objects, the values would take over %d bytes, a quarter of the heap", LIMIT);
+    }
+  }
+
+  /** Returns the count, once it is safe to allocate. */
+  int spendOnElements(int count) {
+    spend(count * BYTES_PER_ELEMENT);
+    return count;
+  }
+}

@@ -1,0 +1,34 @@
+package io.arrowflux.rows;
+
+import io.arrowflux.column.Column;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.schema.DataType;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Byte arrays. */
+record BytesMapping() implements Mapping {
+  @Override
+  public DataType type() {
+    return DataType.BINARY;
+  }
+
+  @Override
+  public long append(ColumnBuilder column, Object value) {
+    column.append(value);
+    return (long) Integer.BYTES + ((byte[]) value).length;
+  }
+
+  @Override
+  public @Nullable ValueReader reader(DataType found) {
+    return found instanceof DataType.Binary || found instanceof DataType.FixedSizeBinary
+        ? BytesMapping::read
+        : null;
+  }
+
+  private static Object read(Column column, int row, Budget budget) {
+    byte[] bytes = Objects.requireNonNull(column.getBytes(row));
+    budget.spend(bytes.length);
+    return bytes;
+  }
+}

@@ -1,0 +1,82 @@
+package io.arrowflux.rows;
+
+import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
+
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.schema.DataType;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Instant, OffsetDateTime and ZonedDateTime.
+ *
+ * @param assumedZone in which a column without a zone is read, if the user named one
+ */
+record InstantMapping(
+    Class<?> javaType,
+    DataType type,
+    @Nullable ZoneId assumedZone,
+    Function<ZonedDateTime, Object> convert)
+    implements Mapping {
+  static Mapping of(
+      Class<?> javaType, ArrowField overrides, Function<ZonedDateTime, Object> convert) {
+    ZoneId zone = overrides.zone().isEmpty() ? null : ZoneId.of(overrides.zone());
+    boolean utc = zone == null || zone.normalized().equals(ZoneOffset.UTC);
+    String name = zone == null || utc ? "UTC" : zone.getId();
+    return new InstantMapping(
+        javaType, new DataType.Timestamp(overrides.unit(), name), zone, convert);
+  }
+
+  /** Reads timestamps in the zone that their type names. */
+  static ValueReader zoned(DataType.Timestamp found, Function<ZonedDateTime, Object> convert) {
+    ZoneId zone = zoneOf(found);
+    return ValueReader.converting(Instant.class, instant -> convert.apply(inZone(instant, zone)));
+  }
+
+  @Override
+  public long append(ColumnBuilder column, Object value) {
+    return TemporalMapping.appendInUnit(type, column, value);
+  }
+
+  @Override
+  public @Nullable ValueReader reader(DataType found) {
+    if (found instanceof DataType.Timestamp timestamp && !timestamp.timezone().isEmpty()) {
+      return javaType == Instant.class ? ValueReader.natural() : zoned(timestamp, convert);
+    } else if (found instanceof DataType.Utf8) {
+      return new TextMapping(javaType, text -> convert.apply(ZonedDateTime.parse(text)))
+          .reader(found);
+    }
+    ZoneId zone = assumedZone;
+    return zone == null
+        ? null
+        : TemporalMapping.wallClock(found, local -> convert.apply(local.atZone(zone)));
+  }
+
+  @Override
+  public String advice(DataType found) {
+    return found instanceof DataType.Timestamp || found instanceof DataType.Date
+        ? ", since it has no time zone; use LocalDateTime, or add @ArrowField(zone = \"UTC\")"
+        : "";
+  }
+
+  private static ZoneId zoneOf(DataType.Timestamp type) {
+    try {
+      return ZoneId.of(type.timezone());
+    } catch (DateTimeException e) {
+      throw MISMATCH.because("java.time does not know the zone of %s; use Instant", type);
+    }
+  }
+
+  private static ZonedDateTime inZone(Instant instant, ZoneId zone) {
+    try {
+      return instant.atZone(zone);
+    } catch (DateTimeException e) {
+      throw Mapping.doesNotFit(instant, ZonedDateTime.class);
+    }
+  }
+}

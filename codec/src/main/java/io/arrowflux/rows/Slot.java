@@ -1,0 +1,109 @@
+package io.arrowflux.rows;
+
+import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
+import static java.lang.invoke.MethodType.methodType;
+
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.RunEndColumn;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place for values: a component, a collection's elements, or a map's keys or values. It adds to a
+ * {@link Mapping} what is the same for all types: nulls, encodings, and the field's name in errors.
+ */
+record Slot(Field field, Class<?> javaType, Mapping mapping) {
+  static Slot of(String name, Class<?> javaType, Mapping mapping) {
+    return new Slot(
+        new Field(name, mapping.type(), !javaType.isPrimitive(), mapping.metadata()),
+        javaType,
+        mapping);
+  }
+
+  Slot required() {
+    return new Slot(
+        new Field(field.name(), field.type(), false, field.metadata()), javaType, mapping);
+  }
+
+  /** Appends a value, and returns {@code bytes} plus about how many it took. */
+  long append(long bytes, ColumnBuilder column, @Nullable Object value) {
+    if (value == null) {
+      column.appendNull();
+      return bytes + Long.BYTES;
+    }
+    try {
+      return bytes + mapping.append(column, value);
+    } catch (ArrowException e) {
+      boolean namedByBuilder = field.type().children().isEmpty() && !e.fieldPath().isEmpty();
+      throw namedByBuilder ? e : e.inField(field.name());
+    }
+  }
+
+  long append(long bytes, ColumnBuilder column, long value) {
+    column.appendLong(value);
+    return bytes + Long.BYTES;
+  }
+
+  long append(long bytes, ColumnBuilder column, double value) {
+    column.appendDouble(value);
+    return bytes + Double.BYTES;
+  }
+
+  long append(long bytes, ColumnBuilder column, boolean value) {
+    column.appendBoolean(value);
+    return bytes + 1;
+  }
+
+  /** The {@code append} that suits the Java type, as a handle that takes exactly that type. */
+  MethodHandle appender() {
+    Class<?> carrier = javaType == boolean.class ? javaType : carrier();
+    return Handles.virtual(
+            Slot.class, "append", long.class, long.class, ColumnBuilder.class, carrier)
+        .bindTo(this)
+        .asType(methodType(long.class, long.class, ColumnBuilder.class, javaType));
+  }
+
+  /** What passes values along: long and double spare numbers their boxes. */
+  Class<?> carrier() {
+    if (javaType.isPrimitive() && mapping instanceof IntegerMapping) {
+      return long.class;
+    }
+    return javaType.isPrimitive() && mapping instanceof FloatMapping ? double.class : Object.class;
+  }
+
+  SlotReader bind(DataType found) {
+    try {
+      return new SlotReader(this, reader(found));
+    } catch (ArrowException e) {
+      throw e.inField(field.name());
+    }
+  }
+
+  private ValueReader reader(DataType found) {
+    if (found instanceof DataType.Dictionary encoding) {
+      ValueReader values = reader(encoding.values());
+      return (column, row, budget) -> {
+        var encoded = (DictionaryColumn) column;
+        return values.read(encoded.dictionary(), encoded.indices().getInt(row), budget);
+      };
+    } else if (found instanceof DataType.RunEndEncoded encoding) {
+      ValueReader values = reader(encoding.values().type());
+      return (column, row, budget) -> {
+        var runs = (RunEndColumn) column;
+        return values.read(runs.values(), runs.runOf(row), budget);
+      };
+    }
+    ValueReader reader =
+        found instanceof DataType.Null ? ValueReader.natural() : mapping.reader(found);
+    if (reader == null) {
+      throw MISMATCH.because(
+          "a column of %s cannot be read as %s%s",
+          found, javaType.getSimpleName(), mapping.advice(found));
+    }
+    return reader;
+  }
+}

@@ -1,0 +1,57 @@
+package io.arrowflux.rows;
+
+import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
+
+import io.arrowflux.column.Column;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.schema.DataType;
+import java.time.DateTimeException;
+import java.time.YearMonth;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Strings, and values that are written as their {@code toString} and parsed again. */
+record TextMapping(Class<?> javaType, Function<String, Object> parse) implements Mapping {
+  static Character onlyCharacter(String text) {
+    if (text.length() != 1) {
+      throw new IllegalArgumentException("not one character");
+    }
+    return text.charAt(0);
+  }
+
+  @Override
+  public DataType type() {
+    return DataType.UTF8;
+  }
+
+  @Override
+  public long append(ColumnBuilder column, Object value) {
+    if (value instanceof Character half && Character.isSurrogate(half)) {
+      throw MISMATCH.because("utf8 cannot hold half of a surrogate pair");
+    }
+    String text = value instanceof YearMonth month ? iso(month) : value.toString();
+    column.append(text);
+    return (long) Integer.BYTES + text.length();
+  }
+
+  @Override
+  public @Nullable ValueReader reader(DataType found) {
+    return found instanceof DataType.Utf8 ? this::read : null;
+  }
+
+  private Object read(Column column, int row, Budget budget) {
+    var text = (String) Objects.requireNonNull(column.get(row));
+    budget.spend(text.length());
+    try {
+      return parse.apply(text);
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw Mapping.doesNotFit(text, javaType);
+    }
+  }
+
+  /** YearMonth alone prints a year of five digits without the sign that its parser demands. */
+  private static String iso(YearMonth month) {
+    return (month.getYear() > 9999 ? "+" : "") + month;
+  }
+}
