@@ -6,8 +6,11 @@ module io.arrowflux.codec {
   requires static transitive org.jspecify;
   requires com.github.luben.zstd_jni;
   requires org.lz4.java;
+  requires static org.apache.arrow.memory.core;
+  requires static org.apache.arrow.vector;
 
   exports io.arrowflux;
+  exports io.arrowflux.arrowjava;
   exports io.arrowflux.column;
   exports io.arrowflux.error;
   exports io.arrowflux.flatbuf;
