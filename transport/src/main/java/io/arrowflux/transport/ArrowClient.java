@@ -1,0 +1,57 @@
+package io.arrowflux.transport;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.Frame;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * The calling end of a transport. It holds nothing: each subscription makes its own call, and
+ * cancelling it aborts that call in a way that the server sees.
+ *
+ * <p>Bad data fails with an {@link ArrowException}, a lost or refusing peer with a {@link
+ * TransportException}, and a source that fails with its own error.
+ */
+public interface ArrowClient {
+  /** Sends a stream; see {@link #send(ArrowSource)}. */
+  default Mono<Void> send(ArrowStream stream) {
+    return send(ArrowSource.of(stream));
+  }
+
+  /** Sends a stream. Completes only once all of it is written and the server has not refused it. */
+  Mono<Void> send(ArrowSource source);
+
+  /** Receives the server's batches. */
+  default Flux<RecordBatch> receive() {
+    return receive(ArrowStream::batches);
+  }
+
+  /**
+   * Receives the server's stream, with its schema even if no batch follows. The scope may subscribe
+   * to the batches once, and the call ends when its result does.
+   */
+  <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope);
+
+  /** Receives the server's stream as whole messages, for tools that do not read columns. */
+  Flux<Frame> receiveFrames();
+
+  /** Sends a stream while receiving the reply's batches. */
+  default Flux<RecordBatch> exchange(ArrowStream request) {
+    return exchange(request, ArrowStream::batches);
+  }
+
+  /** See {@link #exchange(ArrowSource, Function)}. */
+  default <T> Flux<T> exchange(
+      ArrowStream request, Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return exchange(ArrowSource.of(request), scope);
+  }
+
+  /**
+   * Sends a stream while receiving the reply in a scope. If the scope reads the whole reply, the
+   * result completes only once the whole request is written too.
+   */
+  <T> Flux<T> exchange(ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope);
+}

@@ -1,0 +1,17 @@
+package io.arrowflux.transport;
+
+import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The other end of a connection.
+ *
+ * @param protocol {@code tcp}, {@code http}, {@code websocket} or {@code webflux}
+ * @param address where the peer is, if that is known
+ */
+public record Peer(String protocol, @Nullable SocketAddress address) {
+  @Override
+  public String toString() {
+    return address == null ? protocol + " peer" : protocol + " peer " + address;
+  }
+}

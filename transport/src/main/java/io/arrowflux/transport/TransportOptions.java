@@ -1,0 +1,209 @@
+package io.arrowflux.transport;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.EncodeOptions;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import reactor.util.Logger;
+import reactor.util.Loggers;
+
+/** How a server or client behaves. Immutable: each {@code with} method returns a changed copy. */
+public final class TransportOptions {
+  private static final Logger LOG = Loggers.getLogger("io.arrowflux.transport");
+  private static final TransportOptions DEFAULTS = new TransportOptions(new Values());
+
+  /** Changed only before it is published, through the final field below. */
+  private static final class Values {
+    DecodeOptions decoding = DecodeOptions.defaults();
+    EncodeOptions encoding = EncodeOptions.defaults();
+    boolean requireEndMarker = true;
+    int maxMessageBytes = 256 << 20;
+    int maxConnections = 10_000;
+    long maxPartialBytes = Runtime.getRuntime().maxMemory() / 3;
+    Duration stallTimeout = Duration.ofSeconds(30);
+    Duration closeTimeout = Duration.ofSeconds(3);
+    StreamListener listener = new StreamListener() {};
+    BiConsumer<Peer, Throwable> errorHandler = TransportOptions::log;
+  }
+
+  private final Values values;
+
+  private TransportOptions(Values values) {
+    this.values = values;
+  }
+
+  /** The codec's defaults, with all guards on. */
+  public static TransportOptions defaults() {
+    return DEFAULTS;
+  }
+
+  /**
+   * How to decode. The transport decides on {@code stopAtEndMarker}, and turns {@code zeroCopy} off
+   * because network buffers are recycled.
+   */
+  public TransportOptions withDecoding(DecodeOptions decoding) {
+    Objects.requireNonNull(decoding, "decoding");
+    return with(copy -> copy.decoding = decoding);
+  }
+
+  /**
+   * How to encode. An HTTP client also asks for this compression, and an HTTP server prefers it
+   * among those that the client asks for.
+   */
+  public TransportOptions withEncoding(EncodeOptions encoding) {
+    Objects.requireNonNull(encoding, "encoding");
+    return with(copy -> copy.encoding = encoding);
+  }
+
+  /**
+   * Whether a stream must have its end marker on TCP, on WebSocket, and in an HTTP response that
+   * ends by closing. Default: true, since a writer that has crashed would look finished otherwise.
+   */
+  public TransportOptions withRequireEndMarker(boolean require) {
+    return with(copy -> copy.requireEndMarker = require);
+  }
+
+  /**
+   * Limits the metadata and the body of a message that a server receives. Default: 256 MiB. Where
+   * the decoder's own limits are lower, they hold.
+   */
+  public TransportOptions withMaxMessageBytes(int bytes) {
+    requirePositive("maxMessageBytes", bytes);
+    return with(copy -> copy.maxMessageBytes = bytes);
+  }
+
+  /** Limits a server's connections; further ones are reset. Default: 10,000. */
+  public TransportOptions withMaxConnections(int count) {
+    requirePositive("maxConnections", count);
+    return with(copy -> copy.maxConnections = count);
+  }
+
+  /**
+   * Limits the memory for partly received messages, across a server's connections. Past it, the
+   * stream that has held the most for the longest fails. Default: a third of the heap.
+   */
+  public TransportOptions withMaxPartialBytes(long bytes) {
+    requirePositive("maxPartialBytes", bytes);
+    return with(copy -> copy.maxPartialBytes = bytes);
+  }
+
+  /**
+   * How long a peer may be silent in the middle of a message, and may take to read a failure or to
+   * close. Silence between messages, or under our own backpressure, is not timed. Default: 30 s.
+   */
+  public TransportOptions withStallTimeout(Duration timeout) {
+    requirePositive("stallTimeout", timeout);
+    return with(copy -> copy.stallTimeout = timeout);
+  }
+
+  /**
+   * How long a TCP client's {@code send} waits, with everything written, for the server to close or
+   * to refuse. A server that stays open for longer counts as content. Default: 3 s.
+   */
+  public TransportOptions withCloseTimeout(Duration timeout) {
+    requirePositive("closeTimeout", timeout);
+    return with(copy -> copy.closeTimeout = timeout);
+  }
+
+  /** Who hears of streams, batches, bytes and errors, such as {@code ArrowMetrics}. */
+  public TransportOptions withListener(StreamListener listener) {
+    Objects.requireNonNull(listener, "listener");
+    return with(copy -> copy.listener = listener);
+  }
+
+  /** Who hears why a server gave up on a peer. It must not block. Default: a logged warning. */
+  public TransportOptions withErrorHandler(BiConsumer<Peer, Throwable> handler) {
+    Objects.requireNonNull(handler, "handler");
+    return with(copy -> copy.errorHandler = handler);
+  }
+
+  /** See {@link #withDecoding}. */
+  public DecodeOptions decoding() {
+    return values.decoding;
+  }
+
+  /** See {@link #withEncoding}. */
+  public EncodeOptions encoding() {
+    return values.encoding;
+  }
+
+  /** See {@link #withRequireEndMarker}. */
+  public boolean requireEndMarker() {
+    return values.requireEndMarker;
+  }
+
+  /** See {@link #withMaxMessageBytes}. */
+  public int maxMessageBytes() {
+    return values.maxMessageBytes;
+  }
+
+  /** See {@link #withMaxConnections}. */
+  public int maxConnections() {
+    return values.maxConnections;
+  }
+
+  /** See {@link #withMaxPartialBytes}. */
+  public long maxPartialBytes() {
+    return values.maxPartialBytes;
+  }
+
+  /** See {@link #withStallTimeout}. */
+  public Duration stallTimeout() {
+    return values.stallTimeout;
+  }
+
+  /** See {@link #withCloseTimeout}. */
+  public Duration closeTimeout() {
+    return values.closeTimeout;
+  }
+
+  /** See {@link #withListener}. */
+  public StreamListener listener() {
+    return values.listener;
+  }
+
+  /** See {@link #withErrorHandler}. */
+  public BiConsumer<Peer, Throwable> errorHandler() {
+    return values.errorHandler;
+  }
+
+  private TransportOptions with(Consumer<Values> change) {
+    var copy = new Values();
+    copy.decoding = values.decoding;
+    copy.encoding = values.encoding;
+    copy.requireEndMarker = values.requireEndMarker;
+    copy.maxMessageBytes = values.maxMessageBytes;
+    copy.maxConnections = values.maxConnections;
+    copy.maxPartialBytes = values.maxPartialBytes;
+    copy.stallTimeout = values.stallTimeout;
+    copy.closeTimeout = values.closeTimeout;
+    copy.listener = values.listener;
+    copy.errorHandler = values.errorHandler;
+    change.accept(copy);
+    return new TransportOptions(copy);
+  }
+
+  /** Only a fault of the application's own deserves a stack trace. */
+  private static void log(Peer peer, Throwable error) {
+    if (error instanceof ArrowException || error instanceof TransportException) {
+      LOG.warn("{}: {}", peer, error.getMessage());
+    } else {
+      LOG.warn(peer + ": the handler failed", error);
+    }
+  }
+
+  private static void requirePositive(String name, long value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(name + " must be positive, not " + value);
+    }
+  }
+
+  private static void requirePositive(String name, Duration value) {
+    if (value.isNegative() || value.isZero()) {
+      throw new IllegalArgumentException(name + " must be positive, not " + value);
+    }
+  }
+}

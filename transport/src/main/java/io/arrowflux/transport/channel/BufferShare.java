@@ -1,0 +1,29 @@
+package io.arrowflux.transport.channel;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * How much one stream may read or write at a time. Large pieces are fast, but a stream whose peer
+ * or sink is slow sits on its last one, so the pieces shrink as the streams of a JVM multiply.
+ */
+public final class BufferShare {
+  private static final long TOTAL = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8);
+  private static final int SMALLEST = 4 << 10;
+  private static final int LARGEST = 512 << 10;
+  private static final AtomicInteger STREAMS = new AtomicInteger();
+
+  private BufferShare() {}
+
+  public static void join() {
+    STREAMS.incrementAndGet();
+  }
+
+  public static void leave() {
+    STREAMS.decrementAndGet();
+  }
+
+  static int bytes() {
+    long share = Long.highestOneBit(TOTAL / Math.max(1, STREAMS.get()));
+    return (int) Math.max(SMALLEST, Math.min(LARGEST, share));
+  }
+}

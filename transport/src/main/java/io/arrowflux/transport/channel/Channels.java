@@ -1,0 +1,137 @@
+package io.arrowflux.transport.channel;
+
+import io.arrowflux.transport.TransportException;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.DuplexChannel;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.FutureMono;
+import reactor.netty.channel.ChannelOperations;
+import reactor.netty.transport.Transport;
+
+/** The ways to set up and to end a channel that keep a failure apart from the end of the data. */
+@SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
+public final class Channels {
+  private Channels() {}
+
+  /**
+   * Netty 4.2.20's epoll transport fails after a FIN under backpressure, and NIO is no slower.
+   * Domain sockets keep what they have, since they may need the native transport.
+   */
+  public static <T extends Transport<T, ?>> T onNio(
+      T transport, @Nullable Supplier<? extends SocketAddress> address) {
+    return address == null || address.get() instanceof InetSocketAddress
+        ? transport.runOn(transport.configuration().loopResources(), false)
+        : transport;
+  }
+
+  /** Must come before the channel's first read. */
+  public static void useLargeReads(Channel channel) {
+    channel.config().setRecvByteBufAllocator(new ReadSizes());
+  }
+
+  /** Makes any close but a gentle one a reset, even the kernel's when this process dies. */
+  public static void resetOnClose(Channel channel) {
+    setLinger(channel, 0);
+  }
+
+  /** Closes at once, and as no finished stream does: with a reset, and without TLS's farewell. */
+  public static void reset(Channel channel) {
+    resetOnClose(channel);
+    closeNow(channel);
+  }
+
+  /** Closes at once, passing by the handlers that would delay it. */
+  public static void closeNow(Channel channel) {
+    ChannelHandlerContext first = channel.pipeline().firstContext();
+    if (first != null) {
+      first.close();
+    }
+  }
+
+  /** Makes the coming close a gentle one, and drops all input from now on. */
+  public static void lingerOnClose(Channel channel, Duration timeout) {
+    setLinger(channel, -1);
+    if (channel instanceof DuplexChannel && channel.isActive()) {
+      channel.pipeline().addFirst(new Linger(timeout));
+    }
+  }
+
+  /** Closes so that the peer can read all that was written. */
+  public static void closeGently(Channel channel, Duration timeout) {
+    lingerOnClose(channel, timeout);
+    channel.close();
+  }
+
+  /**
+   * Flushes a last write and closes gently, or resets if the peer does not take it in time.
+   * Completes when either has happened.
+   */
+  public static Mono<Void> closeAfter(ChannelFuture write, Duration timeout) {
+    Channel channel = write.channel();
+    channel.flush();
+    return FutureMono.from(write)
+        .timeout(timeout)
+        .doOnSuccess(written -> closeGently(channel, timeout))
+        .doOnError(error -> reset(channel))
+        .onErrorComplete();
+  }
+
+  public static void unlessClosedWithin(Channel channel, Duration timeout, Runnable action) {
+    var timer =
+        channel
+            .eventLoop()
+            .schedule(action, TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+    channel.closeFuture().addListener(closed -> timer.cancel(false));
+  }
+
+  public static void onLoop(Channel channel, Runnable task) {
+    if (channel.eventLoop().inEventLoop()) {
+      task.run();
+    } else {
+      channel.eventLoop().execute(task);
+    }
+  }
+
+  /**
+   * An HTTP request's body, failed unless it is whole. Reactor Netty completes one that it
+   * discards, as it does after a malformed chunk.
+   */
+  public static <T> Flux<T> body(Flux<T> chunks, Object request) {
+    return chunks
+        .onErrorMap(Channels::lost)
+        .concatWith(
+            Mono.defer(
+                () ->
+                    request instanceof ChannelOperations<?, ?> reader && reader.isInboundCancelled()
+                        ? Mono.error(lost(null))
+                        : Mono.empty()));
+  }
+
+  /** The error for a connection that ended before its stream did. */
+  public static TransportException lost(@Nullable Throwable cause) {
+    String why = cause == null || cause.getMessage() == null ? "" : ": " + cause.getMessage();
+    return new TransportException(
+        TransportException.Kind.CONNECTION_LOST,
+        "the connection was lost before the end of the stream" + why,
+        cause);
+  }
+
+  private static void setLinger(Channel channel, int seconds) {
+    try {
+      channel.config().setOption(ChannelOption.SO_LINGER, seconds);
+    } catch (ChannelException alreadyClosed) {
+      // There is no close left to change.
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.arrowflux.transport.channel;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
+
+/**
+ * What a channel has read, for one subscriber. The channel reads only while that subscriber waits,
+ * and the end or an error stays behind the data. Reactor Netty's own inbound would queue 32 reads
+ * of any size.
+ *
+ * <p>All but the Flux's methods are for the event loop.
+ */
+public final class Inbox extends Flux<ByteBuffer> implements Subscription {
+  private final Channel channel;
+  private final Queue<ByteBuf> unread = new ArrayDeque<>(2);
+  private final Sinks.Empty<Void> end = Sinks.unsafe().empty();
+  private @Nullable CoreSubscriber<? super ByteBuffer> subscriber;
+  private @Nullable Throwable error;
+  private long demand;
+  private boolean ended;
+  private boolean discarding;
+  private boolean draining;
+
+  public Inbox(Channel channel) {
+    this.channel = channel;
+  }
+
+  /** Takes over a buffer. */
+  public void add(ByteBuf bytes) {
+    if (ended || discarding || !bytes.isReadable()) {
+      bytes.release();
+    } else {
+      unread.add(bytes);
+      drain();
+    }
+  }
+
+  /** Ends the input, with an error or cleanly. Only the first end counts. */
+  public void end(@Nullable Throwable failure) {
+    if (!ended) {
+      ended = true;
+      error = failure;
+      drain();
+      var unused = failure == null ? end.tryEmitEmpty() : end.tryEmitError(failure);
+    }
+  }
+
+  public boolean isDiscarding() {
+    return discarding;
+  }
+
+  /** Drops all input from now on, and reads on so that its end is seen. */
+  public Mono<Void> discard() {
+    cancel();
+    return end.asMono();
+  }
+
+  @Override
+  public void subscribe(CoreSubscriber<? super ByteBuffer> actual) {
+    Channels.onLoop(
+        channel,
+        () -> {
+          subscriber = actual;
+          actual.onSubscribe(this);
+          drain();
+        });
+  }
+
+  @Override
+  public void request(long count) {
+    Channels.onLoop(
+        channel,
+        () -> {
+          demand = Operators.addCap(demand, count);
+          drain();
+        });
+  }
+
+  @Override
+  public void cancel() {
+    Channels.onLoop(
+        channel,
+        () -> {
+          discarding = true;
+          subscriber = null;
+          unread.forEach(ByteBuf::release);
+          unread.clear();
+          drain();
+        });
+  }
+
+  private void drain() {
+    if (draining) {
+      return;
+    }
+    draining = true;
+    try {
+      while (subscriber != null && demand > 0 && !unread.isEmpty()) {
+        demand--;
+        lend(unread.remove(), subscriber);
+      }
+    } finally {
+      draining = false;
+    }
+    if (ended && unread.isEmpty() && subscriber != null) {
+      terminate(subscriber);
+    }
+    channel.config().setAutoRead(ended || discarding || demand > 0);
+  }
+
+  private void terminate(CoreSubscriber<?> actual) {
+    subscriber = null;
+    if (error == null) {
+      actual.onComplete();
+    } else {
+      actual.onError(error);
+    }
+  }
+
+  private static void lend(ByteBuf bytes, CoreSubscriber<? super ByteBuffer> actual) {
+    try {
+      actual.onNext(bytes.nioBuffer());
+    } finally {
+      bytes.release();
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package io.arrowflux.transport.channel;
+
+import io.arrowflux.column.RecordBatch;
+import reactor.core.publisher.Flux;
+
+/** How far a stream's source has come, which a {@link ChunkWriter} cannot tell from its bytes. */
+public final class Progress {
+  private volatile boolean anyBatch;
+  private volatile boolean allBatches;
+
+  public Flux<RecordBatch> watch(Flux<RecordBatch> batches) {
+    return batches.doOnNext(batch -> anyBatch = true).doOnComplete(() -> allBatches = true);
+  }
+
+  boolean hasAnyBatch() {
+    return anyBatch;
+  }
+
+  boolean hasAllBatches() {
+    return allBatches;
+  }
+}

@@ -1,0 +1,20 @@
+package io.arrowflux.transport.guard;
+
+import java.nio.ByteBuffer;
+import reactor.core.publisher.Flux;
+
+/**
+ * The bytes that a peer sends, each chunk borrowed during {@code onNext}, and how their end is
+ * known.
+ */
+public record Input(Flux<ByteBuffer> chunks, End end) {
+  /** What ends the stream. */
+  public enum End {
+    /** The end marker does, since the peer may stay open and wait for a reply. */
+    MARKER,
+    /** The last chunk does, but only the end marker shows that the peer did not crash. */
+    CLOSE,
+    /** The last chunk does, and the protocol fails a body that is cut short. */
+    BODY
+  }
+}

@@ -1,0 +1,30 @@
+package io.arrowflux.transport.guard;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.transport.TransportException;
+
+/** What a peer is told of a failure, as an HTTP status or a WebSocket close code, and in words. */
+public record Verdict(int httpStatus, int closeCode, String text) {
+  /** The application's errors may hold secrets, so their text stays here. */
+  public static final Verdict INTERNAL =
+      new Verdict(500, 1011, "the stream failed at its other end");
+
+  /** For an error that the peer's own input caused, or that a guard raised against it. */
+  public static Verdict onInput(Throwable error) {
+    String text = String.valueOf(error.getMessage());
+    if (error instanceof ArrowException fault) {
+      return fault.kind() == ArrowException.Kind.LIMIT_EXCEEDED
+          ? new Verdict(413, 1009, text)
+          : new Verdict(400, 1007, text);
+    }
+    if (error instanceof TransportException failure) {
+      return switch (failure.kind()) {
+        case STALLED -> new Verdict(408, 1008, text);
+        case OVERLOADED -> new Verdict(503, 1013, text);
+        case SHUTDOWN -> new Verdict(503, 1001, text);
+        case CONNECTION_LOST, PEER_FAILED -> INTERNAL;
+      };
+    }
+    return INTERNAL;
+  }
+}

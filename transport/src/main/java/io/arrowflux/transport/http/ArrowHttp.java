@@ -1,0 +1,135 @@
+package io.arrowflux.transport.http;
+
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.media.MediaTypes;
+import io.arrowflux.transport.session.Client;
+import io.arrowflux.transport.session.Handler;
+import io.arrowflux.transport.session.Requests;
+import io.arrowflux.transport.session.Verb;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.List;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * Arrow streams over HTTP, on your own Reactor Netty server or client.
+ *
+ * <pre>{@code
+ * ArrowHttp.server(HttpServer.create().port(8080)).send(stream).bindNow();
+ * Flux<RecordBatch> batches = ArrowHttp.client(HttpClient.create(), url).receive();
+ * }</pre>
+ *
+ * <p>A download is a GET, whose format and compression follow the Accept header. An upload or an
+ * exchange is a POST. A server's failure is an error status until the first byte is out, and aborts
+ * the response after that.
+ */
+public final class ArrowHttp {
+  /** The media type of the streaming format. */
+  public static final String STREAM_TYPE = MediaTypes.STREAM;
+
+  /** The media type of the file format. */
+  public static final String FILE_TYPE = MediaTypes.FILE;
+
+  static final String PROTOCOL = "http";
+
+  private ArrowHttp() {}
+
+  /** A server with the default options. */
+  public static Endpoint<ArrowServer> server(HttpServer server) {
+    return server(server, TransportOptions.defaults());
+  }
+
+  /**
+   * A server that answers on any path: GET and HEAD if it sends, and else POST and PUT. The given
+   * one must have no handler.
+   */
+  public static Endpoint<ArrowServer> server(HttpServer server, TransportOptions options) {
+    return Handler.endpoint(
+        handler ->
+            guarded(
+                server.handle((request, response) -> serveIfAllowed(request, response, handler)),
+                options));
+  }
+
+  /**
+   * Puts the connection limit and graceful shutdown around a server that has routes of your own,
+   * and gives these options to each {@link #respond} in them.
+   */
+  public static ArrowServer guarded(HttpServer server, TransportOptions options) {
+    return Requests.guarded(PROTOCOL, server, options);
+  }
+
+  /**
+   * Answers one request of a server with routes of your own, under the options of {@link #guarded},
+   * or else the default ones.
+   */
+  public static Endpoint<Mono<Void>> respond(
+      HttpServerRequest request, HttpServerResponse response) {
+    return Handler.endpoint(handler -> serve(request, response, handler));
+  }
+
+  /** A client with the default options. */
+  public static ArrowClient client(HttpClient client, String uri) {
+    return client(client, uri, TransportOptions.defaults());
+  }
+
+  /**
+   * A client that makes a request for each call. The URI may be relative to the base URL. A stream
+   * that is read to its end leaves its connection in the pool.
+   */
+  public static ArrowClient client(HttpClient client, String uri, TransportOptions options) {
+    return new Client(PROTOCOL, options, new Dialer(client, uri, options)::dial);
+  }
+
+  private static Mono<Void> serveIfAllowed(
+      HttpServerRequest request, HttpServerResponse response, Handler handler) {
+    List<String> methods =
+        handler.verb() == Verb.SEND ? List.of("GET", "HEAD") : List.of("POST", "PUT");
+    if (methods.contains(request.method().name())) {
+      return serve(request, response, handler);
+    }
+    String allowed = String.join(", ", methods);
+    return Requests.refuse(
+        response.header(HttpHeaderNames.ALLOW, allowed),
+        HttpResponseStatus.METHOD_NOT_ALLOWED.code(),
+        "this address takes " + allowed);
+  }
+
+  private static Mono<Void> serve(
+      HttpServerRequest request, HttpServerResponse response, Handler handler) {
+    if (request.method().equals(HttpMethod.HEAD)) {
+      // Netty would drop the body as fast as the source could make it.
+      return Mono.defer(
+          () ->
+              ResponseLink.sendHeaders(
+                      response, ResponseLink.negotiate(request, EncodeOptions.defaults()))
+                  .then());
+    }
+    return Mono.create(
+        handled ->
+            request.withConnection(
+                connection ->
+                    Requests.serve(
+                        request,
+                        connection,
+                        handler,
+                        handled,
+                        options ->
+                            new ResponseLink(
+                                request,
+                                response,
+                                connection.channel(),
+                                handler.verb(),
+                                options,
+                                handled))));
+  }
+}

@@ -1,0 +1,137 @@
+package io.arrowflux.transport.http;
+
+import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowStream;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.guard.FailureMark;
+import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.transport.media.MediaTypes;
+import io.arrowflux.transport.session.Link;
+import io.arrowflux.transport.session.Requests;
+import io.arrowflux.transport.session.Verb;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.netty.NettyOutbound;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** A server's end of one request. A failure is a status until the first byte, and then an abort. */
+final class ResponseLink implements Link {
+  private final HttpServerRequest request;
+  private final HttpServerResponse response;
+  private final Channel channel;
+  private final Peer peer;
+  private final Verb verb;
+  private final Duration timeout;
+  private final EncodeOptions encoding;
+
+  /** Completing it has Reactor Netty end the response. */
+  private final MonoSink<Void> handled;
+
+  ResponseLink(
+      HttpServerRequest request,
+      HttpServerResponse response,
+      Channel channel,
+      Verb verb,
+      TransportOptions options,
+      MonoSink<Void> handled) {
+    this.request = request;
+    this.response = response;
+    this.channel = channel;
+    this.verb = verb;
+    this.handled = handled;
+    peer = new Peer(ArrowHttp.PROTOCOL, request.remoteAddress());
+    timeout = options.stallTimeout();
+    encoding = negotiate(request, options.encoding());
+  }
+
+  static EncodeOptions negotiate(HttpServerRequest request, EncodeOptions own) {
+    return MediaTypes.negotiate(request.requestHeaders().getAll(HttpHeaderNames.ACCEPT), own);
+  }
+
+  static NettyOutbound sendHeaders(HttpServerResponse response, EncodeOptions encoding) {
+    return response
+        .header(HttpHeaderNames.CONTENT_TYPE, MediaTypes.of(encoding))
+        .addHeader(HttpHeaderNames.VARY, "Accept")
+        .sendHeaders();
+  }
+
+  @Override
+  public Channel channel() {
+    return channel;
+  }
+
+  @Override
+  public Peer peer() {
+    return peer;
+  }
+
+  @Override
+  public Mono<Input> input() {
+    return Mono.just(
+        new Input(Channels.body(request.receive().asByteBuffer(), request), Input.End.BODY));
+  }
+
+  @Override
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
+    return ArrowFlux.encode(stream, encoding);
+  }
+
+  @Override
+  public ChannelFuture write(ByteBuf bytes, boolean endsMessage) {
+    if (!response.hasSentHeaders()) {
+      sendHeaders(response, encoding).then().onErrorComplete().subscribe(); // the body fails too
+    }
+    return channel.write(bytes);
+  }
+
+  @Override
+  public Mono<Void> finish() {
+    if (!response.hasSentHeaders() && response.status().equals(HttpResponseStatus.OK)) {
+      response.status(HttpResponseStatus.NO_CONTENT);
+    }
+    handled.success();
+    return Mono.empty();
+  }
+
+  @Override
+  public Mono<Void> fail(Verdict verdict, boolean betweenMessages) {
+    if (!response.hasSentHeaders()) {
+      return refuse(verdict);
+    }
+    if (!betweenMessages) {
+      return Mono.fromRunnable(this::abort);
+    }
+    // The missing last chunk would do, but HTTP/1.0, which proxies still speak, has no chunks.
+    return Channels.closeAfter(channel.write(Unpooled.wrappedBuffer(FailureMark.bytes())), timeout);
+  }
+
+  @Override
+  public void abort() {
+    Channels.reset(channel);
+  }
+
+  /** Many clients read the status only after their whole upload, so the rest of it is dropped. */
+  private Mono<Void> refuse(Verdict verdict) {
+    if (verb != Verb.SEND) {
+      response.keepAlive(false);
+      Channels.lingerOnClose(channel, timeout);
+    }
+    return Requests.refuse(response, verdict.httpStatus(), verdict.text())
+        .onErrorComplete()
+        .doFinally(signal -> handled.success());
+  }
+}

@@ -1,0 +1,192 @@
+package io.arrowflux.transport.session;
+
+import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.RunningServer;
+import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.channel.BufferShare;
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.guard.Guards;
+import io.netty.channel.Channel;
+import java.net.SocketAddress;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
+import reactor.netty.DisposableServer;
+import reactor.netty.transport.ServerTransport;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/** One binding of a server of any protocol: its guards, its running calls and its shutdown. */
+public final class Server {
+  /** How long a call that shutdown has failed gets to tell its peer so. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+
+  private final Guards guards;
+  private final Admission admission;
+  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+
+  /** Counts the work that shutdown waits for, and one more until shutdown begins. */
+  private final AtomicInteger busy = new AtomicInteger(1);
+
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final Sinks.Empty<Void> idle = Sinks.unsafe().empty();
+  private final Sinks.Empty<Void> closed = Sinks.unsafe().empty();
+
+  private record Call(Session session, Sinks.Empty<Void> stop) {
+    /** The sink hears first, since stopping only cancels it. */
+    void interrupt() {
+      var reason =
+          new TransportException(TransportException.Kind.SHUTDOWN, "the server is shutting down");
+      session.interrupt(reason);
+      var unused = stop.tryEmitError(reason);
+    }
+  }
+
+  Server(String protocol, TransportOptions options) {
+    guards = Guards.ofServer(options);
+    admission = new Admission(protocol, options.maxConnections(), this::report);
+  }
+
+  /** A server on the user's transport, to which {@code handling} adds the protocol's handler. */
+  public static <T extends ServerTransport<T, ?>> ArrowServer of(
+      String protocol, T transport, TransportOptions options, BiFunction<T, Server, T> handling) {
+    return () ->
+        Mono.defer(
+            () -> {
+              var server = new Server(protocol, options);
+              T guarded =
+                  Channels.onNio(transport, transport.configuration().bindAddress())
+                      .doOnChannelInit(
+                          (observer, channel, address) -> server.admission.admit(channel));
+              return handling.apply(guarded, server).bind().map(bound -> server.new Running(bound));
+            });
+  }
+
+  public TransportOptions options() {
+    return guards.options();
+  }
+
+  /**
+   * Runs a call to its end. Reactor Netty does not get to subscribe, since it would cancel a slow
+   * sink when the peer closes.
+   */
+  public void serve(Link link, Handler handler, ContextView context) {
+    var session = new Session(link, handler.verb(), guards);
+    var call = new Call(session, Sinks.unsafe().empty());
+    calls.add(call);
+    BufferShare.join();
+    if (closing.get()) {
+      call.interrupt();
+    }
+    Flux<?> course = closing.get() ? Flux.never() : handler.run(session);
+    waitFor(
+        course
+            .takeUntilOther(call.stop().asMono())
+            .then(session.finish())
+            .onErrorResume(
+                error -> {
+                  report(link.peer(), error);
+                  return session.fail(error);
+                })
+            .doFinally(
+                signal -> {
+                  calls.remove(call);
+                  BufferShare.leave();
+                })
+            .contextWrite(context));
+  }
+
+  /** Subscribes to work, which shutdown then waits for within its grace time. */
+  public void waitFor(Mono<Void> work) {
+    busy.incrementAndGet();
+    work.doFinally(signal -> leave()).subscribe();
+  }
+
+  private void leave() {
+    if (busy.decrementAndGet() == 0) {
+      var unused = idle.tryEmitEmpty();
+    }
+  }
+
+  private void report(Peer peer, Throwable error) {
+    try {
+      options().listener().onError(peer, error);
+      options().errorHandler().accept(peer, error);
+    } catch (RuntimeException e) { // the connection must still be ended
+      Operators.onErrorDropped(e, Context.empty());
+    }
+  }
+
+  private Mono<Void> idleWithin(Duration time) {
+    return idle.asMono().timeout(time, Mono.empty());
+  }
+
+  private final class Running implements RunningServer {
+    private final DisposableServer listening;
+
+    Running(DisposableServer listening) {
+      this.listening = listening;
+    }
+
+    @Override
+    public Mono<Void> shutdown(Duration grace) {
+      return Mono.defer(
+          () -> {
+            if (closing.compareAndSet(false, true)) {
+              listening.dispose();
+              leave();
+            }
+            // Goes on even if the caller stops waiting.
+            listening
+                .onDispose()
+                .then(idleWithin(grace))
+                .then(Mono.fromRunnable(() -> calls.forEach(Call::interrupt)))
+                .then(idleWithin(LAST_WORDS))
+                .then(Mono.fromRunnable(() -> calls.forEach(call -> call.session().abort())))
+                .then(Mono.defer(admission::closeAll))
+                .doFinally(signal -> closed.tryEmitEmpty())
+                .subscribe();
+            return onDispose();
+          });
+    }
+
+    @Override
+    public Mono<Void> onDispose() {
+      return closed.asMono();
+    }
+
+    @Override
+    public Channel channel() {
+      return listening.channel();
+    }
+
+    @Override
+    public SocketAddress address() {
+      return listening.address();
+    }
+
+    @Override
+    public String host() {
+      return listening.host();
+    }
+
+    @Override
+    public int port() {
+      return listening.port();
+    }
+
+    @Override
+    public String path() {
+      return listening.path();
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package io.arrowflux.transport.session;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.ChunkWriter;
+import io.arrowflux.transport.channel.Progress;
+import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.Verdict;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** One call: at most one stream each way over a link, and then the right ending. */
+final class Session {
+  private enum Sending {
+    NOT_BEGUN,
+    UNDER_WAY,
+    SOURCE_FAILED,
+    DONE
+  }
+
+  private final Link link;
+  private final Verb verb;
+  private final Guards guards;
+  private final AtomicReference<Sending> sending = new AtomicReference<>(Sending.NOT_BEGUN);
+  private final Sinks.Empty<Void> inputInterruption = Sinks.unsafe().empty();
+
+  private volatile boolean gotSchema;
+  private volatile boolean gotAll;
+  private volatile @Nullable Throwable inputError;
+  private volatile @Nullable Throwable linkError;
+
+  Session(Link link, Verb verb, Guards guards) {
+    this.link = link;
+    this.verb = verb;
+    this.guards = guards;
+  }
+
+  <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return link.input()
+        .flatMapMany(
+            input ->
+                guards.<T>decode(link.peer(), interruptible(input), in -> scope.apply(watched(in))))
+        .doOnError(error -> !gotSchema, error -> inputError = error);
+  }
+
+  Flux<Frame> receiveFrames() {
+    return link.input()
+        .flatMapMany(input -> guards.frames(link.peer(), input))
+        .doOnComplete(() -> gotAll = true);
+  }
+
+  Mono<Void> send(ArrowSource source) {
+    return Flux.defer(() -> source.open(this::write))
+        .takeUntilOther(lossBeforeSending())
+        .then(Mono.fromRunnable(this::requireSent));
+  }
+
+  /** Whether the peer's stream was read to its end. */
+  boolean gotAll() {
+    return gotAll;
+  }
+
+  /** Whether the error says that this link could not be written to. */
+  boolean isLinkError(Throwable error) {
+    return error.equals(linkError);
+  }
+
+  /** Fails the peer's stream for whoever reads it. The peer may be told this reason. */
+  void interrupt(Throwable reason) {
+    inputError = reason;
+    var unused = inputInterruption.tryEmitError(reason);
+  }
+
+  Mono<Void> finish() {
+    return onLoop(link::finish);
+  }
+
+  Mono<Void> fail(Throwable error) {
+    Sending state = sending.get();
+    boolean betweenMessages =
+        verb != Verb.RECEIVE && (state == Sending.NOT_BEGUN || state == Sending.SOURCE_FAILED);
+    return onLoop(() -> link.fail(verdictOn(error), betweenMessages));
+  }
+
+  void abort() {
+    Channels.onLoop(link.channel(), link::abort);
+  }
+
+  private Verdict verdictOn(Throwable error) {
+    boolean unwanted =
+        gotSchema
+            && error instanceof ArrowException fault
+            && fault.kind() == ArrowException.Kind.MISMATCH;
+    return unwanted || error.equals(inputError) ? Verdict.onInput(error) : Verdict.INTERNAL;
+  }
+
+  private Input interruptible(Input input) {
+    return new Input(input.chunks().takeUntilOther(inputInterruption.asMono()), input.end());
+  }
+
+  private ArrowStream watched(ArrowStream in) {
+    gotSchema = true;
+    return in.transform(
+        all -> all.doOnError(error -> inputError = error).doOnComplete(() -> gotAll = true));
+  }
+
+  private Mono<Void> write(ArrowStream stream) {
+    return Mono.defer(
+        () -> {
+          if (!sending.compareAndSet(Sending.NOT_BEGUN, Sending.UNDER_WAY)) {
+            return Mono.error(
+                new IllegalStateException("a source may send only one stream to a peer"));
+          }
+          var progress = new Progress();
+          Flux<ByteBuffer> chunks =
+              guards.encode(
+                  link.peer(),
+                  progress.watch(stream.batches()),
+                  batches ->
+                      link.encode(
+                          ArrowStream.of(stream.schema(), batches), guards.options().encoding()));
+          return ChunkWriter.write(chunks, link, progress)
+              .doOnSuccess(written -> sending.set(Sending.DONE))
+              .onErrorMap(this::writeError);
+        });
+  }
+
+  private Throwable writeError(Throwable error) {
+    if (error instanceof ChunkWriter.WriteFailure) {
+      return lost(error.getCause());
+    }
+    sending.set(Sending.SOURCE_FAILED);
+    return error;
+  }
+
+  private Throwable lost(@Nullable Throwable cause) {
+    Throwable error = link.lost(cause);
+    linkError = error;
+    return error;
+  }
+
+  /** Cancels a source that is still waiting for its stream when the peer goes. */
+  private Mono<Void> lossBeforeSending() {
+    return Mono.create(
+        sink -> {
+          ChannelFutureListener listener =
+              closed -> {
+                if (sending.get() == Sending.NOT_BEGUN) {
+                  sink.error(lost(null));
+                }
+              };
+          ChannelFuture closing = link.channel().closeFuture().addListener(listener);
+          sink.onDispose(() -> closing.removeListener(listener));
+        });
+  }
+
+  private void requireSent() {
+    if (sending.get() != Sending.DONE) {
+      throw new IllegalStateException("the source completed without having sent a whole stream");
+    }
+  }
+
+  private Mono<Void> onLoop(Supplier<Mono<Void>> ending) {
+    return Mono.<Void>create(sink -> Channels.onLoop(link.channel(), sink::success))
+        .then(Mono.defer(ending));
+  }
+}

@@ -1,0 +1,19 @@
+/** Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring WebFlux. */
+module io.arrowflux.transport {
+  requires transitive io.arrowflux.codec;
+  requires transitive reactor.netty.core;
+  requires transitive reactor.netty.http;
+  requires transitive io.netty.transport;
+  requires io.netty.buffer;
+  requires io.netty.codec;
+  requires io.netty.codec.http;
+  requires io.netty.common;
+  requires io.netty.handler;
+  requires static micrometer.core;
+
+  exports io.arrowflux.transport;
+  exports io.arrowflux.transport.http;
+  exports io.arrowflux.transport.micrometer;
+  exports io.arrowflux.transport.tcp;
+  exports io.arrowflux.transport.websocket;
+}

@@ -1,0 +1,89 @@
+package io.arrowflux.transport.testing;
+
+import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.http.ArrowHttp;
+import io.arrowflux.transport.tcp.ArrowTcp;
+import io.arrowflux.transport.websocket.ArrowWebSocket;
+import io.arrowflux.transport.websocket.Messages;
+import io.netty.handler.ssl.SslContext;
+import java.util.function.Supplier;
+import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.tcp.TcpClient;
+import reactor.netty.tcp.TcpServer;
+
+/** Each transport, on loopback. Those with TLS have it mutual. */
+public enum Wire {
+  TCP,
+  TCP_TLS13,
+  TCP_TLS12,
+  HTTP,
+  HTTPS,
+  HTTP2,
+  WEBSOCKET,
+  WEBSOCKET_SELF_CONTAINED;
+
+  public static final String HOST = "127.0.0.1";
+
+  public static TcpServer tcpServer() {
+    return TcpServer.create().host(HOST).port(0);
+  }
+
+  public static HttpServer httpServer() {
+    return HttpServer.create().host(HOST).port(0);
+  }
+
+  public static TcpClient tcpClient(int port) {
+    return TcpClient.create().host(HOST).port(port);
+  }
+
+  public static HttpClient httpClient(int port) {
+    return HttpClient.create().host(HOST).port(port);
+  }
+
+  public Endpoint<ArrowServer> server(TransportOptions options) {
+    return switch (this) {
+      case TCP -> ArrowTcp.server(tcpServer(), options);
+      case TCP_TLS13, TCP_TLS12 ->
+          ArrowTcp.server(tcpServer().secure(tls -> tls.sslContext(serverTls())), options);
+      case HTTP -> ArrowHttp.server(httpServer(), options);
+      case HTTPS ->
+          ArrowHttp.server(httpServer().secure(tls -> tls.sslContext(serverTls())), options);
+      case HTTP2 -> ArrowHttp.server(httpServer().protocol(HttpProtocol.H2C), options);
+      case WEBSOCKET, WEBSOCKET_SELF_CONTAINED ->
+          ArrowWebSocket.server(httpServer(), messages(), options);
+    };
+  }
+
+  public ArrowClient client(int port) {
+    return client(
+        port, TransportOptions.defaults().withCloseTimeout(Batches.PATIENCE), Certificates::client);
+  }
+
+  public ArrowClient client(int port, TransportOptions options, Supplier<SslContext> context) {
+    return switch (this) {
+      case TCP -> ArrowTcp.client(tcpClient(port), options);
+      case TCP_TLS13, TCP_TLS12 ->
+          ArrowTcp.client(tcpClient(port).secure(tls -> tls.sslContext(context.get())), options);
+      case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
+      case HTTPS ->
+          ArrowHttp.client(
+              httpClient(port).secure(tls -> tls.sslContext(context.get())), "/", options);
+      case HTTP2 -> ArrowHttp.client(httpClient(port).protocol(HttpProtocol.H2C), "/", options);
+      case WEBSOCKET, WEBSOCKET_SELF_CONTAINED ->
+          ArrowWebSocket.client(httpClient(port), "/", messages(), options);
+    };
+  }
+
+  private SslContext serverTls() {
+    return Certificates.server(this == TCP_TLS12 ? "TLSv1.2" : "TLSv1.3");
+  }
+
+  private Messages messages() {
+    return this == WEBSOCKET ? Messages.CONTINUOUS : Messages.SELF_CONTAINED;
+  }
+}
