@@ -4,6 +4,7 @@ import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.TimeUnit;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -19,10 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 record InstantMapping(
     Class<?> javaType,
-    DataType type,
+    DataType.Timestamp type,
     @Nullable ZoneId assumedZone,
     Function<ZonedDateTime, Object> convert)
     implements Mapping {
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+
   static Mapping of(
       Class<?> javaType, ArrowField overrides, Function<ZonedDateTime, Object> convert) {
     ZoneId zone = overrides.zone().isEmpty() ? null : ZoneId.of(overrides.zone());
@@ -40,13 +43,20 @@ record InstantMapping(
 
   @Override
   public long append(ColumnBuilder column, Object value) {
+    // The commonest column of all, spared the builder's divisions by a unit that varies.
+    if (type.unit() == TimeUnit.NANOSECOND
+        && value instanceof Instant instant
+        && Math.abs(instant.getEpochSecond()) < Long.MAX_VALUE / NANOS_PER_SECOND) {
+      column.appendLong(instant.getEpochSecond() * NANOS_PER_SECOND + instant.getNano());
+      return Long.BYTES;
+    }
     return TemporalMapping.appendInUnit(type, column, value);
   }
 
   @Override
   public @Nullable ValueReader reader(DataType found) {
     if (found instanceof DataType.Timestamp timestamp && !timestamp.timezone().isEmpty()) {
-      return javaType == Instant.class ? ValueReader.natural() : zoned(timestamp, convert);
+      return javaType == Instant.class ? instants(timestamp.unit()) : zoned(timestamp, convert);
     } else if (found instanceof DataType.Utf8) {
       return new TextMapping(javaType, text -> convert.apply(ZonedDateTime.parse(text)))
           .reader(found);
@@ -62,6 +72,12 @@ record InstantMapping(
     return found instanceof DataType.Timestamp || found instanceof DataType.Date
         ? ", since it has no time zone; use LocalDateTime, or add @ArrowField(zone = \"UTC\")"
         : "";
+  }
+
+  private static ValueReader instants(TimeUnit unit) {
+    return unit == TimeUnit.NANOSECOND
+        ? (column, row, budget) -> Instant.ofEpochSecond(0, column.getLong(row))
+        : ValueReader.natural();
   }
 
   private static ZoneId zoneOf(DataType.Timestamp type) {

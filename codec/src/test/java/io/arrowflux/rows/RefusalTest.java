@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
@@ -99,6 +100,18 @@ class RefusalTest {
     assertThatThrownBy(() -> write(record.getClass(), record))
         .isInstanceOf(ArrowException.class)
         .hasMessageContainingAll(message, "(field \"" + path + "\")");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {Long.MIN_VALUE, Long.MAX_VALUE})
+  void nanosecondsReachExactlyAsFarAsALong(long limit) {
+    Instant last = Instant.EPOCH.plusNanos(limit);
+    List<Event> events = List.of(new Event(last), new Event(last.minusSeconds(Long.signum(limit))));
+    Rows<Event> rows = Rows.of(Event.class);
+
+    assertThat(rows.fromBatch(rows.toBatch(events))).isEqualTo(events);
+    assertThatThrownBy(() -> write(Event.class, new Event(last.plusNanos(Long.signum(limit)))))
+        .isInstanceOf(ArrowException.class);
   }
 
   @Test
