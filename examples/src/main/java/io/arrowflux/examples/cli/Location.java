@@ -3,6 +3,8 @@ package io.arrowflux.examples.cli;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.transport.ArrowSource;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -15,7 +17,9 @@ interface Location {
     if (text.equals("-")) {
       return new StandardStreams(shell);
     }
-    return new PathLocation(Path.of(text));
+    return text.matches("\\w{2,}://.*")
+        ? new UrlLocation(URI.create(text))
+        : new PathLocation(Path.of(text));
   }
 
   /** Decodes this source, anew for each subscriber. */
@@ -26,6 +30,11 @@ interface Location {
 
   /** Encodes to this target. If the stream fails, what was written does not look complete. */
   Mono<Void> write(ArrowStream stream, EncodeOptions options);
+
+  /** This source, for a server to open for each client. */
+  default ArrowSource asSource() {
+    return out -> read(Reading.DEFAULT, out::apply);
+  }
 
   /** Whether reading uses this source up, as with a pipe. */
   default boolean isReadOnce() {

@@ -14,7 +14,7 @@ import reactor.core.scheduler.Schedulers;
 @Command(
     name = "arrowflux",
     description = "Reads, writes and serves Apache Arrow streams and files.",
-    footer = "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s):// URL.",
+    footer = "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s):// or ws(s):// URL.",
     mixinStandardHelpOptions = true,
     sortOptions = false,
     scope = ScopeType.INHERIT)
@@ -42,10 +42,13 @@ public final class Main {
   static int run(Shell shell, String... args) {
     var commands =
         new CommandLine(new Main())
+            .addSubcommand(new DemoCommand(shell))
             .addSubcommand(new CopyCommand(shell))
             .addSubcommand(new CatCommand(shell))
             .addSubcommand(new InspectCommand(shell))
             .addSubcommand(new ValidateCommand(shell))
+            .addSubcommand(new ServeCommand(shell))
+            .addSubcommand(new EchoCommand(shell))
             .registerConverter(Location.class, text -> Location.parse(text, shell))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)

@@ -22,6 +22,12 @@ class UsageTest {
       copy - - --alignment 16 | 8 or 64
       copy - - --compression gzip | --compression
       copy - - --format parquet | --format
+      cat ftp://127.0.0.1/x | tcp, http(s) or ws(s)
+      cat tcp://127.0.0.1 | tcp://HOST:PORT
+      cat http://127.0.0.1:99999/ | http://HOST:PORT
+      serve - | --port
+      serve - --port 0 --protocol smtp | --protocol
+      echo --port 65536 | 0 to 65535
       """)
   void badUsageExitsWithTwoAndNamesTheArgument(String words, String mention) {
     Run run = Run.of((Object[]) words.split(" ", -1));
@@ -36,7 +42,8 @@ class UsageTest {
     Run run = Run.of();
 
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.stderr()).contains("copy", "cat", "inspect", "validate");
+    assertThat(run.stderr())
+        .contains("demo", "copy", "cat", "inspect", "validate", "serve", "echo");
   }
 
   @Test
