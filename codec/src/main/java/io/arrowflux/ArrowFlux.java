@@ -41,7 +41,7 @@ public final class ArrowFlux {
   private ArrowFlux() {}
 
   /** Decodes with the default options; see {@link #decode(Publisher, DecodeOptions)}. */
-  public static Flux<RecordBatch> decode(Publisher<ByteBuffer> bytes) {
+  public static Flux<RecordBatch> decode(Publisher<? extends ByteBuffer> bytes) {
     return decode(bytes, DecodeOptions.defaults());
   }
 
@@ -49,13 +49,14 @@ public final class ArrowFlux {
    * Decodes a stream or a file, cut into chunks anywhere. Further streams with the same fields
    * continue the Flux. The chunks' positions are not moved.
    */
-  public static Flux<RecordBatch> decode(Publisher<ByteBuffer> bytes, DecodeOptions options) {
+  public static Flux<RecordBatch> decode(
+      Publisher<? extends ByteBuffer> bytes, DecodeOptions options) {
     return Decoding.ofChunks(bytes, options).batches();
   }
 
   /** Decodes with the default options; see {@link #decode(Publisher, DecodeOptions, Function)}. */
   public static <T> Flux<T> decode(
-      Publisher<ByteBuffer> bytes, Function<ArrowStream, ? extends Publisher<T>> scope) {
+      Publisher<? extends ByteBuffer> bytes, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return decode(bytes, DecodeOptions.defaults(), scope);
   }
 
@@ -64,7 +65,7 @@ public final class ArrowFlux {
    * come, and may subscribe to the batches once. The source is cancelled when its result ends.
    */
   public static <T> Flux<T> decode(
-      Publisher<ByteBuffer> bytes,
+      Publisher<? extends ByteBuffer> bytes,
       DecodeOptions options,
       Function<ArrowStream, ? extends Publisher<T>> scope) {
     return Decoding.ofChunks(bytes, options).scoped(withStream(scope));
@@ -72,7 +73,7 @@ public final class ArrowFlux {
 
   /** With the default options; see {@link #decodeEach(Publisher, DecodeOptions, Function)}. */
   public static <T> Flux<T> decodeEach(
-      Publisher<ByteBuffer> bytes, Function<ArrowStream, ? extends Publisher<T>> scope) {
+      Publisher<? extends ByteBuffer> bytes, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return decodeEach(bytes, DecodeOptions.defaults(), scope);
   }
 
@@ -81,7 +82,7 @@ public final class ArrowFlux {
    * Batches that a scope leaves are skipped.
    */
   public static <T> Flux<T> decodeEach(
-      Publisher<ByteBuffer> bytes,
+      Publisher<? extends ByteBuffer> bytes,
       DecodeOptions options,
       Function<ArrowStream, ? extends Publisher<T>> scope) {
     return Decoding.ofChunks(bytes, options).eachScoped(withStream(scope));
@@ -160,7 +161,7 @@ public final class ArrowFlux {
   }
 
   /** Frames with the default options; see {@link #frames(Publisher, DecodeOptions)}. */
-  public static Flux<Frame> frames(Publisher<ByteBuffer> bytes) {
+  public static Flux<Frame> frames(Publisher<? extends ByteBuffer> bytes) {
     return frames(bytes, DecodeOptions.defaults());
   }
 
@@ -168,8 +169,20 @@ public final class ArrowFlux {
    * Cuts bytes into whole messages, for relays and tools that do not read columns. In a file,
    * dictionaries may follow the batches that use them.
    */
-  public static Flux<Frame> frames(Publisher<ByteBuffer> bytes, DecodeOptions options) {
+  public static Flux<Frame> frames(Publisher<? extends ByteBuffer> bytes, DecodeOptions options) {
     return Decoding.ofChunks(bytes, options).frames();
+  }
+
+  /** Frames with the default options; see {@link #frames(Path, DecodeOptions)}. */
+  public static Flux<Frame> frames(Path path) {
+    return frames(path, DecodeOptions.defaults());
+  }
+
+  /**
+   * The messages at a path, as {@link #read} finds them: in a file, the dictionaries come first.
+   */
+  public static Flux<Frame> frames(Path path, DecodeOptions options) {
+    return Decoding.ofMessages(PathSource.messages(path, options), options).frames();
   }
 
   /** Writes frames in today's framing, with their metadata and bodies untouched. */

@@ -11,9 +11,7 @@ import io.arrowflux.ipc.decode.Framer;
 import io.arrowflux.ipc.decode.Message;
 import io.arrowflux.ipc.decode.StreamReader;
 import io.arrowflux.ipc.encode.StreamWriter;
-import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.memory.Bytes;
-import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -108,15 +106,18 @@ public final class ArrowMessages {
   }
 
   /**
-   * A bare batch, as {@link #encodeBatch} writes it and BigQuery sends it.
+   * A bare batch, as {@link #encodeBatch} writes it and BigQuery sends it. If it has dictionaries,
+   * give the schema that it was written with, since their ids count here.
    *
    * @throws ArrowException unless the bytes hold exactly one batch that fits the schema
    */
   public static RecordBatch decodeBatch(Schema schema, ByteBuffer bytes, DecodeOptions options) {
-    boolean hasIds =
-        !DictionaryFields.declaredIds(schema.fields()).contains(DataType.Dictionary.UNSHARED);
+
     var reader = new StreamReader(options, false);
-    reader.start(hasIds ? schema : decodeSchema(ByteBuffer.wrap(encodeSchema(schema))));
+    reader.start(
+        StreamWriter.keepsDictionaryIds(schema)
+            ? schema
+            : decodeSchema(ByteBuffer.wrap(encodeSchema(schema))));
     List<RecordBatch> batches =
         read(
             bytes,

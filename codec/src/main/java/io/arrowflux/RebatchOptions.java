@@ -46,7 +46,7 @@ public final class RebatchOptions {
    * Also ends a batch this long after its first row came, timed on {@code Schedulers.parallel()}.
    */
   public RebatchOptions withMaxWait(Duration maxWait) {
-    if (maxWait.toNanos() <= 0) {
+    if (maxWait.isNegative() || maxWait.isZero()) {
       throw new IllegalArgumentException("maxWait must be positive, not " + maxWait);
     }
     return new RebatchOptions(maxRows, maxBytes, maxWait);

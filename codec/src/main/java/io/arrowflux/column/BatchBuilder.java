@@ -2,8 +2,10 @@ package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,9 @@ public final class BatchBuilder {
 
   /** Counts the rows of a schema that has no columns. */
   private final ColumnBuilder rows = ColumnBuilder.of(DataType.NULL);
+
+  /** What all batches that were added have in common. */
+  private @Nullable Metadata metadata;
 
   BatchBuilder(Schema schema) {
     this.schema = schema;
@@ -51,12 +56,15 @@ public final class BatchBuilder {
   }
 
   /**
-   * Appends all rows of a batch with the same fields. Dictionaries are merged.
+   * Appends all rows of a batch with the same fields. Dictionaries are merged, and metadata is kept
+   * if all batches that are added have the same.
    *
    * @throws ArrowException if the fields differ, or indices or offsets cannot hold the result
    */
   public BatchBuilder addRows(RecordBatch batch) {
     schema.requireSameFields(batch.schema());
+    metadata =
+        metadata == null || metadata.equals(batch.metadata()) ? batch.metadata() : Metadata.EMPTY;
     rows.copy(new NullColumn(DataType.NULL, batch.rowCount()), 0, batch.rowCount());
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).copy(batch.column(i), 0, batch.rowCount());
@@ -72,6 +80,9 @@ public final class BatchBuilder {
   public RecordBatch build() {
     int rowCount = columns.isEmpty() ? rows.length() : columns.get(0).length();
     return RecordBatch.ofEqualLengths(
-        schema, rowCount, columns.stream().map(ColumnBuilder::build).toList());
+        schema,
+        rowCount,
+        Objects.requireNonNullElse(metadata, Metadata.EMPTY),
+        columns.stream().map(ColumnBuilder::build).toList());
   }
 }

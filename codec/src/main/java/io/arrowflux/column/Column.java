@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -204,14 +203,19 @@ public abstract sealed class Column
         || (other instanceof Column that
             && length == that.length
             && type.equals(that.type)
-            && IntStream.range(0, length).allMatch(row -> key(row).equals(that.key(row))));
+            && hasSameValues(that));
   }
 
   @Override
   public final int hashCode() {
-    return IntStream.range(0, length)
-        .map(row -> key(row).hashCode())
-        .reduce(type.hashCode(), (hash, next) -> 31 * hash + next);
+    int hash = 31 * type.hashCode() + length;
+    String previous = null;
+    for (int row = 0; row < length; row = repeatsUntil(row)) {
+      String key = key(row);
+      hash = key.equals(previous) ? hash : 31 * hash + key.hashCode();
+      previous = key;
+    }
+    return hash;
   }
 
   @Override
@@ -246,6 +250,14 @@ public abstract sealed class Column
 
   /** The checks that strict mode adds, on this column but not its children. */
   void checkValues() {}
+
+  /**
+   * A later row up to which this row's value is known to repeat. Some layouts hold billions of
+   * equal rows in a few bytes, and comparing them must not take a step for each.
+   */
+  int repeatsUntil(int row) {
+    return row + 1;
+  }
 
   void appendKey(int row, BytesBuilder key) {
     key.appendByte(isValid(row) ? 1 : 0);
@@ -288,5 +300,14 @@ public abstract sealed class Column
 
   static ArrowException isNullError(int row) {
     return ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
+  }
+
+  private boolean hasSameValues(Column other) {
+    for (int row = 0; row < length; row = Math.min(repeatsUntil(row), other.repeatsUntil(row))) {
+      if (!key(row).equals(other.key(row))) {
+        return false;
+      }
+    }
+    return true;
   }
 }

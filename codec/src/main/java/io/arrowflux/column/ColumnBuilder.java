@@ -46,7 +46,7 @@ public abstract class ColumnBuilder {
   /** Appends a null, if the field allows it. */
   public final ColumnBuilder appendNull() {
     if (!field.nullable() && !(field.type() instanceof DataType.Null)) {
-      throw named(ArrowException.Kind.MISMATCH.because("the field is not nullable"));
+      throw notNullable();
     }
     addNull();
     return this;
@@ -88,6 +88,11 @@ public abstract class ColumnBuilder {
       throw named(
           ArrowException.Kind.MISMATCH.because(
               "expected a column of %s, found %s", field.type(), source.type));
+    }
+    if (!field.nullable()
+        && source.validity != null
+        && source.slice(from, count).invalidCount() > 0) {
+      throw notNullable();
     }
     copy(source, from, from + count);
     return this;
@@ -228,6 +233,10 @@ public abstract class ColumnBuilder {
       validity.appendSet(length);
     }
     return validity;
+  }
+
+  private ArrowException notNullable() {
+    return named(ArrowException.Kind.MISMATCH.because("the field is not nullable"));
   }
 
   private ArrowException notNested() {

@@ -17,6 +17,11 @@ final class FixedBinaryColumn extends FixedWidthColumn {
     return bytesOf(row);
   }
 
+  @Override
+  int repeatsUntil(int row) {
+    return width == 0 && validity == null ? length : row + 1;
+  }
+
   static final class Builder extends SlotBuilder {
     Builder(Field field) {
       super(field);

@@ -52,6 +52,16 @@ final class FixedListColumn extends ListColumn {
   }
 
   @Override
+  int repeatsUntil(int row) {
+    if (validity != null) {
+      return row + 1;
+    }
+    return listSize == 0
+        ? length
+        : Math.max(row + 1, elements.repeatsUntil(row * listSize) / listSize);
+  }
+
+  @Override
   long valueBytes() {
     return elements.byteSize();
   }

@@ -49,11 +49,23 @@ public abstract sealed class ListColumn extends Column
     return new ValueList(elements, slotStart(row), slotSize(row));
   }
 
+  /** Each run of equal elements gives its key once, and then where it ends. */
   @Override
   final void appendValueKey(int row, BytesBuilder key) {
-    key.appendInt(slotSize(row));
-    for (int i = 0; i < slotSize(row); i++) {
-      elements.appendKey(slotStart(row) + i, key);
+    int start = slotStart(row);
+    int size = slotSize(row);
+    key.appendInt(size);
+    int runKey = key.length();
+    for (int done = 0; done < size; ) {
+      int nextKey = key.length();
+      elements.appendKey(start + done, key);
+      if (done > 0 && key.endsWithCopyOf(runKey, nextKey - Integer.BYTES, nextKey)) {
+        key.truncate(nextKey - Integer.BYTES);
+      } else {
+        runKey = nextKey;
+      }
+      done = Math.min(size, elements.repeatsUntil(start + done) - start);
+      key.appendInt(done);
     }
   }
 

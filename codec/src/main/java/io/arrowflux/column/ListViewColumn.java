@@ -6,6 +6,7 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.Offsets;
+import io.arrowflux.memory.UsedRanges;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ final class ListViewColumn extends ListColumn {
   /** The byte size of all elements, found once for all slices. */
   private final long elementBytes;
 
+  /** Whether the elements may include those of rows that were sliced or filtered away. */
+  private final boolean mayHoldOtherRows;
+
   private ListViewColumn(
       DataType type,
       int length,
@@ -25,11 +29,13 @@ final class ListViewColumn extends ListColumn {
       Offsets starts,
       Offsets sizes,
       Column elements,
-      long elementBytes) {
+      long elementBytes,
+      boolean mayHoldOtherRows) {
     super(type, length, validity, elements);
     this.starts = starts;
     this.sizes = sizes;
     this.elementBytes = elementBytes;
+    this.mayHoldOtherRows = mayHoldOtherRows;
   }
 
   private static int offsetWidth(DataType type) {
@@ -51,20 +57,51 @@ final class ListViewColumn extends ListColumn {
             row, size, start, elements.length);
       }
     }
-    return new ListViewColumn(type, length, validity, starts, sizes, elements, elements.byteSize());
+    return new ListViewColumn(
+        type, length, validity, starts, sizes, elements, elements.byteSize(), false);
   }
 
   @Override
   void write(BufferSink sink) {
-    boolean tidy = referencedElements() >= elements.length;
-    var written =
-        tidy
-            ? this
-            : (ListViewColumn) ColumnBuilder.of(type).appendRows(this, 0, length).build(false);
     writeNodeAndValidity(sink);
-    sink.buffer(written.starts.bytes());
-    sink.buffer(written.sizes.bytes());
-    written.elements.write(sink);
+    if (mayHoldOtherRows || referencedElements() < elements.length) {
+      writeTrimmed(sink);
+      return;
+    }
+    sink.buffer(starts.bytes());
+    sink.buffer(sizes.bytes());
+    elements.write(sink);
+  }
+
+  /** Writes only the elements that the rows use. Lists that overlap still do. */
+  private void writeTrimmed(BufferSink sink) {
+    UsedRanges used = usedRanges();
+    var closedStarts = new BytesBuilder();
+    var ownSizes = new BytesBuilder();
+    for (int row = 0; row < length; row++) {
+      closedStarts.appendNumber(size(row) == 0 ? 0 : used.closed(slotStart(row)), starts.width());
+      ownSizes.appendNumber(size(row), sizes.width());
+    }
+    sink.buffer(closedStarts.snapshot());
+    sink.buffer(ownSizes.snapshot());
+    ColumnBuilder own = ColumnBuilder.of(elements.type);
+    for (int range = 0; range < used.count(); range++) {
+      own.appendRows(elements, (int) used.start(range), used.size(range));
+    }
+    own.build(false).write(sink);
+  }
+
+  private UsedRanges usedRanges() {
+    long[] from = new long[length];
+    long[] to = new long[length];
+    int count = 0;
+    for (int row = 0; row < length; row++) {
+      if (size(row) > 0) {
+        from[count] = slotStart(row);
+        to[count++] = (long) slotStart(row) + slotSize(row);
+      }
+    }
+    return new UsedRanges(from, to, count);
   }
 
   @Override
@@ -86,7 +123,8 @@ final class ListViewColumn extends ListColumn {
         starts.slice(from, count),
         sizes.slice(from, count),
         elements,
-        elementBytes);
+        elementBytes,
+        true);
   }
 
   /** Takes all elements to be of average size, since the rows' own may be scattered. */
@@ -115,6 +153,7 @@ final class ListViewColumn extends ListColumn {
     private @Nullable Column sourceElements;
     private long takenFromSource;
     private int wholeCopyStart = NOT_COPIED;
+    private boolean hasWholeCopies;
 
     /** What {@code measured} elements take, so that each snapshot measures only the new ones. */
     private long measuredBytes;
@@ -158,6 +197,7 @@ final class ListViewColumn extends ListColumn {
       }
       if (wholeCopyStart == NOT_COPIED) {
         wholeCopyStart = elements.length();
+        hasWholeCopies = true;
         elements.copy(source, 0, source.length);
       }
       addSlot(wholeCopyStart + start, size);
@@ -174,7 +214,8 @@ final class ListViewColumn extends ListColumn {
           new Offsets(starts.build(finished), width),
           new Offsets(sizes.build(finished), width),
           builtElements,
-          measuredBytes);
+          measuredBytes,
+          hasWholeCopies);
     }
   }
 }

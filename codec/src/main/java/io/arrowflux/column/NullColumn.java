@@ -47,6 +47,11 @@ final class NullColumn extends Column {
   }
 
   @Override
+  int repeatsUntil(int row) {
+    return length;
+  }
+
+  @Override
   long valueBytes() {
     return 0;
   }

@@ -61,4 +61,9 @@ final class PackageAccess extends ColumnAccess {
   public String keyOf(Column column, int row) {
     return column.key(row);
   }
+
+  @Override
+  public int repeatsUntil(Column column, int row) {
+    return column.repeatsUntil(row);
+  }
 }

@@ -63,10 +63,14 @@ public final class RecordBatch {
       requireMatch(schema.field(i), columns.get(i));
     }
     return ofEqualLengths(
-        schema, columns.isEmpty() ? 0 : columns.get(0).length, List.copyOf(columns));
+        schema,
+        columns.isEmpty() ? 0 : columns.get(0).length,
+        Metadata.EMPTY,
+        List.copyOf(columns));
   }
 
-  static RecordBatch ofEqualLengths(Schema schema, int rowCount, List<Column> columns) {
+  static RecordBatch ofEqualLengths(
+      Schema schema, int rowCount, Metadata metadata, List<Column> columns) {
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i).length != rowCount) {
         throw ArrowException.Kind.MISMATCH
@@ -74,7 +78,7 @@ public final class RecordBatch {
             .inField(schema.field(i).name());
       }
     }
-    return new RecordBatch(schema, rowCount, Metadata.EMPTY, columns);
+    return new RecordBatch(schema, rowCount, metadata, columns);
   }
 
   /** An empty builder. */
@@ -98,9 +102,7 @@ public final class RecordBatch {
     }
     BatchBuilder builder = builder(first.schema);
     batches.forEach(builder::addRows);
-    boolean sameMetadata =
-        batches.stream().allMatch(batch -> batch.metadata.equals(first.metadata));
-    return builder.build().withMetadata(sameMetadata ? first.metadata : Metadata.EMPTY);
+    return builder.build();
   }
 
   /** The columns' names and types. */
@@ -194,7 +196,7 @@ public final class RecordBatch {
         IntStream.range(0, changed.fields().size())
             .mapToObj(i -> i == position ? column : column(i))
             .toList();
-    return ofEqualLengths(changed, rowCount, all).withMetadata(metadata);
+    return ofEqualLengths(changed, rowCount, metadata, all);
   }
 
   /** This batch with other metadata, which the encoder writes into its message. */

@@ -104,6 +104,11 @@ public final class RunEndColumn extends IndirectColumn {
   }
 
   @Override
+  int repeatsUntil(int row) {
+    return runEnd(runOf(row));
+  }
+
+  @Override
   long valueBytes() {
     Column own = ownValues();
     return (long) own.length * runEnds.width + own.byteSize();

@@ -77,6 +77,15 @@ public final class StructColumn extends Column {
   }
 
   @Override
+  int repeatsUntil(int row) {
+    int end = validity == null ? length : row + 1;
+    for (Column child : children) {
+      end = Math.min(end, child.repeatsUntil(row));
+    }
+    return end;
+  }
+
+  @Override
   long valueBytes() {
     return children.stream().mapToLong(Column::byteSize).sum();
   }

@@ -33,6 +33,9 @@ final class UnionBuilder extends ColumnBuilder {
     if (!(value instanceof UnionColumn.Variant variant)) {
       throw cannotHold("a bare value", ": wrap it in a UnionColumn.Variant");
     }
+    if (variant.child() < 0 || variant.child() >= children.size()) {
+      throw cannotHold("a value of child " + variant.child(), ": give a position, not a type id");
+    }
     appendTo(children.get(variant.child()), variant.value());
     addSlotFor(variant.child());
     countValue();

@@ -18,6 +18,7 @@ final class ViewBuilder extends ColumnBuilder {
   private Bytes @Nullable [] sourceBuffers;
   private long takenFromSource;
   private int @Nullable [] copiedBufferStarts;
+  private boolean hasWholeCopies;
 
   ViewBuilder(Field field) {
     super(field);
@@ -61,7 +62,8 @@ final class ViewBuilder extends ColumnBuilder {
         buildValidity(finished),
         views.build(finished),
         buffers,
-        data.length());
+        data.length(),
+        hasWholeCopies);
   }
 
   private void copySlot(ViewColumn column, int row) {
@@ -71,7 +73,8 @@ final class ViewBuilder extends ColumnBuilder {
     if (inline || takenFromSource <= column.bufferBytes) {
       addCopyOf(value);
     } else {
-      addReference(value, copiedBufferStarts(column)[column.bufferIndex(row)] + column.offset(row));
+      appendReference(
+          views, value, copiedBufferStarts(column)[column.bufferIndex(row)] + column.offset(row));
     }
   }
 
@@ -83,6 +86,7 @@ final class ViewBuilder extends ColumnBuilder {
         data.append(column.buffers[i]);
       }
       copiedBufferStarts = starts;
+      hasWholeCopies = true;
     }
     return copiedBufferStarts;
   }
@@ -90,15 +94,19 @@ final class ViewBuilder extends ColumnBuilder {
   private void addCopyOf(Bytes value) {
     if (value.length() > ViewColumn.LONGEST_INLINE) {
       data.append(value);
-      addReference(value, data.length() - value.length());
+      appendReference(views, value, data.length() - value.length());
     } else {
-      views.appendInt(value.length());
-      views.append(value);
-      views.appendZeros(ViewColumn.LONGEST_INLINE - value.length());
+      appendInline(views, value);
     }
   }
 
-  private void addReference(Bytes value, int offset) {
+  static void appendInline(BytesBuilder views, Bytes value) {
+    views.appendInt(value.length());
+    views.append(value);
+    views.appendZeros(ViewColumn.LONGEST_INLINE - value.length());
+  }
+
+  static void appendReference(BytesBuilder views, Bytes value, int offset) {
     views.appendInt(value.length());
     views.append(value, 0, ViewColumn.PREFIX_BYTES);
     views.appendInt(0); // the only data buffer

@@ -32,17 +32,22 @@ final class ViewColumn extends Column {
 
   final long bufferBytes;
 
+  /** Whether the buffers may hold the values of rows that were sliced or filtered away. */
+  private final boolean mayHoldOtherRows;
+
   ViewColumn(
       DataType type,
       int length,
       @Nullable Bitmap validity,
       Bytes views,
       Bytes[] buffers,
-      long bufferBytes) {
+      long bufferBytes,
+      boolean mayHoldOtherRows) {
     super(type, length, validity);
     this.views = views;
     this.buffers = buffers;
     this.bufferBytes = bufferBytes;
+    this.mayHoldOtherRows = mayHoldOtherRows;
   }
 
   static Column read(DataType type, int length, BufferSource source) {
@@ -58,7 +63,8 @@ final class ViewColumn extends Column {
             validity,
             source.bigEndian() ? swapped(views) : views,
             buffers,
-            bufferBytes);
+            bufferBytes,
+            false);
     column.checkBounds();
     return column;
   }
@@ -137,13 +143,14 @@ final class ViewColumn extends Column {
 
   @Override
   void write(BufferSink sink) {
-    boolean tidy = referencedBytes() >= bufferBytes && nullViewsAreZero();
-    var written =
-        tidy ? this : (ViewColumn) ColumnBuilder.of(type).appendRows(this, 0, length).build(false);
     writeNodeAndValidity(sink);
-    sink.buffer(written.views);
-    sink.variadicCount(written.buffers.length);
-    for (Bytes buffer : written.buffers) {
+    if (mayHoldOtherRows || referencedBytes() < bufferBytes || !nullViewsAreZero()) {
+      ViewTrimmer.write(this, sink);
+      return;
+    }
+    sink.buffer(views);
+    sink.variadicCount(buffers.length);
+    for (Bytes buffer : buffers) {
       sink.buffer(buffer);
     }
   }
@@ -178,7 +185,8 @@ final class ViewColumn extends Column {
         slicedValidity,
         views.slice(from * VIEW_BYTES, count * VIEW_BYTES),
         buffers,
-        bufferBytes);
+        bufferBytes,
+        true);
   }
 
   @Override
@@ -205,11 +213,11 @@ final class ViewColumn extends Column {
     return views.getInt(row * VIEW_BYTES + OFFSET_AT);
   }
 
-  private int size(int row) {
+  int size(int row) {
     return views.getInt(row * VIEW_BYTES);
   }
 
-  private boolean isLong(int row) {
+  boolean isLong(int row) {
     return size(row) > LONGEST_INLINE;
   }
 

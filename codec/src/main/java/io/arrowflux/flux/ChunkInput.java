@@ -27,7 +27,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   private volatile @Nullable ByteBuffer kept;
   private volatile boolean reported;
 
-  ChunkInput(Publisher<ByteBuffer> source, DecodeOptions options) {
+  ChunkInput(Publisher<? extends ByteBuffer> source, DecodeOptions options) {
     framer = Framer.create(options);
     zeroCopy = options.zeroCopy();
     watcher = source instanceof WatchedSource watched ? watched : null;

@@ -20,7 +20,7 @@ import reactor.util.context.Context;
  * time, and only when an outlet has demand and all that came before was delivered.
  */
 final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
-  private final Publisher<I> source;
+  private final Publisher<? extends I> source;
   private final MessageInput<I> input;
   private final MessageReader reader;
   private final boolean stopAtEndMarker;
@@ -44,7 +44,10 @@ final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
   private @Nullable Throwable error;
 
   DecodeSession(
-      Publisher<I> source, MessageInput<I> input, MessageReader reader, DecodeOptions options) {
+      Publisher<? extends I> source,
+      MessageInput<I> input,
+      MessageReader reader,
+      DecodeOptions options) {
     super(options::scheduler);
     this.source = source;
     this.input = input;

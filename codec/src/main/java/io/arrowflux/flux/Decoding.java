@@ -25,11 +25,11 @@ public final class Decoding {
   private final DecodeOptions options;
 
   private Decoding(DecodeOptions options, Function<MessageReader, DecodeSession<?>> sessions) {
-    this.options = options;
+    this.options = Objects.requireNonNull(options, "options");
     this.sessions = sessions;
   }
 
-  public static Decoding ofChunks(Publisher<ByteBuffer> chunks, DecodeOptions options) {
+  public static Decoding ofChunks(Publisher<? extends ByteBuffer> chunks, DecodeOptions options) {
     Objects.requireNonNull(chunks, "bytes");
     return new Decoding(
         options,

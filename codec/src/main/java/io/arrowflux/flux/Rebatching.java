@@ -1,10 +1,11 @@
 package io.arrowflux.flux;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.compression.Work;
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,6 +23,8 @@ import reactor.core.scheduler.Schedulers;
 public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   private record Held(RecordBatch batch, long arrivedAt) {}
 
+  private record Piece(RecordBatch batch, long arrivedAt, long bytes) {}
+
   private final int maxRows;
   private final long maxBytes;
   private final @Nullable Duration maxWait;
@@ -32,7 +35,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   private final Deque<Held> waiting = new ArrayDeque<>();
 
   /** The slices that the next batch joins. */
-  private final List<Held> pieces = new ArrayList<>();
+  private final Deque<Piece> pieces = new ArrayDeque<>();
 
   private int rows;
   private long bytes;
@@ -83,7 +86,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
       return join();
     }
     if (maxWait != null && alarm == null) {
-      alarm = new Alarm(maxWait.toNanos() - (now() - pieces.get(0).arrivedAt));
+      alarm = new Alarm(NANOSECONDS.convert(maxWait) - (now() - pieces.element().arrivedAt));
     }
     return null;
   }
@@ -111,7 +114,8 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
         schema.requireSameFields(batch.schema());
       }
       schema = batch.schema();
-      int count = Math.max(pieces.isEmpty() ? 1 : 0, rowsThatFit(batch));
+      int count =
+          Math.max(pieces.isEmpty() ? 1 : 0, rowsThatFit(batch, maxRows - rows, maxBytes - bytes));
       if (count > 0) {
         take(waiting.remove(), count);
       }
@@ -123,25 +127,29 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   }
 
   private void take(Held held, int count) {
-    RecordBatch piece = held.batch.slice(0, count);
-    pieces.add(new Held(piece, held.arrivedAt));
-    rows += count;
-    bytes += maxBytes == Long.MAX_VALUE ? 0 : piece.byteSize();
+    pieces.addLast(counted(held.batch.slice(0, count), held.arrivedAt));
     if (count < held.batch.rowCount()) {
       waiting.addFirst(
           new Held(held.batch.slice(count, held.batch.rowCount() - count), held.arrivedAt));
     }
   }
 
+  private Piece counted(RecordBatch batch, long arrivedAt) {
+    var piece = new Piece(batch, arrivedAt, maxBytes == Long.MAX_VALUE ? 0 : batch.byteSize());
+    rows += batch.rowCount();
+    bytes += piece.bytes;
+    return piece;
+  }
+
   /** Doubles, then bisects, so that it never measures far more rows than fit. */
-  private int rowsThatFit(RecordBatch batch) {
-    int most = Math.min(batch.rowCount(), maxRows - rows);
+  private int rowsThatFit(RecordBatch batch, int rowsLeft, long bytesLeft) {
+    int most = Math.min(batch.rowCount(), rowsLeft);
     if (maxBytes == Long.MAX_VALUE) {
       return most;
     }
     int fitting = 0;
     int tried = Math.min(most, 64);
-    while (fits(batch, tried)) {
+    while (batch.slice(0, tried).byteSize() <= bytesLeft) {
       if (tried == most) {
         return most;
       }
@@ -150,7 +158,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     }
     while (tried - fitting > 1) {
       int middle = (fitting + tried) >>> 1;
-      if (fits(batch, middle)) {
+      if (batch.slice(0, middle).byteSize() <= bytesLeft) {
         fitting = middle;
       } else {
         tried = middle;
@@ -159,45 +167,42 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     return fitting;
   }
 
-  private boolean fits(RecordBatch batch, int count) {
-    return batch.slice(0, count).byteSize() <= maxBytes - bytes;
-  }
-
-  /** Joins as many pieces as the types can hold, and puts the others back. */
+  /** Joins as many pieces as the types can hold. The others stay for the next batch. */
   private RecordBatch join() {
     close();
-    List<RecordBatch> batches = pieces.stream().map(Held::batch).toList();
-    int count = 0;
-    RecordBatch joined = batches.get(0);
-    if (batches.size() > 1) {
-      BatchBuilder builder = RecordBatch.builder(joined.schema());
+    RecordBatch joined = pieces.size() == 1 ? pieces.element().batch : concatWhatFits();
+    Piece last;
+    int rowsAfter = rows - joined.rowCount();
+    do {
+      last = pieces.remove();
+      rows -= last.batch.rowCount();
+      bytes -= last.bytes;
+    } while (rows > rowsAfter);
+    if (maxBytes == Long.MAX_VALUE || joined.rowCount() == 1 || joined.byteSize() <= maxBytes) {
+      return joined;
+    }
+    // One null gives the rows of all pieces a validity bitmap, so the whole can exceed its parts.
+    int count = Math.max(1, rowsThatFit(joined, maxRows, maxBytes));
+    pieces.addFirst(counted(joined.slice(count, joined.rowCount() - count), last.arrivedAt));
+    return joined.slice(0, count);
+  }
+
+  private RecordBatch concatWhatFits() {
+    BatchBuilder builder = RecordBatch.builder(pieces.element().batch.schema());
+    List<RecordBatch> added = new ArrayList<>();
+    for (Piece piece : pieces) {
       try {
-        for (; count < batches.size(); count++) {
-          builder.addRows(batches.get(count));
-        }
-        Metadata metadata = joined.metadata();
-        joined =
-            builder
-                .build()
-                .withMetadata(
-                    batches.stream().allMatch(batch -> batch.metadata().equals(metadata))
-                        ? metadata
-                        : Metadata.EMPTY);
+        builder.addRows(piece.batch);
       } catch (ArrowException doesNotFit) {
-        joined = RecordBatch.concat(batches.subList(0, Math.max(1, count)));
+        return added.isEmpty() ? piece.batch : RecordBatch.concat(added);
       }
+      added.add(piece.batch);
     }
-    for (int i = pieces.size() - 1; i >= Math.max(1, count); i--) {
-      waiting.addFirst(pieces.get(i));
-    }
-    pieces.clear();
-    rows = 0;
-    bytes = 0;
-    return joined;
+    return builder.build();
   }
 
   private long now() {
-    return timer.now(java.util.concurrent.TimeUnit.NANOSECONDS);
+    return timer.now(NANOSECONDS);
   }
 
   /** One per batch, so that a late one cannot end the batch after its own. */
@@ -206,9 +211,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     volatile boolean rang;
 
     Alarm(long delayNanos) {
-      task =
-          timer.schedule(
-              this::ring, Math.max(0, delayNanos), java.util.concurrent.TimeUnit.NANOSECONDS);
+      task = timer.schedule(this::ring, Math.max(0, delayNanos), NANOSECONDS);
     }
 
     private void ring() {

@@ -62,6 +62,19 @@ public final class BytesBuilder {
     }
   }
 
+  /**
+   * Whether the bytes from {@code tail} on are the same as those from {@code from} to {@code to}.
+   */
+  public boolean endsWithCopyOf(int from, int to, int tail) {
+    return Arrays.equals(array, from, to, array, tail, length);
+  }
+
+  /** Takes bytes back, which no snapshot may have shown. */
+  public void truncate(int newLength) {
+    Arrays.fill(array, newLength, length, (byte) 0);
+    length = newLength;
+  }
+
   void setBit(int bit) {
     array[bit >>> 3] |= (byte) (1 << (bit & 7));
   }

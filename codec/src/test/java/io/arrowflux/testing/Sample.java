@@ -4,7 +4,9 @@ import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayList;
@@ -63,6 +65,15 @@ public record Sample(Schema schema, List<RecordBatch> batches, List<List<Object>
 
   public static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** Any combination of the encoder's options. */
+  public static EncodeOptions options(Random random) {
+    return EncodeOptions.defaults()
+        .withFormat(pick(random, List.of(Format.values())))
+        .withAlignment(random.nextBoolean() ? 8 : 64)
+        .withCompression(pick(random, List.of(Compression.values())))
+        .withDictionaryDeltas(random.nextBoolean());
   }
 
   public ArrowStream stream() {

@@ -54,6 +54,9 @@ public abstract class ColumnAccess {
   /** A key that two rows of one type share exactly if their values are the same. */
   public abstract String keyOf(Column column, int row);
 
+  /** A later row up to which this row's value is known to repeat. */
+  public abstract int repeatsUntil(Column column, int row);
+
   private static final class Holder {
     static final ColumnAccess ACCESS = load();
 

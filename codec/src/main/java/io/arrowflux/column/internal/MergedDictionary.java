@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * indices alone. At the first that differs it starts a copy, to which it adds the values in use.
  */
 public final class MergedDictionary {
+  // Keys spell out what overlapping views share, so past this size they may not dwarf the values.
+  private static final long FREE_KEY_BYTES =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
+  private static final int KEY_BYTES_PER_VALUE_BYTE = 64;
+
   private final DataType.Dictionary type;
   private Dictionary adopted;
   private @Nullable Dictionary knownPrefix;
@@ -23,6 +28,8 @@ public final class MergedDictionary {
   private @Nullable ColumnBuilder merged;
   private final Map<String, Integer> indexByKey = new HashMap<>();
   private final Object mergedLineage = new Object();
+  private long keyBytes;
+  private long keyBytesAtNextCheck = FREE_KEY_BYTES;
 
   private @Nullable Dictionary source;
   private Map<Integer, Integer> indexBySourceIndex = new HashMap<>();
@@ -71,7 +78,7 @@ public final class MergedDictionary {
           1L << indexBits, type.indices());
     }
     entries.appendRows(values, row, 1);
-    indexByKey.put(key, index);
+    remember(key, index, entries);
     return index;
   }
 
@@ -113,7 +120,9 @@ public final class MergedDictionary {
   /** The order of an ordered dictionary is data, which a merge must not change. */
   private void addInOrder(Dictionary incoming, int from) {
     int previous = -1;
-    for (int row = from; row < incoming.length(); row++) {
+    for (int row = from;
+        row < incoming.length();
+        row = ColumnAccess.get().repeatsUntil(incoming.values(), row)) {
       int index = indexOf(incoming.values(), row);
       if (index < previous) {
         throw ArrowException.Kind.MISMATCH.because(
@@ -125,11 +134,27 @@ public final class MergedDictionary {
 
   private ColumnBuilder merged() {
     if (merged == null) {
-      merged = ColumnBuilder.of(type.values()).appendRows(adopted.values(), 0, adopted.length());
-      for (int row = 0; row < adopted.length(); row++) {
-        indexByKey.putIfAbsent(ColumnAccess.get().keyOf(adopted.values(), row), row);
+      Column values = adopted.values();
+      ColumnAccess access = ColumnAccess.get();
+      merged = ColumnBuilder.of(type.values()).appendRows(values, 0, values.length());
+      for (int row = 0; row < values.length(); row = access.repeatsUntil(values, row)) {
+        remember(access.keyOf(values, row), row, merged);
       }
     }
     return merged;
+  }
+
+  private void remember(String key, int index, ColumnBuilder entries) {
+    indexByKey.putIfAbsent(key, index);
+    keyBytes += key.length();
+    if (keyBytes > keyBytesAtNextCheck) {
+      long valueBytes = ColumnAccess.get().snapshot(entries).byteSize();
+      if (keyBytes > KEY_BYTES_PER_VALUE_BYTE * valueBytes) {
+        throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+            "dictionaries cannot be merged, since %d bytes of values overlap to more than %d",
+            valueBytes, keyBytes);
+      }
+      keyBytesAtNextCheck = 2 * keyBytes;
+    }
   }
 }

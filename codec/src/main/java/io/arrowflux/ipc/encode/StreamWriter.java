@@ -6,6 +6,7 @@ import io.arrowflux.compression.Work;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.format.BatchHeader;
+import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Footer;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.SchemaWriter;
@@ -62,6 +63,13 @@ public final class StreamWriter {
                 SchemaWriter.message(schema, dictionaries.ids(), false),
                 chunks.position(),
                 alignment)));
+  }
+
+  /** Whether a schema's dictionaries are written under the ids that it declares. */
+  public static boolean keepsDictionaryIds(Schema schema) {
+    return new DictionaryScope(schema.fields(), new DictionaryIds(schema), EncodeOptions.defaults())
+        .ids()
+        .equals(DictionaryFields.declaredIds(schema.fields()));
   }
 
   /** Takes a batch, once {@link #poll} gave null. */

@@ -1,0 +1,96 @@
+package io.arrowflux;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** A package uses only those on lines above its own. */
+  private static final List<List<String>> ORDER =
+      List.of(
+          List.of(".error"),
+          List.of(".flatbuf"),
+          List.of(".memory"),
+          List.of(".schema"),
+          List.of(".column.."),
+          List.of(".compression"),
+          List.of(".ipc"),
+          List.of(".ipc.format"),
+          List.of(".ipc.decode", ".ipc.encode"),
+          List.of(".flux", ".file"),
+          List.of(""),
+          List.of(".rows..", ".arrowjava.."));
+
+  private static final JavaClasses CODEC =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.arrowflux");
+
+  @Test
+  void everyPackageHasItsPlaceInTheOrder() {
+    classes()
+        .should()
+        .resideInAnyPackage(packages(ORDER.stream().flatMap(List::stream)))
+        .check(CODEC);
+  }
+
+  @Test
+  void packagesUseOnlyThoseBeforeThem() {
+    for (int level = 0; level < ORDER.size(); level++) {
+      for (String own : ORDER.get(level)) {
+        Stream<String> notBefore =
+            ORDER.stream().skip(level).flatMap(List::stream).filter(other -> !other.equals(own));
+        noClasses()
+            .that()
+            .resideInAnyPackage(packages(Stream.of(own)))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(packages(notBefore))
+            .allowEmptyShould(true)
+            .check(CODEC);
+      }
+    }
+  }
+
+  @Test
+  void theSynchronousCoreKnowsNoReactor() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            packages(Stream.of("", ".ipc", ".flux", ".file", ".rows..", ".arrowjava..")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("reactor..", "org.reactivestreams..")
+        .check(CODEC);
+  }
+
+  @Test
+  void nothingUsesNettyOrUnsafe() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.netty..", "reactor.netty..", "sun..", "jdk.internal..")
+        .check(CODEC);
+  }
+
+  @Test
+  void onlyTheBridgeUsesArrowJava() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.arrowflux.arrowjava..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.arrow..")
+        .check(CODEC);
+  }
+
+  private static String[] packages(Stream<String> suffixes) {
+    return suffixes.map(suffix -> "io.arrowflux" + suffix).toArray(String[]::new);
+  }
+}
