@@ -148,7 +148,7 @@
             <showWarnings>true</showWarnings>
             <compilerArgs>
               <arg>${javac.lint}</arg>
-              
+              <arg>-Werror</arg>
             </compilerArgs>
           </configuration>
           <executions>

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Data that cannot be read or written: what kind of fault it is, and where.
  *
- * <p>The message is one line that is safe to log: control characters from the input are escaped.
+ * <p>The message is one line that is safe to log: control characters from the input are escaped,
+ * and very long text is shortened.
  */
 public final class ArrowException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int UNKNOWN = -1;
   private static final int LONGEST_NAME_SHOWN = 200;
+  private static final int LONGEST_PATH_SHOWN = 1000;
+  private static final int LONGEST_DETAIL_SHOWN = 4000;
 
   /** What went wrong, for callers that react to it, such as with an HTTP status. */
   public enum Kind {
@@ -127,21 +130,23 @@ public final class ArrowException extends RuntimeException {
   public String getMessage() {
     var where = new StringJoiner(", ", " (", ")").setEmptyValue("");
     if (fieldPath.length > 0) {
-      where.add(
+      String path =
           Stream.of(fieldPath)
-              .map(ArrowException::shortened)
-              .collect(Collectors.joining(".", "field \"", "\"")));
+              .map(name -> shortened(name, LONGEST_NAME_SHOWN))
+              .collect(Collectors.joining("."));
+      where.add("field \"" + shortened(path, LONGEST_PATH_SHOWN) + "\"");
     }
     if (byteOffset != UNKNOWN) {
       where.add("message " + messageIndex + " at byte " + byteOffset);
     }
-    return escaped(kind.label + ": " + detail + where);
+    return escaped(kind.label + ": " + shortened(detail, LONGEST_DETAIL_SHOWN) + where);
   }
 
-  private static String shortened(String name) {
-    return name.length() <= LONGEST_NAME_SHOWN
-        ? name
-        : name.substring(0, LONGEST_NAME_SHOWN) + "...";
+  /** Keeps the end too, which has the advice or the innermost field. */
+  private static String shortened(String text, int longest) {
+    return text.length() <= longest
+        ? text
+        : text.substring(0, longest / 2) + "..." + text.substring(text.length() - longest / 2);
   }
 
   private static String escaped(String text) {
@@ -159,9 +164,10 @@ public final class ArrowException extends RuntimeException {
           switch (Character.getType(codePoint)) {
             case Character.CONTROL,
                 Character.FORMAT,
+                Character.SURROGATE,
                 Character.LINE_SEPARATOR,
                 Character.PARAGRAPH_SEPARATOR ->
-                String.format("\\u%04x", codePoint);
+                String.format(Locale.ROOT, "\\u%04x", codePoint);
             default -> Character.toString(codePoint);
           };
     };

@@ -1,14 +1,18 @@
 package io.arrowflux.file;
 
+import io.arrowflux.ipc.format.Framing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -24,6 +28,7 @@ public final class PathSink {
   private final @Nullable Path temporary;
 
   private final FileChannel channel;
+  private final AtomicInteger unwrittenChunks = new AtomicInteger();
 
   private PathSink(Path path) throws IOException {
     boolean exists = Files.exists(path);
@@ -35,7 +40,14 @@ public final class PathSink {
     }
     target = exists ? path.toRealPath() : path;
     temporary = target.resolveSibling(".arrowflux-" + UUID.randomUUID() + ".part");
-    channel = FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW);
+    try {
+      channel =
+          FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW);
+    } catch (NoSuchFileException e) { // the caller does not know the temporary name
+      throw (IOException) new NoSuchFileException(path.toString()).initCause(e);
+    } catch (AccessDeniedException e) {
+      throw (IOException) new AccessDeniedException(path.toString()).initCause(e);
+    }
   }
 
   public static Mono<Void> write(Path path, Flux<ByteBuffer> chunks) {
@@ -57,6 +69,7 @@ public final class PathSink {
   private Mono<Void> writeAll(Flux<ByteBuffer> chunks) {
     return blocking(this::keepPermissions)
         .thenMany(chunks)
+        .doOnNext(chunk -> unwrittenChunks.incrementAndGet())
         .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
         .handle(
             (chunk, sink) -> {
@@ -64,6 +77,7 @@ public final class PathSink {
                 while (chunk.hasRemaining()) {
                   channel.write(chunk);
                 }
+                unwrittenChunks.decrementAndGet();
               } catch (IOException e) {
                 sink.error(e);
               }
@@ -88,9 +102,16 @@ public final class PathSink {
   }
 
   private void discard() throws IOException {
-    channel.close();
-    if (temporary != null) {
-      Files.deleteIfExists(temporary);
+    try (channel) {
+      // A pipe cannot be taken back, and its reader would take a close between messages for the
+      // end.
+      if (temporary == null && unwrittenChunks.get() == 0) {
+        channel.write(Framing.FAILURE_MARKER.toByteBuffer());
+      }
+    } finally {
+      if (temporary != null) {
+        Files.deleteIfExists(temporary);
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -38,6 +39,9 @@ public final class PathSource {
     this.path = path;
     this.options = options;
     framer = Framer.create(options.withZeroCopy(false)); // the chunk is reused
+    if (Files.isDirectory(path)) { // it would open, and then fail without naming the path
+      throw new FileSystemException(path.toString(), null, "Is a directory");
+    }
     channel = FileChannel.open(path);
   }
 

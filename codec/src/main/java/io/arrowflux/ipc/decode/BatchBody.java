@@ -19,6 +19,7 @@ final class BatchBody {
   final BatchTable table;
   final int rows;
   private final Bytes body;
+  private final long messageBytes;
   private final long mostBufferBytes;
   private final boolean unionsHaveValidity;
 
@@ -32,7 +33,9 @@ final class BatchBody {
     this.table = table;
     rows = Limits.rowCount(table.rowCount());
     body = message.bodyBytes();
-    mostBufferBytes = MOST_OVERLAP * message.size();
+    messageBytes = message.size();
+    mostBufferBytes =
+        plan.mostRepeats * Math.min(MOST_OVERLAP * messageBytes, plan.options.maxBodyBytes());
     unionsHaveValidity = table.unionsHaveValidity();
     int end = plan.writtenColumns();
     variadicsBefore =
@@ -42,7 +45,7 @@ final class BatchBody {
           "the schema calls for %d nodes and %d buffers, but the batch has %d and %d",
           plan.nodesBefore[end], firstBuffer(end), table.nodeCount(), table.bufferCount());
     }
-    Codec codec = table.codec();
+    Codec codec = table.codec(plan.options);
     decompression = codec == null ? null : new Decompression(codec, this, message);
   }
 
@@ -57,7 +60,21 @@ final class BatchBody {
 
   /** The bytes that the columns keep alive. */
   long retainedBytes() {
-    return body.length() + (decompression == null ? 0 : decompression.totalBytes());
+    return body.length() + decompressedBytes();
+  }
+
+  /** The bytes that a copy of the columns takes, where buffers that overlap no longer do. */
+  long copiedBytes() {
+    long bytes = decompressedBytes();
+    for (int index = 0; index < table.bufferCount(); index++) {
+      long length = table.bufferLength(index);
+      bytes += isInBody(index, length) ? length : 0;
+    }
+    return bytes;
+  }
+
+  private long decompressedBytes() {
+    return decompression == null ? 0 : decompression.totalBytes();
   }
 
   boolean unionsHaveValidity() {
@@ -97,11 +114,15 @@ final class BatchBody {
   }
 
   void checkOverlap(long storedBufferBytes) {
-    if (storedBufferBytes > mostBufferBytes) {
-      throw ArrowException.Kind.MALFORMED.because(
-          "the buffers overlap: they add up to at least %d bytes in a body of %d",
-          storedBufferBytes, body.length());
+    if (storedBufferBytes <= mostBufferBytes) {
+      return;
     }
+    if (storedBufferBytes <= MOST_OVERLAP * messageBytes * plan.mostRepeats) {
+      Limits.checkBuffers(storedBufferBytes, plan.options);
+    }
+    throw ArrowException.Kind.MALFORMED.because(
+        "the buffers overlap: they add up to at least %d bytes in a body of %d",
+        storedBufferBytes, body.length());
   }
 
   private static int[] sumVariadics(BatchTable table, int views) {

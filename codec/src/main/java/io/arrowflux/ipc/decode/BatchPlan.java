@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Schema;
+import java.util.stream.IntStream;
 
 /** All that reading a batch takes from its schema, worked out once and kept in flat arrays. */
 final class BatchPlan {
@@ -12,6 +13,9 @@ final class BatchPlan {
 
   /** Each selected column's position in the message. */
   final int[] positions;
+
+  /** No column is selected more often than this. */
+  final int mostRepeats;
 
   final boolean bigEndian;
   final DecodeOptions options;
@@ -31,6 +35,7 @@ final class BatchPlan {
     this.options = options;
     schema = written.select(positions);
     int count = written.fields().size();
+    mostRepeats = positions.length - (int) IntStream.of(positions).distinct().count() + 1;
     nodesBefore = new int[count + 1];
     buffersBefore = new int[count + 1];
     unionsBefore = new int[count + 1];

@@ -51,7 +51,7 @@ final class BatchReader implements BufferSource {
         .lazyBatch(
             plan.schema,
             body.rows,
-            body.table.metadata(),
+            body.table.metadata(plan.options),
             columns,
             column -> new BatchReader(body, null).readColumn(column));
   }

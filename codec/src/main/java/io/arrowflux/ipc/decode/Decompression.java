@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs that decompress the selected columns' buffers, and what they produce. */
 final class Decompression {
+  /** Starting a job takes about as long as decompressing this many bytes. */
+  private static final int JOB_BYTES = 256;
+
   private record Job(int buffer, Bytes frame, int length, String column) {}
 
   private final Codec codec;
@@ -56,7 +59,9 @@ final class Decompression {
             .sorted(Comparator.comparingInt(job -> -job.frame.length()))
             .<Runnable>map(job -> () -> run(job))
             .toList();
-    return Work.of(codec, ordered, totalBytes);
+    // Buffers that are stored as they are make no job, but still have to be checked.
+    return Work.of(
+        codec, ordered, Math.max(message.size(), totalBytes + (long) JOB_BYTES * jobs.size()));
   }
 
   Bytes buffer(int index) {

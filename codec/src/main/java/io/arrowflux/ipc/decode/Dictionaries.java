@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** The dictionaries of one stream as they stand, within the limit on their memory. */
 final class Dictionaries {
   /** Charged for each message, so that not even empty deltas are free. */
-  private static final int MESSAGE_OVERHEAD = 8;
+  private static final int MESSAGE_OVERHEAD = 128;
+
+  /** The object that describes a buffer. */
+  private static final int BUFFER_OVERHEAD = 48;
 
   private final Map<Long, Entry> entries = new HashMap<>();
   private final Set<Long> needed;
@@ -65,7 +68,10 @@ final class Dictionaries {
           "dictionary %d is replaced, which a file may not do", table.dictionaryId());
     }
     var body = new BatchBody(entry.plan(), table, message);
-    long bytes = body.retainedBytes() + MESSAGE_OVERHEAD;
+    long bytes = body.copiedBytes() + MESSAGE_OVERHEAD;
+    if (!(table.isDelta() && entry.hasArrived)) { // kept as it is, until a delta has it copied
+      bytes = Math.max(bytes, body.retainedBytes()) + (long) BUFFER_OVERHEAD * table.bufferCount();
+    }
     for (int node = 0; node < table.nodeCount(); node++) { // a delta may force a bitmap on each
       bytes += Limits.rowCount(table.nodeLength(node)) / Byte.SIZE;
     }
@@ -84,15 +90,22 @@ final class Dictionaries {
       entry.unread.clear();
     }
     entry.unread.add(new Unread(body, message));
-    if (entry.innerIds.stream().allMatch(id -> entry(id).hasArrived)) {
+    if (!mustWait(entry, message)) {
       entry.readUnread();
-    } else if (!entry.isWaiting) { // some writers send an outer dictionary before its inner ones
+      return;
+    }
+    if (!entry.isWaiting) {
       entry.isWaiting = true;
       waiting.add(entry);
     }
-    if (!entry.unread.isEmpty() && body.table.isDelta()) {
-      charge(entry, message.size() + Unread.OVERHEAD);
-    }
+    long uncharged = message.size() - (body.table.isDelta() ? 0 : message.bodyBytes().length());
+    charge(entry, uncharged + Unread.OVERHEAD);
+  }
+
+  /** An outer dictionary may come before its inner ones and, in a file, before their deltas. */
+  private boolean mustWait(Entry entry, Message message) {
+    return !entry.innerIds.isEmpty()
+        && entry.innerIds.stream().anyMatch(id -> message.isInFile() || !entry(id).hasArrived);
   }
 
   /** Reads the dictionaries that waited for others. A record batch is about to use them. */
@@ -150,8 +163,7 @@ final class Dictionaries {
     /** Exists from the first delta on. Batches share its buffers, which only ever grow. */
     private @Nullable ColumnBuilder growing;
 
-    /** The lineages of the inner dictionaries that this one was charged for keeping alive. */
-    private final Map<Long, Object> chargedInner = new HashMap<>();
+    private InnerCosts innerCosts = new InnerCosts();
 
     Entry(DictionaryFields.Found field) {
       this.field = field;
@@ -188,23 +200,23 @@ final class Dictionaries {
     }
 
     private void apply(Column values, boolean delta) {
-      if (delta && current != null) {
-        if (growing == null) {
-          growing =
-              ColumnBuilder.of(values.type()).appendRows(current.values(), 0, current.length());
-        }
-        growing.appendRows(values, 0, values.length());
-      } else {
-        current = new Dictionary(values, new Object());
-        growing = null;
-        chargedInner.clear();
+      Dictionary before = delta ? current : null;
+      if (before == null) {
+        innerCosts = new InnerCosts();
       }
       for (long id : innerIds) {
         Dictionary inner = get(id);
-        if (inner != null && chargedInner.put(id, inner.lineage()) != inner.lineage()) {
-          charge(this, entry(id).bytes);
-        }
+        charge(this, inner == null ? 0 : innerCosts.add(id, inner, entry(id).bytes));
       }
+      if (before == null) {
+        current = new Dictionary(values, new Object());
+        growing = null;
+        return;
+      }
+      if (growing == null) {
+        growing = ColumnBuilder.of(values.type()).appendRows(before.values(), 0, before.length());
+      }
+      growing.appendRows(values, 0, values.length());
     }
   }
 }

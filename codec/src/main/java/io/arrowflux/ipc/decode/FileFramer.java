@@ -48,7 +48,7 @@ final class FileFramer implements Framer {
     }
     gathered.append(Bytes.viewOf(input));
     input.position(input.limit());
-    return options.stopAtEndMarker() && Footer.isTrailer(gathered.snapshot())
+    return options.stopAtEndMarker() && Footer.seemsToEnd(gathered.snapshot())
         ? nextAfterEnd()
         : null;
   }
@@ -88,7 +88,11 @@ final class FileFramer implements Framer {
       return null;
     }
     if (stream.isBetweenMessages() && input.get(input.position()) != (byte) Framing.CONTINUATION) {
-      gatherFrom(stream.offset());
+      if (streamed == 0) { // the last zeros may be the start of a length in the old framing
+        gatherFrom(Framing.FILE_MAGIC.length()).appendZeros(padded - Framing.FILE_MAGIC.length());
+      } else {
+        gatherFrom(stream.offset());
+      }
       return null;
     }
     Message message = stream.next(input);
@@ -117,12 +121,15 @@ final class FileFramer implements Framer {
   private FileMessages readFooter(Bytes tail) {
     if (!Footer.isTrailer(tail)) {
       throw ArrowException.Kind.TRUNCATED.because(
-          "the file does not end with its footer and the magic ARROW1");
+          "the file does not end with its footer and the magic ARROW1: it was cut, or other bytes follow it");
     }
     int footerEnd = tail.length() - Footer.TRAILER_BYTES;
     int length = Footer.length(tail, footerEnd, options);
     long footerStart = gatheredFrom + footerEnd - length;
     var footer = new Footer(tail.slice(footerEnd - length, length), footerStart, options);
+    FileMessages.Storage storage =
+        (offset, count) -> tail.slice((int) (offset - gatheredFrom), count);
+    JoinedFiles.refuse(footer, storage, gatheredFrom);
     List<Footer.Block> left =
         footer.blocks().stream().filter(block -> block.offset() >= gatheredFrom).toList();
     if (footer.blocks().size() - left.size() != Math.max(0, streamed - 1)) {
@@ -130,14 +137,17 @@ final class FileFramer implements Framer {
           "the footer lists %d batches where the file has %d",
           footer.blocks().size() - left.size(), Math.max(0, streamed - 1));
     }
-    long lastEnd = footer.blocks().stream().mapToLong(Footer.Block::end).max().orElse(footerStart);
-    FileMessages.requireNoFurtherFile(tail.slice(0, footerEnd - length), lastEnd - gatheredFrom);
-    return new FileMessages(
-        footer,
-        footerStart,
-        left,
-        streamed,
-        (offset, count) -> tail.slice((int) (offset - gatheredFrom), count),
-        options);
+    requireStreamedInOrder(footer.batchBlocks());
+    return new FileMessages(footer, left, streamed, storage, options);
+  }
+
+  private void requireStreamedInOrder(List<Footer.Block> batches) {
+    for (int i = 1; i < batches.size(); i++) {
+      long offset = batches.get(i).offset();
+      if (offset < gatheredFrom && offset <= batches.get(i - 1).offset()) {
+        throw ArrowException.Kind.UNSUPPORTED.because(
+            "the footer lists the batches in another order than they came in; read this file from a path");
+      }
+    }
   }
 }

@@ -20,11 +20,7 @@ public final class FileMessages {
     Bytes read(long offset, int length);
   }
 
-  /** How much of what follows the last message is searched for the end of a file. */
-  private static final int GAP_SEARCHED = 1 << 20;
-
   private final Footer footer;
-  private final long footerStart;
   private final Iterator<Footer.Block> blocks;
   private final Storage storage;
   private final DecodeOptions options;
@@ -33,13 +29,11 @@ public final class FileMessages {
 
   FileMessages(
       Footer footer,
-      long footerStart,
       List<Footer.Block> blocks,
       long alreadyRead,
       Storage storage,
       DecodeOptions options) {
     this.footer = footer;
-    this.footerStart = footerStart;
     this.blocks = blocks.iterator();
     this.storage = storage;
     this.options = options;
@@ -61,30 +55,17 @@ public final class FileMessages {
       int length = Footer.length(trailer, footerEnd - magic, options);
       long footerStart = footerEnd - length;
       var footer = new Footer(storage.read(footerStart, length), footerStart, options);
-      long lastEnd =
-          footer.blocks().stream().mapToLong(Footer.Block::end).max().orElse(footerStart);
-      int gap = (int) Math.min(GAP_SEARCHED, footerStart - lastEnd);
-      requireNoFurtherFile(storage.read(lastEnd, gap), 0);
-      return new FileMessages(footer, footerStart, footer.blocks(), 0, storage, options);
+      JoinedFiles.refuse(footer, storage, 0);
+      return new FileMessages(footer, footer.blocks(), 0, storage, options);
     } catch (ArrowException e) {
       throw e.inMessage(0, footerEnd);
-    }
-  }
-
-  /** Of files that were joined, the last footer would fit the first file, and hide the others. */
-  static void requireNoFurtherFile(Bytes beforeFooter, long messagesEnd) {
-    for (int at = (int) Math.max(0, messagesEnd); at < beforeFooter.length(); at++) {
-      if (beforeFooter.getByte(at) == 'A' && Framing.hasFileMagicAt(beforeFooter, at)) {
-        throw ArrowException.Kind.MALFORMED.because(
-            "a further file follows the first; unlike streams, Arrow files cannot be joined end to end");
-      }
     }
   }
 
   /** The schema, each dictionary, each batch, an end marker, then null. */
   public @Nullable Message next() {
     if (index == 0) {
-      return message(footer.schemaMessage(), Bytes.EMPTY, footerStart);
+      return message(footer.schemaMessage(), Bytes.EMPTY, footer.position());
     }
     if (blocks.hasNext()) {
       Footer.Block block = blocks.next();
@@ -94,7 +75,11 @@ public final class FileMessages {
         throw e.inMessage(index, block.offset());
       }
     }
-    Message end = ended ? null : new Message(null, Bytes.EMPTY, index, footerStart, true, options);
+    Message end =
+        ended
+            ? null
+            : new Message(
+                null, Bytes.EMPTY, index, footer.position(), Message.Origin.FOOTER, options);
     ended = true;
     return end;
   }
@@ -121,6 +106,11 @@ public final class FileMessages {
           "a body has %d bytes, but the footer gives it %d", table.bodyLength(), body.length());
     }
     return new Message(
-        table, body.slice(0, (int) table.bodyLength()), index++, offset, true, options);
+        table,
+        body.slice(0, (int) table.bodyLength()),
+        index++,
+        offset,
+        Message.Origin.FOOTER,
+        options);
   }
 }

@@ -16,13 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole message, and where it was found. */
 public final class Message implements Frame {
+  enum Origin {
+    STREAM,
+    /** A file, read front to back: the dictionaries of a batch may be yet to come. */
+    FILE,
+    /** A file, read by its footer: every dictionary comes before any batch. */
+    FOOTER
+  }
+
   /** Null for the end marker. */
   private final @Nullable MessageTable table;
 
   private final Bytes body;
   private final long index;
   private final long offset;
-  private final boolean inFile;
+  private final Origin origin;
   private final DecodeOptions options;
 
   Message(
@@ -30,13 +38,13 @@ public final class Message implements Frame {
       Bytes body,
       long index,
       long offset,
-      boolean inFile,
+      Origin origin,
       DecodeOptions options) {
     this.table = table;
     this.body = body;
     this.index = index;
     this.offset = offset;
-    this.inFile = inFile;
+    this.origin = origin;
     this.options = options;
   }
 
@@ -103,7 +111,11 @@ public final class Message implements Frame {
   }
 
   boolean isInFile() {
-    return inFile;
+    return origin != Origin.STREAM;
+  }
+
+  Origin origin() {
+    return origin;
   }
 
   ArrowException locate(ArrowException fault) {

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames the streaming format: prefix, metadata, body, and again. */
 final class StreamFramer implements Framer {
+  private static final String WHY_CUT = "check whether its writer failed or its transfer was cut";
+
+  /** Just below the first word of a zip archive, which would otherwise pass for a length. */
+  private static final int LEGACY_METADATA_LIMIT = 64 << 20;
+
   private enum Part {
     PREFIX,
     METADATA,
@@ -35,7 +40,7 @@ final class StreamFramer implements Framer {
   }
 
   private final DecodeOptions options;
-  private final boolean inFile;
+  private final Message.Origin origin;
   private Place place = Place.START;
 
   /** Whether this stream has shown a continuation marker, so that each message must have one. */
@@ -55,12 +60,12 @@ final class StreamFramer implements Framer {
   private @Nullable Gather partial;
 
   StreamFramer(DecodeOptions options) {
-    this(options, false);
+    this(options, Message.Origin.STREAM);
   }
 
-  private StreamFramer(DecodeOptions options, boolean inFile) {
+  private StreamFramer(DecodeOptions options, Message.Origin origin) {
     this.options = options;
-    this.inFile = inFile;
+    this.origin = origin;
   }
 
   static StreamFramer afterSchema(DecodeOptions options) {
@@ -71,7 +76,7 @@ final class StreamFramer implements Framer {
 
   /** For the messages of a file, the first of which need not be a schema. */
   static StreamFramer inFileAt(long offset, DecodeOptions options) {
-    var framer = new StreamFramer(options, true);
+    var framer = new StreamFramer(options, Message.Origin.FILE);
     framer.place = Place.IN_STREAM;
     framer.marked = true;
     framer.offset = offset;
@@ -161,14 +166,16 @@ final class StreamFramer implements Framer {
    */
   private boolean readLegacyPrefix(ByteBuffer input) {
     int length = prefix.getInt(0);
-    if (length == 0 && place == Place.IN_STREAM && !marked) {
+    // Some writers mark their messages, yet end the old way. If those zeros are damage instead,
+    // what follows them gives that away, provided that it is read.
+    if (length == 0 && place == Place.IN_STREAM && !(marked && options.stopAtEndMarker())) {
       setLengths(Framing.LEGACY_PREFIX_BYTES, 0);
       return true;
     }
     if (marked
         || length < Framing.PREFIX_BYTES
         || length % Integer.BYTES != 0
-        || length >>> 27 != 0) {
+        || length >= LEGACY_METADATA_LIMIT) {
       throw foreign(input);
     }
     if (!fillPrefix(input, Framing.PREFIX_BYTES)) {
@@ -249,7 +256,7 @@ final class StreamFramer implements Framer {
       requireInPlace(Frame.Kind.END);
       marked = false;
     }
-    var message = new Message(finished, body, index, offset, inFile, options);
+    var message = new Message(finished, body, index, offset, origin, options);
     place = finished == null ? Place.AFTER_END : Place.IN_STREAM;
     index++;
     offset += (long) prefixLength + metadataLength + body.length();
@@ -279,10 +286,11 @@ final class StreamFramer implements Framer {
     if (part != Part.PREFIX) {
       long length = table == null ? metadataLength : table.bodyLength();
       return ArrowException.Kind.TRUNCATED.because(
-          "the input ends with %d of the %d bytes of a message's %s missing",
+          "the input ends with %d of the %d bytes of a message's %s missing; %s",
           partial == null ? length : partial.missing(),
           length,
-          part == Part.BODY ? "body" : "metadata");
+          part == Part.BODY ? "body" : "metadata",
+          WHY_CUT);
     }
     boolean mayBeLegacy =
         !marked && (place == Place.IN_STREAM || prefix.position() >= Integer.BYTES);
@@ -290,8 +298,8 @@ final class StreamFramer implements Framer {
       return foreign(ByteBuffer.allocate(0));
     }
     return ArrowException.Kind.TRUNCATED.because(
-        "the input ends with %d bytes of a message's prefix missing",
-        Framing.PREFIX_BYTES - prefix.position());
+        "the input ends with %d bytes of a message's prefix missing; %s",
+        Framing.PREFIX_BYTES - prefix.position(), WHY_CUT);
   }
 
   private ArrowException foreign(ByteBuffer rest) {

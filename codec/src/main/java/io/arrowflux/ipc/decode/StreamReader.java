@@ -6,12 +6,13 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.BatchTable;
+import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.format.SchemaReader;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Objects;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads messages as streams: it gives a {@link Schema}, then each {@link RecordBatch}. */
@@ -21,6 +22,9 @@ public final class StreamReader implements MessageReader {
 
   private static final long LIGHT_STRICT_BYTES = 4 << 20;
   private static final long LIGHT_SCHEMA_BYTES = 256 << 10;
+
+  /** The objects that keep a message which was put aside. */
+  private static final int MESSAGE_OVERHEAD = 256;
 
   private record Stream(BatchPlan plan, Dictionaries dictionaries) {}
 
@@ -34,10 +38,14 @@ public final class StreamReader implements MessageReader {
   private @Nullable BatchBody acceptedBody;
 
   /** A file's batches that came before their dictionaries. */
-  private final Queue<Message> early = new ArrayDeque<>(0);
+  private final Deque<Message> early = new ArrayDeque<>(0);
 
   private long earlyBytes;
-  private boolean fileEnded;
+
+  /** Whether a file has no dictionary or delta still to come. */
+  private boolean dictionariesAreFinal;
+
+  private boolean awaitsDelta;
 
   /** Where schemas may differ, each new one is given too. Otherwise that is an error. */
   public StreamReader(DecodeOptions options, boolean schemasMayDiffer) {
@@ -58,7 +66,7 @@ public final class StreamReader implements MessageReader {
         case DICTIONARY_BATCH -> acceptBody(message, stream().dictionaries.open(message));
         case RECORD_BATCH -> acceptBatch(message);
         case END -> {
-          fileEnded = message.isInFile();
+          dictionariesAreFinal = message.isInFile();
           yield null;
         }
       };
@@ -85,7 +93,12 @@ public final class StreamReader implements MessageReader {
 
   @Override
   public @Nullable Message resume() {
-    return fileEnded ? early.poll() : null;
+    if (early.isEmpty() || !fileBatchesAreDue()) {
+      return null;
+    }
+    Message message = early.remove();
+    earlyBytes -= message.size() + MESSAGE_OVERHEAD;
+    return message;
   }
 
   @Override
@@ -102,16 +115,30 @@ public final class StreamReader implements MessageReader {
   }
 
   private @Nullable Work acceptBatch(Message message) {
-    if (message.isInFile()
-        && !fileEnded
-        && !(early.isEmpty() && stream().dictionaries.haveAllArrived())) {
-      earlyBytes += message.size();
-      Limits.checkGathered(earlyBytes, options);
-      early.add(message);
+    if (message.isInFile() && mustWait(message)) {
+      early.addLast(reserving(message));
       return null;
     }
     return acceptBody(
         message, new BatchBody(stream().plan, new BatchTable(message.table()), message));
+  }
+
+  private boolean mustWait(Message batch) {
+    if (batch.origin() == Message.Origin.FOOTER && !dictionariesAreFinal) {
+      dictionariesAreFinal = true;
+      return !early.isEmpty();
+    }
+    return !fileBatchesAreDue();
+  }
+
+  private boolean fileBatchesAreDue() {
+    return dictionariesAreFinal || (!awaitsDelta && stream().dictionaries.haveAllArrived());
+  }
+
+  private Message reserving(Message batch) {
+    earlyBytes += batch.size() + MESSAGE_OVERHEAD;
+    Limits.checkGathered(earlyBytes, options);
+    return batch;
   }
 
   private @Nullable Work acceptBody(Message message, @Nullable BatchBody body) {
@@ -137,7 +164,18 @@ public final class StreamReader implements MessageReader {
     if (dictionaries.hasWaiting()) {
       dictionaries.settle();
     }
-    return BatchReader.read(body, dictionaries);
+    try {
+      return BatchReader.read(body, dictionaries);
+    } catch (ArrowException e) {
+      if (!message.isInFile()
+          || dictionariesAreFinal
+          || !DictionaryFields.isAt(body.plan.schema.fields(), e.fieldPath())) {
+        throw e;
+      }
+      awaitsDelta = true; // in a file, a batch may use a delta that comes after it
+      early.addFirst(reserving(message));
+      return null;
+    }
   }
 
   /** Null if a further stream only continues the one before. */

@@ -3,6 +3,7 @@ package io.arrowflux.ipc.format;
 import io.arrowflux.compression.Codec;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatReader;
+import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.schema.Metadata;
 import java.util.Arrays;
@@ -111,8 +112,8 @@ public final class BatchTable {
   }
 
   /** The message's own metadata, less what only says how its body is stored. */
-  public Metadata metadata() {
-    Metadata metadata = message.customMetadata();
+  public Metadata metadata(DecodeOptions options) {
+    Metadata metadata = message.customMetadata(options);
     return message.isV4()
         ? Metadata.of(
             metadata.entries().stream()
@@ -122,10 +123,10 @@ public final class BatchTable {
   }
 
   /** Null if the body is not compressed. */
-  public @Nullable Codec codec() {
+  public @Nullable Codec codec(DecodeOptions options) {
     int compression = reader.getRef(table, COMPRESSION);
     if (compression == 0) {
-      return message.isV4() ? codecNamedInMetadata() : null;
+      return message.isV4() ? codecNamedInMetadata(options) : null;
     }
     int codec = reader.getU8(compression, COMPRESSION_CODEC, 0);
     int method = reader.getU8(compression, COMPRESSION_METHOD, 0);
@@ -137,8 +138,8 @@ public final class BatchTable {
     return CODECS.get(codec);
   }
 
-  private @Nullable Codec codecNamedInMetadata() {
-    String name = message.customMetadata().get(V4_COMPRESSION_KEY).orElse("uncompressed");
+  private @Nullable Codec codecNamedInMetadata(DecodeOptions options) {
+    String name = message.customMetadata(options).get(V4_COMPRESSION_KEY).orElse("uncompressed");
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "uncompressed" -> null;
       case "lz4", "lz4_frame" -> Codec.LZ4;

@@ -35,6 +35,17 @@ public final class DictionaryFields {
     return atAnyDepth(fields).stream().map(found -> found.type.id()).toList();
   }
 
+  /** Whether some field with these names, outermost first, is dictionary-encoded. */
+  public static boolean isAt(List<Field> fields, List<String> path) {
+    return !path.isEmpty()
+        && fields.stream()
+            .filter(field -> field.name().equals(path.get(0)))
+            .anyMatch(
+                field ->
+                    field.type() instanceof DataType.Dictionary
+                        || isAt(field.type().children(), path.subList(1, path.size())));
+  }
+
   private static void collect(List<Field> fields, boolean intoValues, List<Found> found) {
     for (Field field : fields) {
       if (field.type() instanceof DataType.Dictionary dictionary) {

@@ -21,6 +21,9 @@ public final class Footer {
   private static final int RECORD_BATCHES = 3;
   private static final int SLOTS = 4;
 
+  /** The root's offset, a vtable, and a table with a reference. */
+  private static final int LEAST_BYTES = 20;
+
   private static final int BLOCK_BYTES = 24;
   private static final int BLOCK_METADATA_LENGTH_AT = 8;
   private static final int BLOCK_BODY_LENGTH_AT = 16;
@@ -34,9 +37,14 @@ public final class Footer {
 
   private final Bytes schemaMessage;
   private final List<Block> blocks = new ArrayList<>();
+  private final int dictionaryCount;
+  private final long position;
+  private final int length;
 
   /** Reads a footer that starts at a position of its file. */
   public Footer(Bytes flatBuffer, long position, DecodeOptions options) {
+    this.position = position;
+    length = flatBuffer.length();
     var reader = new FlatReader(flatBuffer.toByteBuffer(), 0, flatBuffer.length());
     int root = reader.root();
     MessageTable.requireKnown(
@@ -51,6 +59,7 @@ public final class Footer {
         SchemaWriter.message(
             schema, DictionaryFields.declaredIds(schema.fields()), schemaReader.isBigEndian());
     readBlocks(reader, reader.getRef(root, DICTIONARIES));
+    dictionaryCount = blocks.size();
     readBlocks(reader, reader.getRef(root, RECORD_BATCHES));
     requireBlocksBefore(position);
   }
@@ -59,6 +68,15 @@ public final class Footer {
   public static boolean isTrailer(Bytes last) {
     return last.length() >= TRAILER_BYTES
         && Framing.hasFileMagicAt(last, last.length() - Framing.FILE_MAGIC.length());
+  }
+
+  /** Whether these bytes end with a whole footer, and not just with a name that is the magic. */
+  public static boolean seemsToEnd(Bytes bytes) {
+    if (!isTrailer(bytes)) {
+      return false;
+    }
+    int room = bytes.length() - TRAILER_BYTES;
+    return bytes.getInt(room) >= LEAST_BYTES && bytes.getInt(room) <= room;
   }
 
   /** The footer's length, from the trailer that ends {@code last}. It is at most {@code room}. */
@@ -99,6 +117,21 @@ public final class Footer {
   /** The dictionary batches, then the record batches. */
   public List<Block> blocks() {
     return blocks;
+  }
+
+  /** The record batches alone. */
+  public List<Block> batchBlocks() {
+    return blocks.subList(dictionaryCount, blocks.size());
+  }
+
+  /** Where in the file the footer starts. */
+  public long position() {
+    return position;
+  }
+
+  /** The footer's bytes, without the trailer. */
+  public int size() {
+    return length;
   }
 
   private void readBlocks(FlatReader reader, int vector) {

@@ -11,6 +11,18 @@ public final class Limits {
     check("the metadata has", bytes, options.maxMetadataBytes(), "maxMetadataBytes");
   }
 
+  static void checkParsedMetadata(long bytes, DecodeOptions options) {
+    check(
+        "once read, the metadata takes at least",
+        bytes,
+        options.maxMetadataBytes(),
+        "maxMetadataBytes");
+  }
+
+  public static void checkBuffers(long bytes, DecodeOptions options) {
+    check("the buffers add up to at least", bytes, options.maxBodyBytes(), "maxBodyBytes");
+  }
+
   public static void checkBody(long bytes, DecodeOptions options) {
     check("the body has", bytes, options.maxBodyBytes(), "maxBodyBytes");
   }
@@ -38,7 +50,8 @@ public final class Limits {
     }
     if (rows > Integer.MAX_VALUE) {
       throw ArrowException.Kind.LIMIT_EXCEEDED.because(
-          "a column has %d values, but holds at most %d", rows, Integer.MAX_VALUE);
+          "a column has %d values, but holds at most %d; write smaller batches",
+          rows, Integer.MAX_VALUE);
     }
     return (int) rows;
   }

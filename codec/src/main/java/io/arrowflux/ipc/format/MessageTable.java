@@ -3,6 +3,7 @@ package io.arrowflux.ipc.format;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatBufferBuilder;
 import io.arrowflux.flatbuf.FlatReader;
+import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.schema.Metadata;
 
@@ -62,7 +63,8 @@ public final class MessageTable {
   static void requireKnown(int version) {
     if (version != V4 && version != V5) {
       throw ArrowException.Kind.UNSUPPORTED.because(
-          "the metadata has format version V%d, but only V4 and V5 can be read", version + 1);
+          "the metadata has format version V%d, but only V4 and V5 can be read; write it again with a current Arrow library",
+          version + 1);
     }
   }
 
@@ -82,11 +84,11 @@ public final class MessageTable {
     return version == V4;
   }
 
-  public Metadata customMetadata() {
+  Metadata customMetadata(DecodeOptions options) {
     int pairs = reader.getRef(root, CUSTOM_METADATA);
     return pairs == 0
         ? Metadata.EMPTY
-        : KeyValues.read(reader, pairs, new Expansion(reader.size()));
+        : KeyValues.read(reader, pairs, new Expansion(reader.size(), options));
   }
 
   private static Frame.Kind kindOf(int tag) {

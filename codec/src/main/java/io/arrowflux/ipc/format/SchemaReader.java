@@ -27,7 +27,7 @@ public final class SchemaReader {
     this.reader = reader;
     this.table = table;
     maxDepth = options.maxNestingDepth();
-    expansion = new Expansion(reader.size());
+    expansion = new Expansion(reader.size(), options);
   }
 
   public boolean isBigEndian() {
@@ -81,6 +81,7 @@ public final class SchemaReader {
   }
 
   private DataType dictionary(int encoding, DataType values) {
+    expansion.addDictionary();
     int indexType = reader.getRef(encoding, SchemaSlots.DICTIONARY_INDEX_TYPE);
     return new DataType.Dictionary(
         indexType == 0 ? DataType.INT32 : new TypeReader(reader, indexType, expansion).integer(),

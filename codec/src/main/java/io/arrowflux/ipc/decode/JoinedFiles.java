@@ -1,0 +1,41 @@
+package io.arrowflux.ipc.decode;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.format.Footer;
+import io.arrowflux.ipc.format.Framing;
+import io.arrowflux.memory.Bytes;
+
+/**
+ * Finds files that were joined end to end. The last footer counts from the start of its own file,
+ * so it may well fit the first one, and hide the others.
+ */
+final class JoinedFiles {
+  /** More than any writer puts between its last message and its footer. */
+  private static final int MOST_PADDING = 4096;
+
+  private static final int MOST_SEARCHED = 4 << 20;
+
+  private JoinedFiles() {}
+
+  /** The bytes that the footer does not account for tell about where its own file starts. */
+  static void refuse(Footer footer, FileMessages.Storage storage, long readableFrom) {
+    int magic = Framing.FILE_MAGIC.length();
+    long listedEnd = footer.blocks().stream().mapToLong(Footer.Block::end).max().orElse(0);
+    long end = Math.min(footer.position(), footer.position() - listedEnd + magic);
+    // A footer with no blocks does not account for the schema either, which is about its size.
+    long searched = Math.min(MOST_SEARCHED, MOST_PADDING + 2L * footer.size());
+    long start = Math.max(readableFrom, end - searched);
+    if (start >= end) {
+      return;
+    }
+    Bytes window = storage.read(start, (int) (end - start));
+    for (int at = 0; at < window.length(); at++) {
+      if (window.getByte(at) == Framing.FILE_MAGIC.getByte(0)
+          && Framing.hasFileMagicAt(window, at)
+          && Framing.hasFileMagicAt(window, at + magic)) {
+        throw ArrowException.Kind.MALFORMED.because(
+            "a further file follows the first; unlike streams, Arrow files cannot be joined end to end");
+      }
+    }
+  }
+}
