@@ -88,7 +88,7 @@ class DeliveryTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "WEBFLUX") // Spring has no scopes
   void anEmptyStreamKeepsItsSchemaThroughARelay(Wire wire) {
     ArrowClient origin = wire.client(start(wire.server(options).exchange(in -> in.select("id"))));
     int relay = start(wire.server(options).exchangeWith(in -> out -> origin.exchange(in, out)));
@@ -101,7 +101,7 @@ class DeliveryTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "WEBFLUX") // Spring has no scopes
   void aFileIsSentFromWithinItsScope(Wire wire, @TempDir Path folder) throws Exception {
     Path file = Files.write(folder.resolve("mixed.arrows"), Batches.bytes(MIXED));
     ArrowClient origin =

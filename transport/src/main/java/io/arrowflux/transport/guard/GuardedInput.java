@@ -1,5 +1,6 @@
 package io.arrowflux.transport.guard;
 
+import reactor.core.scheduler.Scheduler;
 import io.arrowflux.flux.WatchedSource;
 import io.arrowflux.transport.TransportException;
 import java.nio.ByteBuffer;
@@ -24,6 +25,7 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
   /** One timer serves many chunks: when it fires, it looks at how long this wait has lasted. */
   private final Disposable.Swap timer = Disposables.swap();
 
+  private final Scheduler clock = Schedulers.parallel();
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
   private volatile boolean waitingInMessage;
   private volatile long waitingSince;
@@ -51,7 +53,7 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
   public void decoderHolds(long bytes) {
     account.hold(bytes);
     if (bytes > 0) {
-      waitingSince = System.nanoTime();
+      waitingSince = clock.now(TimeUnit.NANOSECONDS);
       waitingInMessage = true;
       setTimer(TimeUnit.NANOSECONDS.convert(stallTimeout));
     }
@@ -64,7 +66,7 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
 
   private void setTimer(long nanos) {
     if (!timerIsSet.get() && timerIsSet.compareAndSet(false, true)) {
-      timer.replace(Schedulers.parallel().schedule(this::checkStall, nanos, TimeUnit.NANOSECONDS));
+      timer.replace(clock.schedule(this::checkStall, nanos, TimeUnit.NANOSECONDS));
     }
   }
 
@@ -73,7 +75,7 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
     if (!waitingInMessage) {
       return;
     }
-    long left = TimeUnit.NANOSECONDS.convert(stallTimeout) - (System.nanoTime() - waitingSince);
+    long left = TimeUnit.NANOSECONDS.convert(stallTimeout) - (clock.now(TimeUnit.NANOSECONDS) - waitingSince);
     if (left > 0) {
       setTimer(left);
     } else {

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.guard;
 
+import reactor.util.context.Context;
+import reactor.core.publisher.Operators;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
@@ -39,11 +41,22 @@ public final class Guards {
   }
 
   public static Guards ofClient(TransportOptions options) {
-    return new Guards(options, options.decoding(), Long.MAX_VALUE);
+    // A client's errors go to its subscriber.
+    return new Guards(options.withErrorHandler((peer, error) -> {}), options.decoding(), Long.MAX_VALUE);
   }
 
   public TransportOptions options() {
     return options;
+  }
+
+  /** Tells the listener of a failed call, and on a server the error handler too. */
+  public void report(Peer peer, Throwable error) {
+    try {
+      options.listener().onError(peer, error);
+      options.errorHandler().accept(peer, error);
+    } catch (RuntimeException e) { // the connection must still be ended
+      Operators.onErrorDropped(e, Context.empty());
+    }
   }
 
   /** Decodes a peer's stream within a scope. */

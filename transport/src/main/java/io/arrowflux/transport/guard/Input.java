@@ -1,5 +1,6 @@
 package io.arrowflux.transport.guard;
 
+import java.util.function.Predicate;
 import java.nio.ByteBuffer;
 import reactor.core.publisher.Flux;
 
@@ -15,6 +16,11 @@ public record Input(Flux<ByteBuffer> chunks, End end) {
     /** The last chunk does, but only the end marker shows that the peer did not crash. */
     CLOSE,
     /** The last chunk does, and the protocol fails a body that is cut short. */
-    BODY
+    BODY;
+
+    /** A response with neither of these headers ends when its connection does. */
+    public static End ofResponse(Predicate<String> hasHeader) {
+      return hasHeader.test("Content-Length") || hasHeader.test("Transfer-Encoding") ? BODY : CLOSE;
+    }
   }
 }

@@ -76,7 +76,7 @@ final class RequestLink implements ClientLink {
           Flux<ByteBuffer> chunks =
               answer.connection().inbound().receive().asByteBuffer().onErrorMap(Channels::lost);
           return answer.head().status().codeClass() == HttpStatusClass.SUCCESS
-              ? Mono.just(new Input(chunks, endOf(answer.head())))
+              ? Mono.just(new Input(chunks, Input.End.ofResponse(answer.head().responseHeaders()::contains)))
               : refusal(answer.head().status(), chunks);
         });
   }
@@ -126,15 +126,6 @@ final class RequestLink implements ClientLink {
 
   private void dropUnread() {
     connection.inbound().receive().subscribe(null, ignored -> {});
-  }
-
-  private static Input.End endOf(HttpClientResponse head) {
-    HttpHeaders headers = head.responseHeaders();
-    boolean framed =
-        head.version().majorVersion() > 1
-            || headers.contains(HttpHeaderNames.CONTENT_LENGTH)
-            || headers.contains(HttpHeaderNames.TRANSFER_ENCODING);
-    return framed ? Input.End.BODY : Input.End.CLOSE;
   }
 
   private static <T> Mono<T> refusal(HttpResponseStatus status, Flux<ByteBuffer> chunks) {

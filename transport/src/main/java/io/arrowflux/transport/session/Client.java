@@ -57,7 +57,7 @@ public final class Client implements ArrowClient {
   private <T> Flux<T> call(Verb verb, Function<Call, Flux<T>> course) {
     return Flux.usingWhen(
         Mono.defer(() -> dial.apply(verb))
-            .doOnError(error -> guards.options().listener().onError(unreached, error))
+            .doOnError(error -> guards.report(unreached, error))
             .map(link -> new Call(link, verb)),
         call ->
             course
@@ -111,7 +111,7 @@ public final class Client implements ArrowClient {
     }
 
     Mono<Void> fail(Throwable error) {
-      guards.options().listener().onError(link.peer(), error);
+      guards.report(link.peer(), error);
       return session.fail(error);
     }
 

@@ -53,7 +53,7 @@ public final class Server {
 
   Server(String protocol, TransportOptions options) {
     guards = Guards.ofServer(options);
-    admission = new Admission(protocol, options.maxConnections(), this::report);
+    admission = new Admission(protocol, options.maxConnections(), guards::report);
   }
 
   /** A server on the user's transport, to which {@code handling} adds the protocol's handler. */
@@ -94,7 +94,7 @@ public final class Server {
             .then(session.finish())
             .onErrorResume(
                 error -> {
-                  report(link.peer(), error);
+                  guards.report(link.peer(), error);
                   return session.fail(error);
                 })
             .doFinally(
@@ -114,15 +114,6 @@ public final class Server {
   private void leave() {
     if (busy.decrementAndGet() == 0) {
       var unused = idle.tryEmitEmpty();
-    }
-  }
-
-  private void report(Peer peer, Throwable error) {
-    try {
-      options().listener().onError(peer, error);
-      options().errorHandler().accept(peer, error);
-    } catch (RuntimeException e) { // the connection must still be ended
-      Operators.onErrorDropped(e, Context.empty());
     }
   }
 

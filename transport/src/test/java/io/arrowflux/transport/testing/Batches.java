@@ -17,7 +17,7 @@ import reactor.core.publisher.Flux;
 /** Numbered batches, so that a test can tell exactly which ones came. */
 public final class Batches {
   /** Far longer than anything should take. */
-  public static final Duration PATIENCE = Duration.ofSeconds(60);
+  public static final Duration PATIENCE = Duration.ofSeconds(15);
 
   public record Row(long id, String text) {}
 

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.testing;
 
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowStream;
@@ -42,7 +44,8 @@ public record Outcome(List<RecordBatch> batches, @Nullable Throwable error) {
 
   public void assertFailedAfter(List<RecordBatch> sent) {
     assertThat(batches).isEqualTo(sent);
-    assertThat(error).isInstanceOfAny(ArrowException.class, TransportException.class);
+    boolean wrappedBySpring = error instanceof WebClientResponseException || error instanceof ResponseStatusException;
+    assertThat(wrappedBySpring ? error.getCause() : error).isInstanceOfAny(ArrowException.class, TransportException.class);
   }
 
   public void assertIsAllOrFailedPrefixOf(List<RecordBatch> sent) {

@@ -25,7 +25,8 @@ public enum Wire {
   HTTPS,
   HTTP2,
   WEBSOCKET,
-  WEBSOCKET_SELF_CONTAINED;
+  WEBSOCKET_SELF_CONTAINED,
+ WEBFLUX;
 
   public static final String HOST = "127.0.0.1";
 
@@ -50,7 +51,8 @@ public enum Wire {
       case TCP -> ArrowTcp.server(tcpServer(), options);
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.server(tcpServer().secure(tls -> tls.sslContext(serverTls())), options);
-      case HTTP -> ArrowHttp.server(httpServer(), options);
+      case WEBFLUX -> WebFluxWire.server(options);
+case HTTP -> ArrowHttp.server(httpServer(), options);
       case HTTPS ->
           ArrowHttp.server(httpServer().secure(tls -> tls.sslContext(serverTls())), options);
       case HTTP2 -> ArrowHttp.server(httpServer().protocol(HttpProtocol.H2C), options);
@@ -69,7 +71,8 @@ public enum Wire {
       case TCP -> ArrowTcp.client(tcpClient(port), options);
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.client(tcpClient(port).secure(tls -> tls.sslContext(context.get())), options);
-      case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
+      case WEBFLUX -> WebFluxWire.client(port, options);
+case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
       case HTTPS ->
           ArrowHttp.client(
               httpClient(port).secure(tls -> tls.sslContext(context.get())), "/", options);

@@ -1,0 +1,85 @@
+package io.arrowflux.transport.guard;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.testing.Batches;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Sinks;
+import reactor.test.StepVerifier;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Which silences count as a stall, in virtual time. */
+class GuardsTimingTest {
+  private static final List<RecordBatch> BATCHES = Batches.list(2, 1_000);
+  private static final byte[] BYTES = Batches.bytes(BATCHES);
+  private static final int AFTER_FIRST = Batches.unfinished(BATCHES.subList(0, 1)).length;
+  private static final Duration HOUR = Duration.ofHours(1);
+
+  private final Sinks.Many<ByteBuffer> peer = Sinks.many().unicast().onBackpressureBuffer();
+
+  @Test
+  void silenceInMidMessageFailsAfterThirtySeconds() {
+    decoding(Long.MAX_VALUE)
+        .then(() -> send(0, AFTER_FIRST + 1))
+        .expectNext(BATCHES.get(0))
+        .expectNoEvent(Duration.ofSeconds(29))
+        .thenAwait(Duration.ofSeconds(1))
+        .expectErrorSatisfies(error -> assertThat(error).hasMessageContaining("stallTimeout"))
+        .verify(Batches.PATIENCE);
+  }
+
+  @Test
+  void eachChunkRestartsTheClock() {
+    StepVerifier.Step<RecordBatch> steps = decoding(Long.MAX_VALUE);
+    for (int at : new int[] {0, 1, 2, 3}) {
+      steps = steps.then(() -> send(at, at + 1)).expectNoEvent(Duration.ofSeconds(20));
+    }
+    finishes(steps.then(() -> send(4, BYTES.length)).expectNextCount(2));
+  }
+
+  @Test
+  void silenceBetweenMessagesIsFine() {
+    finishes(
+        decoding(Long.MAX_VALUE)
+            .expectNoEvent(HOUR)
+            .then(() -> send(0, 100))
+            .then(() -> send(100, AFTER_FIRST))
+            .expectNextCount(1)
+            .expectNoEvent(HOUR)
+            .then(() -> send(AFTER_FIRST, BYTES.length))
+            .expectNextCount(1));
+  }
+
+  @Test
+  void ourOwnBackpressureIsFine() {
+    finishes(
+        decoding(1)
+            .then(() -> send(0, 100))
+            .then(() -> send(100, AFTER_FIRST + 100))
+            .expectNextCount(1)
+            .expectNoEvent(HOUR)
+            .thenRequest(2)
+            .then(() -> send(AFTER_FIRST + 100, BYTES.length))
+            .expectNextCount(1));
+  }
+
+  private StepVerifier.Step<RecordBatch> decoding(long demand) {
+    Guards guards = Guards.ofServer(TransportOptions.defaults());
+    var input = new Input(peer.asFlux(), Input.End.MARKER);
+    return StepVerifier.withVirtualTime(() -> guards.decode(new Peer("test", null), input, ArrowStream::batches), demand)
+        .expectSubscription();
+  }
+
+  private void send(int from, int to) {
+    peer.tryEmitNext(ByteBuffer.wrap(BYTES, from, to - from)).orThrow();
+  }
+
+  private static void finishes(StepVerifier.Step<RecordBatch> steps) {
+    steps.expectComplete().verify(Batches.PATIENCE);
+  }
+}
