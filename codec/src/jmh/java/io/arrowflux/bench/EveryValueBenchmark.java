@@ -1,0 +1,93 @@
+package io.arrowflux.bench;
+
+import io.arrowflux.ArrowFlux;
+import io.arrowflux.column.Column;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.schema.DataType;
+import java.io.IOException;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Decodes a whole stream and reads all of it. Each side copies out each text's bytes. */
+public class EveryValueBenchmark {
+  @Benchmark
+  public long ours(Workload workload) {
+    return Total.of(ArrowFlux.decode(workload.chunks()), EveryValueBenchmark::sum);
+  }
+
+  @Benchmark
+  public long peer(Workload workload, ArrowJava arrow) throws IOException {
+    return arrow.sum(workload, EveryValueBenchmark::sum);
+  }
+
+  private static long sum(RecordBatch batch) {
+    long sum = 0;
+    for (Column column : batch.columns()) {
+      sum += sum(column, batch.rowCount());
+    }
+    return sum;
+  }
+
+  private static long sum(VectorSchemaRoot root) {
+    long sum = 0;
+    for (FieldVector vector : root.getFieldVectors()) {
+      sum += sum(vector, root.getRowCount());
+    }
+    return sum;
+  }
+
+  private static long sum(Column column, int rows) {
+    long sum = 0;
+    if (column.type() instanceof DataType.FloatingPoint) {
+      for (int row = 0; row < rows; row++) {
+        sum += Double.doubleToRawLongBits(column.getDouble(row));
+      }
+    } else if (column.type() instanceof DataType.Utf8) {
+      for (int row = 0; row < rows; row++) {
+        sum += column.getBytes(row)[0];
+      }
+    } else if (column.type() instanceof DataType.Bool) {
+      for (int row = 0; row < rows; row++) {
+        sum += column.getBoolean(row) ? 1 : 0;
+      }
+    } else {
+      for (int row = 0; row < rows; row++) {
+        sum += column.getLong(row);
+      }
+    }
+    return sum;
+  }
+
+  private static long sum(FieldVector vector, int rows) {
+    long sum = 0;
+    if (vector instanceof Float8Vector numbers) {
+      for (int row = 0; row < rows; row++) {
+        sum += Double.doubleToRawLongBits(numbers.get(row));
+      }
+    } else if (vector instanceof VarCharVector texts) {
+      for (int row = 0; row < rows; row++) {
+        sum += texts.get(row)[0];
+      }
+    } else if (vector instanceof BitVector bits) {
+      for (int row = 0; row < rows; row++) {
+        sum += bits.get(row);
+      }
+    } else if (vector instanceof TimeStampVector times) {
+      for (int row = 0; row < rows; row++) {
+        sum += times.get(row);
+      }
+    } else {
+      var integers = (BigIntVector) vector;
+      for (int row = 0; row < rows; row++) {
+        sum += integers.get(row);
+      }
+    }
+    return sum;
+  }
+}

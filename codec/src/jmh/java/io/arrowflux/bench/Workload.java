@@ -1,0 +1,42 @@
+package io.arrowflux.bench;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import reactor.core.publisher.Flux;
+/** One stream's bytes, given alike to both sides of a comparison. */
+@State(Scope.Benchmark)
+public class Workload {
+  static final int CHUNK_BYTES = 64 << 10;
+
+  @Param("")
+  public String file = "";
+
+  ByteBuffer bytes = ByteBuffer.allocate(0);
+  private List<ByteBuffer> chunks = List.of();
+
+  @Setup
+  public void load() throws IOException {
+    bytes = ByteBuffer.wrap(Files.readAllBytes(Path.of(file)));
+    chunks = cut(bytes, CHUNK_BYTES);
+  }
+
+  Flux<ByteBuffer> chunks() {
+    return Flux.fromIterable(chunks);
+  }
+
+  static List<ByteBuffer> cut(ByteBuffer bytes, int size) {
+    List<ByteBuffer> chunks = new ArrayList<>();
+    for (int at = 0; at < bytes.limit(); at += size) {
+      chunks.add(bytes.slice(at, Math.min(size, bytes.limit() - at)));
+    }
+    return chunks;
+  }
+}

@@ -1,0 +1,66 @@
+package io.arrowflux.examples;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Pattern;
+
+/** Keeps the manual true to the code. */
+class ManualTest {
+  private static final Path ROOT = Path.of("..");
+  private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\\R(.*?)```");
+  private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:|#)([^)#]+)");
+
+  @Test
+  void everySnippetIsCodeThatTheBuildCompiles() throws IOException {
+    List<String> sources = new ArrayList<>();
+    for (String module : List.of("codec", "transport", "examples")) {
+      for (Path source : filesIn(ROOT.resolve(module).resolve("src"), ".java")) {
+        sources.add(withoutIndentation(Files.readString(source)));
+      }
+    }
+    List<String> snippets = new ArrayList<>();
+    for (Path page : pages()) {
+      snippets.addAll(matches(JAVA_BLOCK, page));
+    }
+
+    assertThat(snippets).isNotEmpty();
+    assertThat(snippets.stream().map(ManualTest::withoutIndentation))
+        .filteredOn(snippet -> sources.stream().noneMatch(source -> source.contains(snippet)))
+        .isEmpty();
+  }
+
+  @Test
+  void everyLinkLeadsToAFile() throws IOException {
+    for (Path page : pages()) {
+      assertThat(matches(LOCAL_LINK, page)).allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+    }
+  }
+
+  private static List<Path> pages() throws IOException {
+    List<Path> pages = new ArrayList<>(filesIn(ROOT.resolve("docs"), ".md"));
+    pages.add(ROOT.resolve("README.md"));
+    return pages;
+  }
+
+  private static List<Path> filesIn(Path folder, String suffix) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(path -> path.toString().endsWith(suffix)).toList();
+    }
+  }
+
+  private static List<String> matches(Pattern pattern, Path page) throws IOException {
+    return pattern.matcher(Files.readString(page)).results().map(match -> match.group(1)).toList();
+  }
+
+  private static String withoutIndentation(String code) {
+    return code.lines().map(String::strip).collect(Collectors.joining("\n", "\n", "\n"));
+  }
+}
