@@ -10,13 +10,13 @@ module io.arrowflux.transport {
   requires io.netty.common;
   requires io.netty.handler;
   requires static micrometer.core;
- requires static spring.core;
- requires static spring.web;
+  requires static spring.core;
+  requires static spring.web;
 
   exports io.arrowflux.transport;
   exports io.arrowflux.transport.http;
   exports io.arrowflux.transport.micrometer;
   exports io.arrowflux.transport.spring;
- exports io.arrowflux.transport.tcp;
+  exports io.arrowflux.transport.tcp;
   exports io.arrowflux.transport.websocket;
 }

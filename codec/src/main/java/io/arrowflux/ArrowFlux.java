@@ -1,6 +1,7 @@
 package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.file.PathSink;
 import io.arrowflux.file.PathSource;
 import io.arrowflux.flux.Decoding;

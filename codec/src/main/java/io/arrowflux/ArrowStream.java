@@ -2,6 +2,7 @@ package io.arrowflux;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import java.util.Objects;

@@ -20,14 +20,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 import reactor.test.publisher.TestPublisher;
+import reactor.test.scheduler.VirtualTimeScheduler;
 
 class RebatchTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
@@ -71,7 +75,9 @@ class RebatchTest {
 
   @Test
   void aQuietFeedFlowsAfterTheLongestWaitFromItsFirstRow() {
-    StepVerifier.withVirtualTime(() -> live(TEN_OR_A_SECOND))
+    // The default scheduler would save up the idle hour, and spend it on the first timer.
+    StepVerifier.withVirtualTime(
+            () -> live(TEN_OR_A_SECOND), VirtualTimeScheduler::create, Long.MAX_VALUE)
         .expectSubscription()
         .expectNoEvent(Duration.ofHours(1))
         .then(() -> source.next(numbers(0, 1)))
@@ -82,6 +88,21 @@ class RebatchTest {
         .thenCancel()
         .verify(PATIENCE);
     source.assertCancelled();
+  }
+
+  @Test
+  void aSourceThatBlocksWhileQuietDoesNotHoldUpTheTimer() {
+    BlockingQueue<RecordBatch> feed = new LinkedBlockingQueue<>(List.of(numbers(0, 1)));
+
+    RecordBatch first =
+        Mono.fromCallable(feed::take)
+            .onErrorComplete(InterruptedException.class)
+            .repeat()
+            .subscribeOn(Schedulers.boundedElastic())
+            .transform(ArrowFlux.rebatch(TEN_OR_A_SECOND.withMaxWait(Duration.ofMillis(10))))
+            .blockFirst(PATIENCE);
+
+    assertThat(first).isEqualTo(numbers(0, 1));
   }
 
   @Test

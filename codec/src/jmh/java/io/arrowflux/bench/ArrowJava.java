@@ -2,16 +2,16 @@ package io.arrowflux.bench;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.function.ToLongFunction;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 import java.nio.channels.ReadableByteChannel;
+import java.util.function.ToLongFunction;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** The peer at its best: one allocator throughout, and a channel rather than an InputStream. */
 @State(Scope.Benchmark)

@@ -6,12 +6,12 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.schema.DataType;
 import java.io.IOException;
-import org.openjdk.jmh.annotations.Benchmark;
-import reactor.core.publisher.Mono;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.util.ValueVectorUtility;
+import org.openjdk.jmh.annotations.Benchmark;
+import reactor.core.publisher.Mono;
 
 /** Decodes a whole stream, reading one value of each batch. */
 public class DecodeBenchmark {
@@ -28,7 +28,8 @@ public class DecodeBenchmark {
 
   @Benchmark
   public long oursZeroCopy(Workload workload) {
-    return Total.of(ArrowFlux.decode(Mono.just(workload.bytes), ZERO_COPY), DecodeBenchmark::oneValue);
+    return Total.of(
+        ArrowFlux.decode(Mono.just(workload.bytes), ZERO_COPY), DecodeBenchmark::oneValue);
   }
 
   @Benchmark
@@ -54,7 +55,9 @@ public class DecodeBenchmark {
   private static long oneValue(RecordBatch batch) {
     Column column = batch.column(COLUMN);
     int row = batch.rowCount() - 1;
-    return column.type() instanceof DataType.Int ? column.getLong(row) : (long) column.getDouble(row);
+    return column.type() instanceof DataType.Int
+        ? column.getLong(row)
+        : (long) column.getDouble(row);
   }
 
   private static long oneValue(VectorSchemaRoot root) {

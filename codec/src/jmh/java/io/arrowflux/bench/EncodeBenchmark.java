@@ -6,6 +6,8 @@ import io.arrowflux.column.RecordBatch;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Scope;
@@ -13,12 +15,10 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import reactor.core.publisher.Flux;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 
 /**
- * Encodes a workload's first batch as often as the workload has batches. Arrow Java's writer is tied
- * to one root, and this spares it loading that for each batch.
+ * Encodes a workload's first batch as often as the workload has batches. Arrow Java's writer is
+ * tied to one root, and this spares it loading that for each batch.
  */
 public class EncodeBenchmark {
   /** A batch from a builder, whose buffers lie apart. */

@@ -5,7 +5,6 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.DataType;
 import java.io.IOException;
-import org.openjdk.jmh.annotations.Benchmark;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
@@ -13,6 +12,7 @@ import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.openjdk.jmh.annotations.Benchmark;
 
 /** Decodes a whole stream and reads all of it. Each side copies out each text's bytes. */
 public class EveryValueBenchmark {

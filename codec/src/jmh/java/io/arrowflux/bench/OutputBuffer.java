@@ -1,9 +1,9 @@
 package io.arrowflux.bench;
 
 import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
-import java.nio.channels.WritableByteChannel;
 
 /** The one reused buffer into which either encoder's output is copied, as if for a socket. */
 @State(Scope.Benchmark)

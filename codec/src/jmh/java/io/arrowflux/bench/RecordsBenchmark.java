@@ -1,17 +1,14 @@
 package io.arrowflux.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.Rows;
 import java.io.IOException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import reactor.core.publisher.Flux;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.Float8Vector;
@@ -20,9 +17,12 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import reactor.core.publisher.Flux;
 
 /** Market data as Java records, to bytes and back, beside loops written for this one schema. */
 @State(Scope.Benchmark)
@@ -55,11 +55,15 @@ public class RecordsBenchmark {
 
   @Benchmark
   public void oursFromBatches(Workload workload, Blackhole sink) {
-    ArrowFlux.decode(workload.chunks()).transform(TICKS.fromBatches()).doOnNext(sink::consume).blockLast();
+    ArrowFlux.decode(workload.chunks())
+        .transform(TICKS.fromBatches())
+        .doOnNext(sink::consume)
+        .blockLast();
   }
 
   @Benchmark
-  public long peerToBatches(Workload workload, ArrowJava arrow, OutputBuffer output) throws IOException {
+  public long peerToBatches(Workload workload, ArrowJava arrow, OutputBuffer output)
+      throws IOException {
     try (ArrowStreamReader forSchema = arrow.reader(workload.bytes);
         var writer = new ArrowStreamWriter(forSchema.getVectorSchemaRoot(), null, output)) {
       for (int i = 0; i < batches; i++) {
@@ -72,7 +76,8 @@ public class RecordsBenchmark {
   }
 
   @Benchmark
-  public long peerFromBatches(Workload workload, ArrowJava arrow, Blackhole sink) throws IOException {
+  public long peerFromBatches(Workload workload, ArrowJava arrow, Blackhole sink)
+      throws IOException {
     return arrow.sum(workload, root -> read(root, sink));
   }
 
@@ -108,16 +113,24 @@ public class RecordsBenchmark {
 
   @SuppressWarnings("JavaLocalDateTimeGetNano") // the seconds are taken too
   private static long micros(LocalDateTime time) {
-    return time.toEpochSecond(ZoneOffset.UTC) * MICROS_PER_SECOND + time.getNano() / NANOS_PER_MICRO;
+    return time.toEpochSecond(ZoneOffset.UTC) * MICROS_PER_SECOND
+        + time.getNano() / NANOS_PER_MICRO;
   }
 
   private static LocalDateTime time(long micros) {
     return LocalDateTime.ofEpochSecond(
-        micros / MICROS_PER_SECOND, (int) (micros % MICROS_PER_SECOND) * NANOS_PER_MICRO, ZoneOffset.UTC);
+        micros / MICROS_PER_SECOND,
+        (int) (micros % MICROS_PER_SECOND) * NANOS_PER_MICRO,
+        ZoneOffset.UTC);
   }
 
   private record Vectors(
-      TimeStampVector ts, BigIntVector qty, Float8Vector bid, Float8Vector ask, VarCharVector sym, BitVector buy) {
+      TimeStampVector ts,
+      BigIntVector qty,
+      Float8Vector bid,
+      Float8Vector ask,
+      VarCharVector sym,
+      BitVector buy) {
     static Vectors of(VectorSchemaRoot root) {
       return new Vectors(
           (TimeStampVector) root.getVector("ts"),

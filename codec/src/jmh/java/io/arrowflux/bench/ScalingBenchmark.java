@@ -9,6 +9,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import reactor.core.publisher.Flux;
+
 /** Decodes and encodes again a stream of a given shape, to show that cost follows size alone. */
 @State(Scope.Benchmark)
 public class ScalingBenchmark {
@@ -24,6 +25,7 @@ public class ScalingBenchmark {
 
   @Benchmark
   public long ours(OutputBuffer output) {
-    return Total.of(ArrowFlux.decode(Flux.fromIterable(chunks), in -> ArrowFlux.encode(in)), output::write);
+    return Total.of(
+        ArrowFlux.decode(Flux.fromIterable(chunks), in -> ArrowFlux.encode(in)), output::write);
   }
 }

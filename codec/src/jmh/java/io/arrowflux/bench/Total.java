@@ -2,6 +2,7 @@ package io.arrowflux.bench;
 
 import java.util.function.ToLongFunction;
 import reactor.core.publisher.Flux;
+
 /** Adds up what a benchmark reads, without boxing. */
 final class Total {
   private long sum;

@@ -11,6 +11,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import reactor.core.publisher.Flux;
+
 /** One stream's bytes, given alike to both sides of a comparison. */
 @State(Scope.Benchmark)
 public class Workload {

@@ -2,6 +2,7 @@ package io.arrowflux.arrowjava;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;

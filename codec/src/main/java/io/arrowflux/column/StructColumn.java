@@ -2,6 +2,7 @@ package io.arrowflux.column;
 
 import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.schema.DataType;

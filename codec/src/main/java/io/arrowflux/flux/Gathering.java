@@ -24,8 +24,7 @@ import reactor.util.context.Context;
  * Gathers small items into groups, each of which ends when it is full or has waited long enough. It
  * holds one group and a short queue, and an error never overtakes them.
  *
- * <p>Unlike a {@link StageOperator} it asks for many items at once, and from outside its loop: a
- * source that lingers within {@code request} must not keep the timer from ending a group.
+ * <p>Unlike a {@link StageOperator} it asks for many items at once, since each is little work.
  */
 public final class Gathering<T, G> extends DrainLoop implements CoreSubscriber<T>, Subscription {
   private static final int PREFETCH = 128;

@@ -1,6 +1,7 @@
 package io.arrowflux.flux;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,6 +45,7 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final CoreSubscriber<? super O> downstream;
     private final Stage<I, O> stage;
     private final AtomicLong requested = new AtomicLong();
+    private final AtomicBoolean requestIsDue = new AtomicBoolean();
     private Subscription upstream = Operators.emptySubscription();
 
     private volatile @Nullable I input;
@@ -143,6 +145,14 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
       }
     }
 
+    /** Requests outside the loop, so that a source that lingers there cannot hold up a timer. */
+    @Override
+    void afterDrain() {
+      if (requestIsDue.get() && requestIsDue.getAndSet(false)) {
+        upstream.request(1);
+      }
+    }
+
     /** Returns false if it has to wait. */
     private boolean advance() {
       try {
@@ -158,7 +168,7 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
         terminate();
       } else if (!awaitingInput && hasDemand()) {
         awaitingInput = true;
-        upstream.request(1);
+        requestIsDue.set(true);
       }
       return false;
     }

@@ -2,6 +2,7 @@ package io.arrowflux.rows;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Gathering;
 import io.arrowflux.flux.Scattering;
 import io.arrowflux.schema.Schema;

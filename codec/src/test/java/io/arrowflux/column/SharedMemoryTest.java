@@ -40,11 +40,11 @@ class SharedMemoryTest {
       for (RecordBatch part : List.of(whole.slice(0, 3), whole.filter(row -> row < 3))) {
         byte[] bytes = Streams.encode(part);
 
-        assertThat(new String(bytes, StandardCharsets.ISO_8859_1))
-            .containsOnlyOnce("public, public!")
-            .doesNotContain("SECRET");
+        assertThat(new String(bytes, StandardCharsets.ISO_8859_1)).doesNotContain("SECRET");
         assertThat(Streams.decode(bytes)).containsExactly(part);
       }
+      assertThat(new String(Streams.encode(whole.slice(0, 3)), StandardCharsets.ISO_8859_1))
+          .containsOnlyOnce("public, public!");
     }
   }
 

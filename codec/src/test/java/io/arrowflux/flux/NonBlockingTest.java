@@ -44,7 +44,14 @@ class NonBlockingTest {
 
   @BeforeAll
   static void install() {
-    BlockHound.install();
+    String fileChannel = "sun.nio.ch.FileChannelImpl"; // which BlockHound does not watch by itself
+    BlockHound.install(
+        builder ->
+            builder
+                .markAsBlocking(fileChannel, "write", "(Ljava/nio/ByteBuffer;)I")
+                .markAsBlocking(fileChannel, "read", "(Ljava/nio/ByteBuffer;)I")
+                .markAsBlocking(fileChannel, "read", "(Ljava/nio/ByteBuffer;J)I")
+                .markAsBlocking(fileChannel, "size", "()J"));
   }
 
   @Test

@@ -1,16 +1,16 @@
 package io.arrowflux.examples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.regex.Pattern;
 
 /** Keeps the manual true to the code. */
 class ManualTest {
@@ -40,7 +40,8 @@ class ManualTest {
   @Test
   void everyLinkLeadsToAFile() throws IOException {
     for (Path page : pages()) {
-      assertThat(matches(LOCAL_LINK, page)).allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+      assertThat(matches(LOCAL_LINK, page))
+          .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
     }
   }
 

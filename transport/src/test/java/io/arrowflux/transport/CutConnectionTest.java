@@ -1,5 +1,8 @@
 package io.arrowflux.transport;
 
+import static io.arrowflux.transport.testing.Batches.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Mailbox;
@@ -14,8 +17,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.publisher.Flux;
-import static io.arrowflux.transport.testing.Batches.stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Wherever a connection is cut, the receiver gets everything, or a prefix and an error. */
 class CutConnectionTest extends NetworkTest {
@@ -32,7 +33,9 @@ class CutConnectionTest extends NetworkTest {
       Outcome outcome = Outcome.of(through(wire, port, cut).receive());
 
       outcome.assertIsAllOrFailedPrefixOf(SENT);
-      assertThat(outcome.error() == null).as("success after %s", cut).isEqualTo(cut.afterBytes() > LENGTH);
+      assertThat(outcome.error() == null)
+          .as("success after %s", cut)
+          .isEqualTo(cut.afterBytes() > LENGTH);
     }
   }
 
@@ -43,7 +46,8 @@ class CutConnectionTest extends NetworkTest {
       Mailbox<Outcome> sunk = new Mailbox<>();
       Outcome sender;
       try (RunningServer server = wire.server(options).receive(Outcome.into(sunk)).bindNow()) {
-        sender = Outcome.of(through(wire, server.port(), cut).send(stream(SENT)).thenMany(Flux.empty()));
+        sender =
+            Outcome.of(through(wire, server.port(), cut).send(stream(SENT)).thenMany(Flux.empty()));
         server.disposeNow(Batches.PATIENCE);
       }
 
@@ -63,7 +67,9 @@ class CutConnectionTest extends NetworkTest {
       Outcome outcome = Outcome.of(through(wire, port, cut).exchange(stream(SENT)));
 
       outcome.assertIsAllOrFailedPrefixOf(SENT);
-      assertThat(outcome.error() == null).as("success after %s", cut).isEqualTo(cut.afterBytes() > LENGTH);
+      assertThat(outcome.error() == null)
+          .as("success after %s", cut)
+          .isEqualTo(cut.afterBytes() > LENGTH);
     }
   }
 
@@ -74,7 +80,8 @@ class CutConnectionTest extends NetworkTest {
   /** Random cuts, one that on plain TCP falls between two messages, and one that never comes. */
   private static List<Relay.Cut> cuts(Wire wire, boolean towardsServer) {
     var random = new SplittableRandom(wire.name().hashCode());
-    return IntStream.concat(random.ints(RANDOM_CUTS, 1, LENGTH), IntStream.of(LENGTH - 8, Integer.MAX_VALUE))
+    return IntStream.concat(
+            random.ints(RANDOM_CUTS, 1, LENGTH), IntStream.of(LENGTH - 8, Integer.MAX_VALUE))
         .mapToObj(at -> new Relay.Cut(towardsServer, at, at != LENGTH - 8 && random.nextBoolean()))
         .toList();
   }

@@ -1,6 +1,10 @@
 package io.arrowflux.transport;
 
-import org.springframework.web.reactive.function.client.WebClientException;
+import static io.arrowflux.transport.testing.Batches.PATIENCE;
+import static io.arrowflux.transport.testing.Batches.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
+
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.transport.testing.Batches;
@@ -11,14 +15,10 @@ import io.arrowflux.transport.testing.Wire;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.web.reactive.function.client.WebClientException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import static io.arrowflux.transport.testing.Batches.PATIENCE;
-import static io.arrowflux.transport.testing.Batches.stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 /** On every transport, a failure at either end never looks like the end of the data. */
 class FailureTest extends NetworkTest {
@@ -76,7 +76,10 @@ class FailureTest extends NetworkTest {
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
   void aSourceThatSendsNoStreamOrHidesItsErrorIsAFailure(Wire wire) throws Exception {
     int silent = start(wire.server(options).send(out -> Mono.empty()));
-    int hiding = start(wire.server(options).send(out -> out.apply(stream(soundThenFailing())).onErrorComplete()));
+    int hiding =
+        start(
+            wire.server(options)
+                .send(out -> out.apply(stream(soundThenFailing())).onErrorComplete()));
 
     Outcome.of(wire.client(silent).receive()).assertFailedAfter(List.of());
     Outcome.of(wire.client(hiding).receive()).assertFailedAfter(SOUND);
@@ -94,9 +97,11 @@ class FailureTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource
   void aSinkThatFailsMidwayStopsAnEndlessSender(Wire wire) throws Exception {
-    int port = start(wire.server(options).receive(in -> in.batches().take(3).then(Mono.error(boom))));
+    int port =
+        start(wire.server(options).receive(in -> in.batches().take(3).then(Mono.error(boom))));
 
-    assertThat(failureOf(wire.client(port).send(stream(noting(Batches.endless(10_000)))))).isNotNull();
+    assertThat(failureOf(wire.client(port).send(stream(noting(Batches.endless(10_000))))))
+        .isNotNull();
     assertThat(events.take()).isEqualTo("cancelled");
   }
 
@@ -123,7 +128,12 @@ class FailureTest extends NetworkTest {
   void aCancelledUploadFailsTheSink(Wire wire) throws Exception {
     Mailbox<RecordBatch> arrived = new Mailbox<>();
     int port =
-        start(wire.server(options).receive(in -> Outcome.into(outcomes).apply(in.transform(all -> all.doOnNext(arrived::add)))));
+        start(
+            wire.server(options)
+                .receive(
+                    in ->
+                        Outcome.into(outcomes)
+                            .apply(in.transform(all -> all.doOnNext(arrived::add)))));
     Disposable upload = wire.client(port).send(stream(noting(soundThenQuiet()))).subscribe();
     for (RecordBatch batch : SOUND) {
       assertThat(arrived.take()).isEqualTo(batch);
@@ -138,8 +148,12 @@ class FailureTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
   void aClientThatLeavesStopsASourceThatHasNoSchemaYet(Wire wire) throws Exception {
-    Mono<Void> waiting = Mono.<Void>never().doOnSubscribe(s -> events.add("opened")).doOnCancel(() -> events.add("cancelled"));
-    Disposable call = wire.client(start(wire.server(options).send(out -> waiting))).receive().subscribe();
+    Mono<Void> waiting =
+        Mono.<Void>never()
+            .doOnSubscribe(s -> events.add("opened"))
+            .doOnCancel(() -> events.add("cancelled"));
+    Disposable call =
+        wire.client(start(wire.server(options).send(out -> waiting))).receive().subscribe();
     assertThat(events.take()).isEqualTo("opened");
 
     call.dispose();

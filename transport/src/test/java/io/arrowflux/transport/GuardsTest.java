@@ -1,5 +1,10 @@
 package io.arrowflux.transport;
 
+import static io.arrowflux.transport.testing.Batches.PATIENCE;
+import static io.arrowflux.transport.testing.Batches.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -18,10 +23,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import static io.arrowflux.transport.testing.Batches.PATIENCE;
-import static io.arrowflux.transport.testing.Batches.stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A peer that breaks a limit loses its own connection, and the application hears why. */
 class GuardsTest extends NetworkTest {
@@ -31,9 +32,12 @@ class GuardsTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
   void aMessageOverTheLimitIsRefused(Wire wire) throws Exception {
-    ArrowClient client = wire.client(start(wire.server(options.withMaxMessageBytes(50_000)).receive(ArrowStream::batches)));
+    ArrowClient client =
+        wire.client(
+            start(wire.server(options.withMaxMessageBytes(50_000)).receive(ArrowStream::batches)));
 
-    assertThatThrownBy(() -> client.send(stream(Batches.list(1, 60_000))).block(PATIENCE)).isInstanceOf(RuntimeException.class);
+    assertThatThrownBy(() -> client.send(stream(Batches.list(1, 60_000))).block(PATIENCE))
+        .isInstanceOf(RuntimeException.class);
 
     assertKind(errors.take(), ArrowException.Kind.LIMIT_EXCEEDED);
     client.send(stream(SMALL)).block(PATIENCE);
@@ -51,16 +55,21 @@ class GuardsTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
   void aConnectionOverTheCapIsRefusedUntilAnotherCloses(Wire wire) throws Exception {
-    ArrowClient client = wire.client(start(wire.server(options.withMaxConnections(1)).exchange(in -> in)));
+    ArrowClient client =
+        wire.client(start(wire.server(options.withMaxConnections(1)).exchange(in -> in)));
     Mailbox<RecordBatch> echoed = new Mailbox<>();
-    Disposable first = client.exchange(stream(Flux.fromIterable(SMALL).concatWith(Mono.never()))).subscribe(echoed::add);
+    Disposable first =
+        client
+            .exchange(stream(Flux.fromIterable(SMALL).concatWith(Mono.never())))
+            .subscribe(echoed::add);
     echoed.take();
 
     assertThat(Outcome.of(client.exchange(stream(SMALL))).error()).isNotNull();
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
 
     first.dispose();
-    assertThat(client.exchange(stream(SMALL)).collectList().retry().block(PATIENCE)).isEqualTo(SMALL);
+    assertThat(client.exchange(stream(SMALL)).collectList().retry().block(PATIENCE))
+        .isEqualTo(SMALL);
   }
 
   @Test
@@ -80,9 +89,13 @@ class GuardsTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
   void theBudgetIsGivenBackByStreamsThatEndOrFail(Wire wire) throws Exception {
-    ArrowClient client = wire.client(start(wire.server(options.withMaxPartialBytes(2_000_000)).receive(ArrowStream::batches)));
+    ArrowClient client =
+        wire.client(
+            start(
+                wire.server(options.withMaxPartialBytes(2_000_000)).receive(ArrowStream::batches)));
 
-    assertThatThrownBy(() -> client.send(stream(Batches.list(1, 3_000_000))).block(PATIENCE)).isInstanceOf(RuntimeException.class);
+    assertThatThrownBy(() -> client.send(stream(Batches.list(1, 3_000_000))).block(PATIENCE))
+        .isInstanceOf(RuntimeException.class);
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
 
     client.send(stream(Batches.list(2, 1_500_000))).repeat(1).blockLast(PATIENCE);
@@ -102,7 +115,8 @@ class GuardsTest extends NetworkTest {
   @Test
   void aPeerThatIsQuietBetweenMessagesIsLeftAlone() throws Exception {
     int port = echo(options.withStallTimeout(SHORT));
-    Flux<RecordBatch> quiet = Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(3)).then(Mono.empty()));
+    Flux<RecordBatch> quiet =
+        Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(3)).then(Mono.empty()));
 
     Outcome.of(Wire.TCP.client(port).exchange(stream(quiet))).assertIs(SMALL);
   }

@@ -1,5 +1,8 @@
 package io.arrowflux.transport;
 
+import static io.arrowflux.transport.testing.Batches.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.NetworkTest;
@@ -10,8 +13,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import static io.arrowflux.transport.testing.Batches.stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A peer that reads nothing holds at most 16 MiB and a batch. What is measured is all that the
@@ -35,7 +36,8 @@ class MemoryBoundTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource
   void aSinkThatReadsNothingStopsTheSender(Wire wire) {
-    int port = start(wire.server(options).receive(in -> in.batches().concatMap(batch -> Mono.never(), 0)));
+    int port =
+        start(wire.server(options).receive(in -> in.batches().concatMap(batch -> Mono.never(), 0)));
 
     closing(wire.client(port).send(stream(counted(5_000))).onErrorComplete().subscribe()::dispose);
 
@@ -70,13 +72,17 @@ class MemoryBoundTest extends NetworkTest {
     return Batches.endless(batchBytes).doOnNext(batch -> given.addAndGet(batch.byteSize()));
   }
 
-  /** Waits until the source stands still or is far past the bound. A slow machine only finds less. */
+  /**
+   * Waits until the source stands still or is far past the bound. A slow machine only finds less.
+   */
   private long settled() {
     return Flux.interval(Duration.ofMillis(100))
         .onBackpressureDrop()
         .map(tick -> given.get())
         .buffer(3, 1)
-        .filter(seen -> (seen.get(0) > 0 && seen.get(0).equals(seen.get(2))) || seen.get(2) > 4L * BOUND)
+        .filter(
+            seen ->
+                (seen.get(0) > 0 && seen.get(0).equals(seen.get(2))) || seen.get(2) > 4L * BOUND)
         .blockFirst(Batches.PATIENCE)
         .get(2);
   }

@@ -1,11 +1,17 @@
 package io.arrowflux.transport;
 
+import static io.arrowflux.transport.testing.Batches.PATIENCE;
+import static io.arrowflux.transport.testing.Batches.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
+import java.net.ConnectException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
@@ -14,12 +20,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
-import static io.arrowflux.transport.testing.Batches.PATIENCE;
-import static io.arrowflux.transport.testing.Batches.stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.net.ConnectException;
 
 class ShutdownTest extends NetworkTest {
   private static final List<RecordBatch> BATCHES = Batches.list(4, 100);
@@ -27,7 +27,8 @@ class ShutdownTest extends NetworkTest {
   private final Sinks.Empty<Void> goOn = Sinks.empty();
   private final Mailbox<RecordBatch> arrived = new Mailbox<>();
   private final Flux<RecordBatch> pausing =
-      Flux.just(BATCHES.get(0)).concatWith(goOn.asMono().thenMany(Flux.fromIterable(BATCHES).skip(1)));
+      Flux.just(BATCHES.get(0))
+          .concatWith(goOn.asMono().thenMany(Flux.fromIterable(BATCHES).skip(1)));
 
   @ParameterizedTest
   @EnumSource
@@ -61,7 +62,8 @@ class ShutdownTest extends NetworkTest {
   void anUploadThatOutlastsTheGraceTimeFailsAtBothEnds(Wire wire) throws Exception {
     RunningServer server =
         wire.server(options)
-            .receive(in -> Outcome.into(outcomes).apply(in.transform(all -> all.doOnNext(arrived::add))))
+            .receive(
+                in -> Outcome.into(outcomes).apply(in.transform(all -> all.doOnNext(arrived::add))))
             .bindNow();
     var sent = wire.client(closing(server).port()).send(stream(pausing)).toFuture();
     arrived.take();
@@ -70,7 +72,10 @@ class ShutdownTest extends NetworkTest {
 
     assertKind(outcomes.take().error(), TransportException.Kind.SHUTDOWN);
     assertKind(errors.take(), TransportException.Kind.SHUTDOWN);
-    assertThat(sent).failsWithin(PATIENCE).withThrowableThat().withCauseInstanceOf(TransportException.class);
+    assertThat(sent)
+        .failsWithin(PATIENCE)
+        .withThrowableThat()
+        .withCauseInstanceOf(TransportException.class);
   }
 
   @Test
@@ -88,7 +93,8 @@ class ShutdownTest extends NetworkTest {
   }
 
   private void download(Wire wire, RunningServer server) throws InterruptedException {
-    Outcome.observe(wire.client(server.port()).receive().doOnNext(arrived::add)).subscribe(outcomes::add);
+    Outcome.observe(wire.client(server.port()).receive().doOnNext(arrived::add))
+        .subscribe(outcomes::add);
     arrived.take();
   }
 }

@@ -1,5 +1,9 @@
 package io.arrowflux.transport.bench;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -11,10 +15,6 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import reactor.core.publisher.Flux;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
-import io.netty.channel.ChannelOption;
 import reactor.netty.DisposableServer;
 import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
@@ -36,12 +36,19 @@ public class RawTcpBenchmark {
     int writes = (int) (Files.size(Path.of(file)) / WRITE_BYTES);
     ByteBuffer chunk = ByteBuffer.allocateDirect(WRITE_BYTES);
     Flux<ByteBuf> bytes = Flux.range(0, writes).map(write -> Unpooled.wrappedBuffer(chunk));
-    server = TcpServer.create().host(TcpBenchmark.HOST).port(0).handle((in, out) -> out.send(bytes, write -> false)).bindNow();
+    server =
+        TcpServer.create()
+            .host(TcpBenchmark.HOST)
+            .port(0)
+            .handle((in, out) -> out.send(bytes, write -> false))
+            .bindNow();
     client =
         TcpClient.newConnection()
             .host(TcpBenchmark.HOST)
             .port(server.port())
-            .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(WRITE_BYTES, WRITE_BYTES, LARGEST_READ));
+            .option(
+                ChannelOption.RECVBUF_ALLOCATOR,
+                new AdaptiveRecvByteBufAllocator(WRITE_BYTES, WRITE_BYTES, LARGEST_READ));
   }
 
   @TearDown
@@ -53,7 +60,12 @@ public class RawTcpBenchmark {
   public long download() {
     return client
         .connect()
-        .flatMap(connection -> connection.inbound().receive().reduce(0L, (sum, read) -> sum + read.readableBytes()))
+        .flatMap(
+            connection ->
+                connection
+                    .inbound()
+                    .receive()
+                    .reduce(0L, (sum, read) -> sum + read.readableBytes()))
         .block();
   }
 }

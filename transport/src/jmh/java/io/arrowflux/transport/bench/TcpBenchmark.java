@@ -3,23 +3,23 @@ package io.arrowflux.transport.bench;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.RunningServer;
+import io.arrowflux.transport.tcp.ArrowTcp;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
-import io.arrowflux.transport.ArrowClient;
-import io.arrowflux.transport.RunningServer;
-import io.arrowflux.transport.tcp.ArrowTcp;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import reactor.core.Disposable;
 import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
 
@@ -39,7 +39,8 @@ public class TcpBenchmark {
   public void start() {
     Flux<RecordBatch> workload = ArrowFlux.read(Path.of(file));
     firstBatch = workload.blockFirst();
-    List<RecordBatch> batches = Collections.nCopies(workload.count().block().intValue(), firstBatch);
+    List<RecordBatch> batches =
+        Collections.nCopies(workload.count().block().intValue(), firstBatch);
     server =
         ArrowTcp.server(TcpServer.create().host(HOST).port(0))
             .send(ArrowStream.of(firstBatch.schema(), Flux.fromIterable(batches)))
@@ -69,7 +70,10 @@ public class TcpBenchmark {
     @Setup
     public void open(TcpBenchmark tcp) {
       echo = ArrowTcp.server(TcpServer.create().host(HOST).port(0)).exchange(in -> in).bindNow();
-      call = clientOf(echo).exchange(ArrowStream.of(tcp.firstBatch.schema(), requests.asFlux())).subscribe(replies::add);
+      call =
+          clientOf(echo)
+              .exchange(ArrowStream.of(tcp.firstBatch.schema(), requests.asFlux()))
+              .subscribe(replies::add);
     }
 
     @TearDown

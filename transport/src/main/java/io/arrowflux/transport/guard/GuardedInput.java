@@ -1,6 +1,5 @@
 package io.arrowflux.transport.guard;
 
-import reactor.core.scheduler.Scheduler;
 import io.arrowflux.flux.WatchedSource;
 import io.arrowflux.transport.TransportException;
 import java.nio.ByteBuffer;
@@ -13,6 +12,7 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** One stream's chunks on their way to the decoder, failed if the peer stalls or hoards memory. */
@@ -75,7 +75,9 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
     if (!waitingInMessage) {
       return;
     }
-    long left = TimeUnit.NANOSECONDS.convert(stallTimeout) - (clock.now(TimeUnit.NANOSECONDS) - waitingSince);
+    long left =
+        TimeUnit.NANOSECONDS.convert(stallTimeout)
+            - (clock.now(TimeUnit.NANOSECONDS) - waitingSince);
     if (left > 0) {
       setTimer(left);
     } else {

@@ -1,7 +1,5 @@
 package io.arrowflux.transport.guard;
 
-import reactor.util.context.Context;
-import reactor.core.publisher.Operators;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
@@ -17,6 +15,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
 
 /** Decodes and encodes the streams of one server or client, under its limits and its listener. */
 public final class Guards {
@@ -42,7 +42,8 @@ public final class Guards {
 
   public static Guards ofClient(TransportOptions options) {
     // A client's errors go to its subscriber.
-    return new Guards(options.withErrorHandler((peer, error) -> {}), options.decoding(), Long.MAX_VALUE);
+    return new Guards(
+        options.withErrorHandler((peer, error) -> {}), options.decoding(), Long.MAX_VALUE);
   }
 
   public TransportOptions options() {

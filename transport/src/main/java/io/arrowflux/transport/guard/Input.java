@@ -1,7 +1,7 @@
 package io.arrowflux.transport.guard;
 
-import java.util.function.Predicate;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import reactor.core.publisher.Flux;
 
 /**

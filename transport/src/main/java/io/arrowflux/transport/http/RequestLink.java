@@ -12,8 +12,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import java.nio.ByteBuffer;
@@ -76,7 +74,9 @@ final class RequestLink implements ClientLink {
           Flux<ByteBuffer> chunks =
               answer.connection().inbound().receive().asByteBuffer().onErrorMap(Channels::lost);
           return answer.head().status().codeClass() == HttpStatusClass.SUCCESS
-              ? Mono.just(new Input(chunks, Input.End.ofResponse(answer.head().responseHeaders()::contains)))
+              ? Mono.just(
+                  new Input(
+                      chunks, Input.End.ofResponse(answer.head().responseHeaders()::contains)))
               : refusal(answer.head().status(), chunks);
         });
   }

@@ -1,7 +1,6 @@
 package io.arrowflux.transport.session;
 
 import io.arrowflux.transport.ArrowServer;
-import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
@@ -18,11 +17,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
 import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 import reactor.netty.transport.ServerTransport;
-import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /** One binding of a server of any protocol: its guards, its running calls and its shutdown. */

@@ -4,6 +4,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.guard.Guards;
 import org.springframework.http.codec.CodecConfigurer;
 import org.springframework.http.codec.ServerCodecConfigurer;
+
 /**
  * Teaches Spring WebFlux, server or client, to read and write Arrow bodies.
  *
@@ -27,7 +28,9 @@ public final class ArrowCodecs {
   /** Registers with these options. Connections remain the business of Spring's server. */
   public static void register(CodecConfigurer codecs, TransportOptions options) {
     Guards guards =
-        codecs instanceof ServerCodecConfigurer ? Guards.ofServer(options) : Guards.ofClient(options);
+        codecs instanceof ServerCodecConfigurer
+            ? Guards.ofServer(options)
+            : Guards.ofClient(options);
     codecs.customCodecs().register(new ArrowReader(guards));
     codecs.customCodecs().register(new ArrowWriter(guards, codecs));
   }

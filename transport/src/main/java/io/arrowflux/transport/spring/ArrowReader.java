@@ -25,6 +25,7 @@ import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+
 /** Reads the body of a request on a server, or of a response on a client. */
 final class ArrowReader implements HttpMessageReader<Object> {
   private final Guards guards;
@@ -38,39 +39,56 @@ final class ArrowReader implements HttpMessageReader<Object> {
     return Bodies.MEDIA_TYPES;
   }
 
-  /** Batches can only be Arrow, whatever the label; if they are not, the decoder says what they are. */
+  /**
+   * Batches can only be Arrow, whatever the label; if they are not, the decoder says what they are.
+   */
   @Override
   public boolean canRead(ResolvableType element, @Nullable MediaType type) {
-    return element.toClass() == RecordBatch.class || (Bodies.isRecord(element) && Bodies.isArrow(type));
+    return element.toClass() == RecordBatch.class
+        || (Bodies.isRecord(element) && Bodies.isArrow(type));
   }
 
   @Override
-  public Flux<Object> read(ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
+  public Flux<Object> read(
+      ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
     return read(message, in -> elements(in, element));
   }
 
   @Override
-  public Mono<Object> readMono(ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
-    return read(message, in -> elements(in, element).index(ArrowReader::requireFirst)).singleOrEmpty();
+  public Mono<Object> readMono(
+      ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
+    return read(message, in -> elements(in, element).index(ArrowReader::requireFirst))
+        .singleOrEmpty();
   }
 
-  private Flux<Object> read(ReactiveHttpInputMessage message, Function<ArrowStream, Flux<Object>> scope) {
+  private Flux<Object> read(
+      ReactiveHttpInputMessage message, Function<ArrowStream, Flux<Object>> scope) {
     Flux<ByteBuffer> chunks =
-        message.getBody().map(ArrowReader::copyAndRelease).doOnDiscard(DataBuffer.class, DataBufferUtils::release);
+        message
+            .getBody()
+            .map(ArrowReader::copyAndRelease)
+            .doOnDiscard(DataBuffer.class, DataBufferUtils::release);
     if (message instanceof ServerHttpRequest request) {
       Peer peer = Bodies.peer(request);
-      var input = new Input(Channels.body(chunks, ServerHttpRequestDecorator.getNativeRequest(request)), Input.End.BODY);
+      var input =
+          new Input(
+              Channels.body(chunks, ServerHttpRequestDecorator.getNativeRequest(request)),
+              Input.End.BODY);
       return guards.decode(peer, input, scope).onErrorMap(error -> refusal(peer, error));
     }
     Peer peer = Bodies.peer(null);
-    var input = new Input(chunks.onErrorMap(Channels::lost), Input.End.ofResponse(message.getHeaders()::containsHeader));
+    var input =
+        new Input(
+            chunks.onErrorMap(Channels::lost),
+            Input.End.ofResponse(message.getHeaders()::containsHeader));
     return guards.decode(peer, input, scope).doOnError(error -> guards.report(peer, error));
   }
 
   private Throwable refusal(Peer peer, Throwable error) {
     guards.report(peer, error);
     Verdict verdict = Verdict.onInput(error);
-    return new ResponseStatusException(HttpStatusCode.valueOf(verdict.httpStatus()), verdict.text(), error);
+    return new ResponseStatusException(
+        HttpStatusCode.valueOf(verdict.httpStatus()), verdict.text(), error);
   }
 
   private static Flux<Object> elements(ArrowStream in, ResolvableType element) {
@@ -79,7 +97,8 @@ final class ArrowReader implements HttpMessageReader<Object> {
 
   private static Object requireFirst(long index, Object element) {
     if (index > 0) {
-      throw ArrowException.Kind.MISMATCH.because("expected one value for a Mono, found more; read a Flux");
+      throw ArrowException.Kind.MISMATCH.because(
+          "expected one value for a Mono, found more; read a Flux");
     }
     return element;
   }

@@ -1,6 +1,5 @@
 package io.arrowflux.transport.spring;
 
-import org.springframework.http.codec.EncoderHttpMessageWriter;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
@@ -19,17 +18,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.core.ResolvableType;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ReactiveHttpOutputMessage;
 import org.springframework.http.codec.CodecConfigurer;
+import org.springframework.http.codec.EncoderHttpMessageWriter;
 import org.springframework.http.codec.HttpMessageWriter;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpMethod;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Writes the body of a response on a server, or of a request on a client.
@@ -62,28 +61,47 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
   @Override
   public boolean canWrite(ResolvableType element, @Nullable MediaType type) {
     boolean known =
-        element.toClass() == RecordBatch.class || element.toClass() == ArrowStream.class || Bodies.isRecord(element);
+        element.toClass() == RecordBatch.class
+            || element.toClass() == ArrowStream.class
+            || Bodies.isRecord(element);
     return known && (type == null || Bodies.isArrow(type));
   }
 
   @Override
   public Mono<Void> write(
-      Publisher<?> body, ResolvableType element, @Nullable MediaType type, ReactiveHttpOutputMessage message, Map<String, Object> hints) {
+      Publisher<?> body,
+      ResolvableType element,
+      @Nullable MediaType type,
+      ReactiveHttpOutputMessage message,
+      Map<String, Object> hints) {
     return inPlaceOfThis(element, type)
         .map(other -> other.write(body, element, null, message, hints))
-        .orElseGet(() -> send(body, element, withFormat(guards.options().encoding(), type), message, Bodies.peer(null)));
+        .orElseGet(
+            () ->
+                send(
+                    body,
+                    element,
+                    withFormat(guards.options().encoding(), type),
+                    message,
+                    Bodies.peer(null)));
   }
 
   @Override
   public Mono<Void> write(
-      Publisher<?> body, ResolvableType actual, ResolvableType element, @Nullable MediaType type,
-      ServerHttpRequest request, ServerHttpResponse response, Map<String, Object> hints) {
+      Publisher<?> body,
+      ResolvableType actual,
+      ResolvableType element,
+      @Nullable MediaType type,
+      ServerHttpRequest request,
+      ServerHttpResponse response,
+      Map<String, Object> hints) {
     Optional<HttpMessageWriter<Object>> other = inPlaceOfThis(element, type);
     if (other.isPresent()) {
       return other.get().write(body, actual, element, null, request, response, hints);
     }
     EncodeOptions negotiated =
-        MediaTypes.negotiate(request.getHeaders().getOrEmpty(HttpHeaders.ACCEPT), guards.options().encoding());
+        MediaTypes.negotiate(
+            request.getHeaders().getOrEmpty(HttpHeaders.ACCEPT), guards.options().encoding());
     response.getHeaders().add(HttpHeaders.VARY, HttpHeaders.ACCEPT);
     // For HEAD, Spring would drop the body as fast as the source could make it.
     Publisher<?> wanted = request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body;
@@ -91,25 +109,37 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
   }
 
   private Mono<Void> send(
-      Publisher<?> body, ResolvableType element, EncodeOptions encoding, ReactiveHttpOutputMessage message, Peer peer) {
+      Publisher<?> body,
+      ResolvableType element,
+      EncodeOptions encoding,
+      ReactiveHttpOutputMessage message,
+      Peer peer) {
     message.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
-    return message.writeWith(encode(body, element, encoding, peer).map(message.bufferFactory()::wrap));
+    return message.writeWith(
+        encode(body, element, encoding, peer).map(message.bufferFactory()::wrap));
   }
 
-  private Flux<ByteBuffer> encode(Publisher<?> body, ResolvableType element, EncodeOptions encoding, Peer peer) {
+  private Flux<ByteBuffer> encode(
+      Publisher<?> body, ResolvableType element, EncodeOptions encoding, Peer peer) {
     if (element.toClass() == RecordBatch.class) {
-      return encode(Flux.from(body).cast(RecordBatch.class), all -> ArrowFlux.encode(all, encoding), peer);
+      return encode(
+          Flux.from(body).cast(RecordBatch.class), all -> ArrowFlux.encode(all, encoding), peer);
     }
     Flux<ArrowStream> streams =
         Bodies.isRecord(element)
             ? Flux.just(Bodies.rows(element).stream(Flux.from(body).cast(Record.class)))
             : Flux.from(body).cast(ArrowStream.class);
     return streams.concatMap(
-        stream -> encode(stream.batches(), all -> ArrowFlux.encode(stream.schema(), all, encoding), peer), 0);
+        stream ->
+            encode(stream.batches(), all -> ArrowFlux.encode(stream.schema(), all, encoding), peer),
+        0);
   }
 
-  /** The schema waits for the first batch, so that an early error is still a status, as for JSON. */
-  private Flux<ByteBuffer> encode(Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder, Peer peer) {
+  /**
+   * The schema waits for the first batch, so that an early error is still a status, as for JSON.
+   */
+  private Flux<ByteBuffer> encode(
+      Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder, Peer peer) {
     return batches.switchOnFirst(
         (first, all) ->
             first.isOnError()
@@ -122,7 +152,8 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
     return Flux.just(FailureMark.bytes()).concatWith(Mono.error(error));
   }
 
-  private Optional<HttpMessageWriter<Object>> inPlaceOfThis(ResolvableType element, @Nullable MediaType type) {
+  private Optional<HttpMessageWriter<Object>> inPlaceOfThis(
+      ResolvableType element, @Nullable MediaType type) {
     return type == null ? otherWriters(element).findFirst() : Optional.empty();
   }
 
@@ -131,11 +162,15 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
     return !Bodies.isRecord(element)
         ? Stream.empty()
         : codecs.getWriters().stream()
-            .filter(writer -> writer instanceof EncoderHttpMessageWriter && writer.canWrite(element, null))
+            .filter(
+                writer ->
+                    writer instanceof EncoderHttpMessageWriter && writer.canWrite(element, null))
             .map(writer -> (HttpMessageWriter<Object>) writer);
   }
 
   private static EncodeOptions withFormat(EncodeOptions options, @Nullable MediaType type) {
-    return type == null ? options : options.withFormat(Bodies.FILE.equalsTypeAndSubtype(type) ? Format.FILE : Format.STREAM);
+    return type == null
+        ? options
+        : options.withFormat(Bodies.FILE.equalsTypeAndSubtype(type) ? Format.FILE : Format.STREAM);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+
 /** What the reader and the writer agree on. */
 final class Bodies {
   static final String PROTOCOL = "webflux";

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.guard;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.Peer;
@@ -11,7 +13,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Which silences count as a stall, in virtual time. */
 class GuardsTimingTest {
@@ -71,7 +72,8 @@ class GuardsTimingTest {
   private StepVerifier.Step<RecordBatch> decoding(long demand) {
     Guards guards = Guards.ofServer(TransportOptions.defaults());
     var input = new Input(peer.asFlux(), Input.End.MARKER);
-    return StepVerifier.withVirtualTime(() -> guards.decode(new Peer("test", null), input, ArrowStream::batches), demand)
+    return StepVerifier.withVirtualTime(
+            () -> guards.decode(new Peer("test", null), input, ArrowStream::batches), demand)
         .expectSubscription();
   }
 

@@ -1,7 +1,5 @@
 package io.arrowflux.transport.testing;
 
-import org.springframework.web.server.ResponseStatusException;
-import org.springframework.web.reactive.function.client.WebClientResponseException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowStream;
@@ -12,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
+import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -44,8 +44,10 @@ public record Outcome(List<RecordBatch> batches, @Nullable Throwable error) {
 
   public void assertFailedAfter(List<RecordBatch> sent) {
     assertThat(batches).isEqualTo(sent);
-    boolean wrappedBySpring = error instanceof WebClientResponseException || error instanceof ResponseStatusException;
-    assertThat(wrappedBySpring ? error.getCause() : error).isInstanceOfAny(ArrowException.class, TransportException.class);
+    boolean wrappedBySpring =
+        error instanceof WebClientResponseException || error instanceof ResponseStatusException;
+    assertThat(wrappedBySpring ? error.getCause() : error)
+        .isInstanceOfAny(ArrowException.class, TransportException.class);
   }
 
   public void assertIsAllOrFailedPrefixOf(List<RecordBatch> sent) {

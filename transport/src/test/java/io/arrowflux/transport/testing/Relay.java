@@ -1,10 +1,10 @@
 package io.arrowflux.transport.testing;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.io.Closeable;
 
 /** Stands between a test's client and its server, and cuts the connection after so many bytes. */
 public final class Relay implements Closeable {

@@ -14,17 +14,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import org.springframework.http.MediaType;
-import org.springframework.web.reactive.function.client.WebClient;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.netty.http.client.HttpClient;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
+import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.server.HandlerFunction;
 import org.springframework.web.reactive.function.server.HandlerStrategies;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
 
 /** Spring's server and WebClient behind our verbs, so that the same tests run on them. */
 final class WebFluxWire {
@@ -41,12 +41,17 @@ final class WebFluxWire {
 
       @Override
       public ArrowServer receive(Function<ArrowStream, ? extends Publisher<?>> sink) {
-        return serve(request -> Flux.from(sink.apply(upload(request))).then(ServerResponse.noContent().build()), options);
+        return serve(
+            request ->
+                Flux.from(sink.apply(upload(request))).then(ServerResponse.noContent().build()),
+            options);
       }
 
       @Override
       public ArrowServer exchangeWith(Function<ArrowStream, ArrowSource> reply) {
-        return serve(request -> ServerResponse.ok().bodyValue(streamOf(reply.apply(upload(request)))), options);
+        return serve(
+            request -> ServerResponse.ok().bodyValue(streamOf(reply.apply(upload(request)))),
+            options);
       }
     };
   }
@@ -75,7 +80,8 @@ final class WebFluxWire {
       }
 
       @Override
-      public <T> Flux<T> exchange(ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope) {
+      public <T> Flux<T> exchange(
+          ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope) {
         return read(post(request), scope);
       }
 
@@ -85,7 +91,8 @@ final class WebFluxWire {
     };
   }
 
-  private static <T> Flux<T> read(WebClient.ResponseSpec response, Function<ArrowStream, ? extends Publisher<T>> scope) {
+  private static <T> Flux<T> read(
+      WebClient.ResponseSpec response, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return Flux.from(scope.apply(Batches.stream(response.bodyToFlux(RecordBatch.class))));
   }
 
@@ -104,9 +111,13 @@ final class WebFluxWire {
     return stream.get();
   }
 
-  private static ArrowServer serve(HandlerFunction<ServerResponse> handler, TransportOptions options) {
-    var strategies = HandlerStrategies.builder().codecs(codecs -> ArrowCodecs.register(codecs, options)).build();
-    var adapter = new ReactorHttpHandlerAdapter(RouterFunctions.toHttpHandler(RouterFunctions.route(any -> true, handler), strategies));
+  private static ArrowServer serve(
+      HandlerFunction<ServerResponse> handler, TransportOptions options) {
+    var strategies =
+        HandlerStrategies.builder().codecs(codecs -> ArrowCodecs.register(codecs, options)).build();
+    var adapter =
+        new ReactorHttpHandlerAdapter(
+            RouterFunctions.toHttpHandler(RouterFunctions.route(any -> true, handler), strategies));
     return ArrowHttp.guarded(Wire.httpServer().handle(adapter), options);
   }
 }

@@ -26,7 +26,7 @@ public enum Wire {
   HTTP2,
   WEBSOCKET,
   WEBSOCKET_SELF_CONTAINED,
- WEBFLUX;
+  WEBFLUX;
 
   public static final String HOST = "127.0.0.1";
 
@@ -52,7 +52,7 @@ public enum Wire {
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.server(tcpServer().secure(tls -> tls.sslContext(serverTls())), options);
       case WEBFLUX -> WebFluxWire.server(options);
-case HTTP -> ArrowHttp.server(httpServer(), options);
+      case HTTP -> ArrowHttp.server(httpServer(), options);
       case HTTPS ->
           ArrowHttp.server(httpServer().secure(tls -> tls.sslContext(serverTls())), options);
       case HTTP2 -> ArrowHttp.server(httpServer().protocol(HttpProtocol.H2C), options);
@@ -72,7 +72,7 @@ case HTTP -> ArrowHttp.server(httpServer(), options);
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.client(tcpClient(port).secure(tls -> tls.sslContext(context.get())), options);
       case WEBFLUX -> WebFluxWire.client(port, options);
-case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
+      case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
       case HTTPS ->
           ArrowHttp.client(
               httpClient(port).secure(tls -> tls.sslContext(context.get())), "/", options);

@@ -1,15 +1,9 @@
 package io.arrowflux.bench.flight;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import java.io.InputStream;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.arrow.flight.FlightClient;
@@ -23,6 +17,12 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** The peer for the network: Arrow Flight on loopback, with server and client in one JVM. */
 @State(Scope.Benchmark)
@@ -49,8 +49,13 @@ public class FlightBenchmark {
     firstBatch = open();
     firstBatch.loadNextBatch();
     var producer = new RepeatingProducer(firstBatch.getVectorSchemaRoot(), count, allocator);
-    server = FlightServer.builder(allocator, Location.forGrpcInsecure(HOST, 0), producer).executor(calls).build().start();
-    client = FlightClient.builder(allocator, Location.forGrpcInsecure(HOST, server.getPort())).build();
+    server =
+        FlightServer.builder(allocator, Location.forGrpcInsecure(HOST, 0), producer)
+            .executor(calls)
+            .build()
+            .start();
+    client =
+        FlightClient.builder(allocator, Location.forGrpcInsecure(HOST, server.getPort())).build();
   }
 
   @TearDown

@@ -52,7 +52,8 @@ final class RepeatingProducer extends NoOpFlightProducer {
     out.setUseZeroCopy(true);
     out.start(batch);
     for (int i = 0; i < count; i++) {
-      if (backpressure.waitForListener(LONGEST_WAIT_MILLIS) != BackpressureStrategy.WaitResult.READY) {
+      if (backpressure.waitForListener(LONGEST_WAIT_MILLIS)
+          != BackpressureStrategy.WaitResult.READY) {
         out.error(new IllegalStateException("the client stopped reading"));
         return;
       }

@@ -1,5 +1,6 @@
 package io.arrowflux.bench.report;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.regex.Pattern;
 
 /** Runs the benchmarks from the project's root, and writes the results to {@code target/bench}. */
@@ -30,7 +30,9 @@ public final class Benchmarks {
       new Workloads(generated).writeStandard();
     }
     Files.deleteIfExists(OUTPUT.resolve("jmh.log"));
-    new Benchmarks().report(new Cases(given.isEmpty() ? generated : Path.of(given).toAbsolutePath()), generated);
+    new Benchmarks()
+        .report(
+            new Cases(given.isEmpty() ? generated : Path.of(given).toAbsolutePath()), generated);
   }
 
   private void report(Cases cases, Path generated) throws IOException, InterruptedException {
@@ -38,20 +40,25 @@ public final class Benchmarks {
     List<Comparison> headline = run(cases.headline(), HEADLINE_ROUNDS);
     tables.throughput(headline);
     tables.throughput(run(cases.further(), 1));
-    tables.allocation(headline.stream().filter(each -> WITH_ALLOCATION.contains(each.name())).toList());
+    tables.allocation(
+        headline.stream().filter(each -> WITH_ALLOCATION.contains(each.name())).toList());
     tables.scaling(run(Cases.scaling(generated), 1));
     tables.latency(run(List.of(cases.latency()), 1));
     System.out.println(tables);
 
     Map<String, Double> ratios = new LinkedHashMap<>();
     headline.forEach(each -> ratios.put(each.name(), Math.floor(100 * each.ratio(jmh)) / 100));
-    new JsonMapper().writerWithDefaultPrettyPrinter().writeValue(OUTPUT.resolve("ratios.json").toFile(), ratios);
+    new JsonMapper()
+        .writerWithDefaultPrettyPrinter()
+        .writeValue(OUTPUT.resolve("ratios.json").toFile(), ratios);
     Files.writeString(OUTPUT.resolve("ratios.svg"), Chart.of(ratios));
     Files.writeString(OUTPUT.resolve("tables.md"), tables.toString());
   }
 
-  private List<Comparison> run(List<Comparison> cases, int rounds) throws IOException, InterruptedException {
-    List<Comparison> chosen = cases.stream().filter(each -> only.matcher(each.name()).find()).toList();
+  private List<Comparison> run(List<Comparison> cases, int rounds)
+      throws IOException, InterruptedException {
+    List<Comparison> chosen =
+        cases.stream().filter(each -> only.matcher(each.name()).find()).toList();
     for (Comparison each : chosen) {
       for (int round = 1; round <= rounds; round++) {
         jmh.run(each.ours(), round);

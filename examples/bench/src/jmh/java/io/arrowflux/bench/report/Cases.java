@@ -3,6 +3,7 @@ package io.arrowflux.bench.report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+
 /** Says which runs are compared with which. */
 final class Cases {
   private static final String CODEC = "codec";
@@ -75,13 +76,15 @@ final class Cases {
     workloads.writeShaped("shape-batches", 4000, 8, 256);
     workloads.writeShaped("shape-columns", 400, 80, 256);
     workloads.writeShaped("shape-rows", 400, 8, 2560);
-    Function<String, Run> on = name -> Run.ours(CODEC, "ScalingBenchmark.ours", Workloads.file(folder, name));
+    Function<String, Run> on =
+        name -> Run.ours(CODEC, "ScalingBenchmark.ours", Workloads.file(folder, name));
     Run plain = on.apply("shape");
     return List.of(
         new Comparison("scaling: ten times the batches", on.apply("shape-batches"), "", plain),
         new Comparison("scaling: ten times the columns", on.apply("shape-columns"), "", plain),
         new Comparison("scaling: ten times the body size", on.apply("shape-rows"), "", plain),
-        new Comparison("scaling: input in 1 KiB chunks", plain.with("-p", "chunkBytes=1024"), "", plain));
+        new Comparison(
+            "scaling: input in 1 KiB chunks", plain.with("-p", "chunkBytes=1024"), "", plain));
   }
 
   private static Comparison decode(String name, String method, Path workload) {
@@ -94,7 +97,10 @@ final class Cases {
 
   private static Comparison inCodec(String name, String benchmark, String peer, Path workload) {
     return new Comparison(
-        name, Run.ours(CODEC, benchmark + ".ours", workload), peer, Run.peer(CODEC, benchmark + ".peer", workload));
+        name,
+        Run.ours(CODEC, benchmark + ".ours", workload),
+        peer,
+        Run.peer(CODEC, benchmark + ".peer", workload));
   }
 
   private Comparison records(String name, String direction) {

@@ -2,6 +2,7 @@ package io.arrowflux.bench.report;
 
 import java.util.Locale;
 import java.util.Map;
+
 /** Draws ratios as bars on a logarithmic axis, from the line where both sides tie. */
 final class Chart {
   private static final int WIDTH = 760;
@@ -21,7 +22,8 @@ final class Chart {
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>",
         WIDTH, bottom + 30);
     chart.add("<rect width='100%%' height='100%%' fill='white'/>");
-    chart.add("<text x='12' y='24' font-weight='bold'>Throughput of arrowflux over its peer's</text>");
+    chart.add(
+        "<text x='12' y='24' font-weight='bold'>Throughput of arrowflux over its peer's</text>");
     for (double ratio = 0.5; ratio <= 64; ratio *= 2) {
       chart.gridLine(ratio, bottom);
     }
@@ -35,7 +37,9 @@ final class Chart {
   }
 
   private void gridLine(double ratio, int bottom) {
-    add("<path d='M%d %dV%d' stroke='%s'/>", x(ratio), TOP - 4, bottom, ratio == 1 ? "#333" : "#ddd");
+    add(
+        "<path d='M%d %dV%d' stroke='%s'/>",
+        x(ratio), TOP - 4, bottom, ratio == 1 ? "#333" : "#ddd");
     add(
         "<text x='%d' y='%d' text-anchor='middle' fill='#555'>%sx</text>",
         x(ratio), bottom + 18, ratio < 1 ? ratio + "" : (int) ratio + "");
@@ -45,7 +49,10 @@ final class Chart {
     add("<text x='12' y='%d'>%s</text>", y + 14, name);
     add(
         "<rect x='%d' y='%d' width='%d' height='18' fill='%s'/>",
-        Math.min(TIE_X, x(ratio)), y, Math.abs(x(ratio) - TIE_X), ratio < 1 ? "#c0582b" : "#2b6cb0");
+        Math.min(TIE_X, x(ratio)),
+        y,
+        Math.abs(x(ratio) - TIE_X),
+        ratio < 1 ? "#c0582b" : "#2b6cb0");
     add("<text x='%d' y='%d'>%.1fx</text>", Math.max(TIE_X, x(ratio)) + 6, y + 14, ratio);
   }
 

@@ -1,5 +1,8 @@
 package io.arrowflux.bench.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,9 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.File;
 import java.util.stream.StreamSupport;
 
 /** Runs benchmarks in JVMs of their own, and keeps their results. */
@@ -40,7 +40,9 @@ final class Jmh {
   double seconds(Run run) {
     double[] micros =
         results.get(run).stream()
-            .flatMap(fork -> StreamSupport.stream(fork.at("/primaryMetric/rawData/0").spliterator(), false))
+            .flatMap(
+                fork ->
+                    StreamSupport.stream(fork.at("/primaryMetric/rawData/0").spliterator(), false))
             .mapToDouble(JsonNode::asDouble)
             .sorted()
             .toArray();
@@ -48,11 +50,19 @@ final class Jmh {
   }
 
   double allocatedBytes(Run run) {
-    return results.get(run).get(0).requiredAt("/secondaryMetrics/gc.alloc.rate.norm/score").asDouble();
+    return results
+        .get(run)
+        .get(0)
+        .requiredAt("/secondaryMetrics/gc.alloc.rate.norm/score")
+        .asDouble();
   }
 
   double percentileMicros(Run run, String percentile) {
-    return results.get(run).get(0).requiredAt("/primaryMetric/scorePercentiles/" + percentile).asDouble();
+    return results
+        .get(run)
+        .get(0)
+        .requiredAt("/primaryMetric/scorePercentiles/" + percentile)
+        .asDouble();
   }
 
   private JsonNode fork(Run run) throws IOException, InterruptedException {
@@ -62,13 +72,19 @@ final class Jmh {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-cp", classPath(run.module()), "org.openjdk.jmh.Main"));
     command.addAll(List.of("\\." + run.method() + "$", "-p", "file=" + run.workload()));
-    command.addAll(List.of("-f", "1", "-foe", "true", "-w", "1s", "-r", "1s", "-tu", "us", "-prof", "gc"));
-    command.addAll(List.of("-wi", "" + (run.module().equals("codec") ? WARMUP_SECONDS : NETWORK_WARMUP_SECONDS)));
+    command.addAll(
+        List.of("-f", "1", "-foe", "true", "-w", "1s", "-r", "1s", "-tu", "us", "-prof", "gc"));
+    command.addAll(
+        List.of(
+            "-wi", "" + (run.module().equals("codec") ? WARMUP_SECONDS : NETWORK_WARMUP_SECONDS)));
     command.addAll(List.of("-i", "" + MEASURED_SECONDS, "-rf", "json", "-rff", result.getPath()));
     command.addAll(run.options().contains("-bm") ? List.of() : List.of("-bm", "avgt"));
     command.addAll(run.options());
     Process jmh =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log)).start();
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log))
+            .start();
     if (jmh.waitFor() != 0) {
       throw new IOException(run.method() + " failed; see " + log);
     }

@@ -3,6 +3,7 @@ package io.arrowflux.bench.report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * One benchmark method on one workload.
  *
@@ -22,6 +23,7 @@ record Run(String module, String method, Path workload, List<String> options) {
   }
 
   Run with(String... more) {
-    return new Run(module, method, workload, Stream.concat(options.stream(), Stream.of(more)).toList());
+    return new Run(
+        module, method, workload, Stream.concat(options.stream(), Stream.of(more)).toList());
   }
 }

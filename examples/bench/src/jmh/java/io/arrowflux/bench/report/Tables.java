@@ -5,6 +5,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+
 /** Writes results as Markdown. */
 final class Tables {
   private final Jmh jmh;
@@ -35,14 +36,22 @@ final class Tables {
       double ours = jmh.allocatedBytes(each.ours()) / extent.batches;
       double peer = jmh.allocatedBytes(each.peer()) / extent.batches;
       double beyond = Math.max(0, ours - message);
-      row(each.name(), bytes(message), bytes(ours), bytes(beyond), bytes(peer), format("%.2f", beyond / peer));
+      row(
+          each.name(),
+          bytes(message),
+          bytes(ours),
+          bytes(beyond),
+          bytes(peer),
+          format("%.2f", beyond / peer));
     }
   }
 
   void scaling(List<Comparison> cases) {
     header("change", "cost per byte");
     for (Comparison each : cases) {
-      double growth = (double) Extent.of(each.ours().workload()).bytes / Extent.of(each.peer().workload()).bytes;
+      double growth =
+          (double) Extent.of(each.ours().workload()).bytes
+              / Extent.of(each.peer().workload()).bytes;
       row(each.name(), format("%.2fx", 1 / (each.ratio(jmh) * growth)));
     }
   }

@@ -10,6 +10,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.schema.TimeUnit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +19,6 @@ import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
-import io.arrowflux.schema.TimeUnit;
 
 /** Makes the seeded streams that the benchmarks read. */
 final class Workloads {
@@ -58,7 +58,10 @@ final class Workloads {
       fields.addAll(MARKET.fields());
       columns.addAll(market(rows).columns());
     }
-    write(name, Compression.NONE, Collections.nCopies(batches, RecordBatch.of(Schema.of(fields), columns)));
+    write(
+        name,
+        Compression.NONE,
+        Collections.nCopies(batches, RecordBatch.of(Schema.of(fields), columns)));
   }
 
   static Path file(Path folder, String name) {
@@ -105,6 +108,9 @@ final class Workloads {
   }
 
   private String newSymbol() {
-    return random.ints(random.nextInt(3, 6), 'A', 'Z' + 1).mapToObj(Character::toString).collect(Collectors.joining());
+    return random
+        .ints(random.nextInt(3, 6), 'A', 'Z' + 1)
+        .mapToObj(Character::toString)
+        .collect(Collectors.joining());
   }
 }
