@@ -24,6 +24,7 @@
     <arrow.version>19.0.0</arrow.version>
     <netty.version>4.2.20.Final</netty.version>
     <spring.version>7.1.0</spring.version>
+    <jackson.version>3.3.0</jackson.version>
     <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>
@@ -255,6 +256,10 @@
                   <exclude>io.arrowflux.ipc.encode</exclude>
                   <exclude>io.arrowflux.ipc.format</exclude>
                   <exclude>io.arrowflux.memory</exclude>
+                  <exclude>io.arrowflux.transport.channel</exclude>
+                  <exclude>io.arrowflux.transport.guard</exclude>
+                  <exclude>io.arrowflux.transport.media</exclude>
+                  <exclude>io.arrowflux.transport.session</exclude>
                 </excludes>
               </parameter>
             </configuration>
@@ -338,6 +343,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The transport's profile of the same name runs its load test alone. -->
+    <profile>
+      <id>load</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
     </profile>
 
     <!-- Compiles each module's src/jmh with its tests. The last module then runs the benchmarks. -->

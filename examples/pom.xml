@@ -35,7 +35,7 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>3.3.0</version>
+      <version>${jackson.version}</version>
     </dependency>
     <!-- Without a logger, Reactor logs to stdout, where the data goes. -->
     <dependency>

@@ -1,5 +1,7 @@
 package io.arrowflux.transport;
 
+import io.arrowflux.error.ArrowException;
+
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.Frame;

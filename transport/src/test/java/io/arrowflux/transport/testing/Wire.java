@@ -82,6 +82,16 @@ public enum Wire {
     };
   }
 
+  /** For more calls at once than the default pool allows. */
+  public ArrowClient unpooledClient(int port) {
+    HttpClient http = HttpClient.newConnection().host(HOST).port(port);
+    return switch (this) {
+      case HTTP -> ArrowHttp.client(http, "/");
+      case WEBSOCKET -> ArrowWebSocket.client(http, "/");
+      default -> client(port);
+    };
+  }
+
   private SslContext serverTls() {
     return Certificates.server(this == TCP_TLS12 ? "TLSv1.2" : "TLSv1.3");
   }
