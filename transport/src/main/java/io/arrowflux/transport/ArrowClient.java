@@ -1,9 +1,8 @@
 package io.arrowflux.transport;
 
-import io.arrowflux.error.ArrowException;
-
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Frame;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -15,7 +14,8 @@ import reactor.core.publisher.Mono;
  * cancelling it aborts that call in a way that the server sees.
  *
  * <p>Bad data fails with an {@link ArrowException}, a lost or refusing peer with a {@link
- * TransportException}, and a source that fails with its own error.
+ * TransportException}, and a source that fails with its own error. A connection that cannot be made
+ * fails with Netty's error, such as a {@link java.net.ConnectException}.
  */
 public interface ArrowClient {
   /** Sends a stream; see {@link #send(ArrowSource)}. */

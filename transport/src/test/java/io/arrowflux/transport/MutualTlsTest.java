@@ -1,5 +1,7 @@
 package io.arrowflux.transport;
 
+import reactor.core.Exceptions;
+import javax.net.ssl.SSLHandshakeException;
 import static io.arrowflux.transport.testing.Batches.PATIENCE;
 import static io.arrowflux.transport.testing.Batches.stream;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,7 +25,8 @@ class MutualTlsTest extends NetworkTest {
     ArrowClient stranger = wire.client(port, options, Certificates::anonymousClient);
 
     assertThatThrownBy(() -> stranger.send(stream(Batches.list(1, 100))).block(PATIENCE))
-        .isInstanceOf(TransportException.class);
+        .extracting(Exceptions::unwrap)
+        .isInstanceOfAny(TransportException.class, SSLHandshakeException.class);
 
     List<RecordBatch> welcome = Batches.list(2, 100);
     wire.client(port).send(stream(welcome)).block(PATIENCE);

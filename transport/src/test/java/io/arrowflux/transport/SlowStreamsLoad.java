@@ -32,7 +32,8 @@ class SlowStreamsLoad {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
   void everyRowArrives(Wire wire) {
-    List<RecordBatch> batches = LongStream.range(0, BATCHES).mapToObj(SlowStreamsLoad::batch).toList();
+    List<RecordBatch> batches =
+        LongStream.range(0, BATCHES).mapToObj(SlowStreamsLoad::batch).toList();
     // No stream ends before all have begun.
     Flux<RecordBatch> feed =
         Flux.fromIterable(batches)
@@ -51,9 +52,13 @@ class SlowStreamsLoad {
       allOpen.asMono().or(Mono.fromFuture(rows, true).then()).block(LONGEST_RUN);
       String memory = liveMemory();
 
-      assertThat(Mono.fromFuture(rows).block(LONGEST_RUN)).hasSize(STREAMS).containsOnly((long) BATCHES * ROWS);
+      assertThat(Mono.fromFuture(rows).block(LONGEST_RUN))
+          .hasSize(STREAMS)
+          .containsOnly((long) BATCHES * ROWS);
       int threads = ManagementFactory.getThreadMXBean().getPeakThreadCount();
-      System.out.printf("%s: %,d streams, %,d rows, %d threads at most, %s%n", wire, STREAMS, STREAMS * BATCHES * ROWS, threads, memory);
+      System.out.printf(
+          "%s: %,d streams, %,d rows, %d threads at most, %s%n",
+          wire, STREAMS, STREAMS * BATCHES * ROWS, threads, memory);
       assertThat(threads).isLessThan(40);
     }
   }

@@ -62,7 +62,11 @@ class TransportManualTest extends NetworkTest {
   private static void addRoutes(HttpServerRoutes routes, Path path, ArrowSource file) {
     routes
         .get("/data", (req, res) -> ArrowHttp.respond(req, res).send(file))
-        .post("/data", (req, res) -> ArrowHttp.respond(req, res).receive(in -> ArrowFlux.write(path, in)))
-        .get("/live", (req, res) -> ArrowWebSocket.respond(req, res, Messages.SELF_CONTAINED).send(file));
+        .post(
+            "/data",
+            (req, res) -> ArrowHttp.respond(req, res).receive(in -> ArrowFlux.write(path, in)))
+        .get(
+            "/live",
+            (req, res) -> ArrowWebSocket.respond(req, res, Messages.SELF_CONTAINED).send(file));
   }
 }

@@ -38,9 +38,7 @@ final class GuardedInput implements Publisher<ByteBuffer>, WatchedSource {
 
   @Override
   public void subscribe(Subscriber<? super ByteBuffer> decoder) {
-    chunks
-        .doOnNext(chunk -> waitingInMessage = false)
-        .takeUntilOther(failure.asMono())
+    Interruption.of(chunks.doOnNext(chunk -> waitingInMessage = false), failure.asMono())
         .doFinally(
             signal -> {
               timer.dispose();

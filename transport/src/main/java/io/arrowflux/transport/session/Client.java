@@ -1,5 +1,6 @@
 package io.arrowflux.transport.session;
 
+import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
@@ -100,10 +101,9 @@ public final class Client implements ArrowClient {
               .doOnError(session::isLinkError, sent::tryEmitError)
               .onErrorComplete(session::isLinkError)
               .then(Mono.never());
-      return answer
-          .concatWith(
-              Mono.defer(() -> leftEarly() ? Mono.empty() : sent.asMono().then(Mono.empty())))
-          .takeUntilOther(sourceFailure);
+      Mono<T> allSent =
+          Mono.defer(() -> leftEarly() ? Mono.empty() : sent.asMono().then(Mono.empty()));
+      return Interruption.of(answer.concatWith(allSent), sourceFailure);
     }
 
     Mono<Void> complete() {

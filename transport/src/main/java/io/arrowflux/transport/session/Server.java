@@ -1,5 +1,6 @@
 package io.arrowflux.transport.session;
 
+import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
@@ -86,8 +87,7 @@ public final class Server {
     }
     Flux<?> course = closing.get() ? Flux.never() : handler.run(session);
     waitFor(
-        course
-            .takeUntilOther(call.stop().asMono())
+        Interruption.of(course, call.stop().asMono())
             .then(session.finish())
             .onErrorResume(
                 error -> {
@@ -130,7 +130,8 @@ public final class Server {
       return Mono.defer(
           () -> {
             if (closing.compareAndSet(false, true)) {
-              listening.dispose();
+              // Its dispose() would also cut this JVM's pooled client connections to it.
+              var unused = listening.channel().close();
               leave();
             }
             // Goes on even if the caller stops waiting.

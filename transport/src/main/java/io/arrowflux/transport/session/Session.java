@@ -1,5 +1,6 @@
 package io.arrowflux.transport.session;
 
+import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Frame;
@@ -63,8 +64,7 @@ final class Session {
   }
 
   Mono<Void> send(ArrowSource source) {
-    return Flux.defer(() -> source.open(this::write))
-        .takeUntilOther(lossBeforeSending())
+    return Interruption.of(Flux.defer(() -> source.open(this::write)), lossBeforeSending())
         .then(Mono.fromRunnable(this::requireSent));
   }
 
@@ -108,7 +108,7 @@ final class Session {
   }
 
   private Input interruptible(Input input) {
-    return new Input(input.chunks().takeUntilOther(inputInterruption.asMono()), input.end());
+    return new Input(Interruption.of(input.chunks(), inputInterruption.asMono()), input.end());
   }
 
   private ArrowStream watched(ArrowStream in) {

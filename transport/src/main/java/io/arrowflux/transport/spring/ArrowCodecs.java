@@ -2,7 +2,6 @@ package io.arrowflux.transport.spring;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
-
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.guard.Guards;
 import org.springframework.http.codec.CodecConfigurer;

@@ -55,7 +55,8 @@ class HttpTest extends NetworkTest {
   void theFormatAndCodecFollowTheAcceptHeader(String accept, String type) throws Exception {
     int port = start(Wire.HTTP.server(options).send(stream(BATCHES)));
 
-    var response = call(to(port).header("Accept", accept.replace("@", "application/vnd.apache.arrow")));
+    var response =
+        call(to(port).header("Accept", accept.replace("@", "application/vnd.apache.arrow")));
 
     assertThat(response.headers().firstValue("Content-Type"))
         .contains(type.replace("@", "application/vnd.apache.arrow"));
@@ -78,7 +79,8 @@ class HttpTest extends NetworkTest {
     var response = post(port, "sym,price\nABC,1\n".getBytes(UTF_8));
 
     assertThat(response.statusCode()).isEqualTo(400);
-    assertThat(response.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/plain");
+    assertThat(response.headers().firstValue("Content-Type").orElseThrow())
+        .startsWith("text/plain");
     assertThat(response.body()).asString(UTF_8).contains("not Arrow", "sym,price");
   }
 
@@ -125,8 +127,7 @@ class HttpTest extends NetworkTest {
     int port = answering(503, "<h1>Back\r\n\u001bsoon</h1>" + "x".repeat(100_000));
 
     assertThat(Outcome.of(Wire.HTTP.client(port).receive()).error())
-        .isInstanceOfSatisfying(
-            TransportException.class, e -> assertThat(e.status()).hasValue(503))
+        .isInstanceOfSatisfying(TransportException.class, e -> assertThat(e.status()).hasValue(503))
         .hasMessageContaining("<h1>Back soon</h1>")
         .message()
         .hasSizeLessThan(1_000);

@@ -47,7 +47,8 @@ class ArrowMetricsTest extends NetworkTest {
   void aStreamIsOpenUntilItsClientLeaves() {
     int port = start(Wire.TCP.server(counted).send(stream(Batches.endless(1_000))));
 
-    Disposable client = Wire.TCP.client(port).receive().concatMap(batch -> Flux.never()).subscribe();
+    Disposable client =
+        Wire.TCP.client(port).receive().concatMap(batch -> Flux.never()).subscribe();
     assertOpenStreamsBecome(1);
     client.dispose();
     assertOpenStreamsBecome(0);

@@ -95,13 +95,17 @@ class ControllerTest extends NetworkTest {
     var adapter =
         new ReactorHttpHandlerAdapter(WebHttpHandlerBuilder.applicationContext(context).build());
     String url =
-        "http://" + Wire.HOST + ":" + start(ArrowHttp.guarded(Wire.httpServer().handle(adapter), options));
+        "http://"
+            + Wire.HOST
+            + ":"
+            + start(ArrowHttp.guarded(Wire.httpServer().handle(adapter), options));
     web = WebClient.builder().baseUrl(url).codecs(ArrowCodecs::register).build();
   }
 
   @Test
   void recordsAreArrowForAClientThatAcceptsIt() {
-    var response = web.get().uri("/quotes").accept(ARROW).retrieve().toEntityList(Quote.class).block(PATIENCE);
+    var response =
+        web.get().uri("/quotes").accept(ARROW).retrieve().toEntityList(Quote.class).block(PATIENCE);
 
     assertThat(response.getHeaders().getContentType()).isEqualTo(ARROW);
     assertThat(response.getBody()).isEqualTo(new Quotes().quotes().collectList().block());
@@ -118,7 +122,12 @@ class ControllerTest extends NetworkTest {
   @Test
   void recordsAreUploadedAsArrowOrJson() {
     for (MediaType type : List.of(ARROW, MediaType.APPLICATION_JSON)) {
-      var response = web.post().uri("/quotes").contentType(type).body(new Quotes().quotes(), Quote.class).retrieve();
+      var response =
+          web.post()
+              .uri("/quotes")
+              .contentType(type)
+              .body(new Quotes().quotes(), Quote.class)
+              .retrieve();
 
       assertThat(response.bodyToMono(Long.class).block(PATIENCE)).isEqualTo(10_000);
     }
@@ -128,7 +137,12 @@ class ControllerTest extends NetworkTest {
   void batchesGoInAndOut() {
     List<RecordBatch> batches = Batches.list(3, 1_000);
 
-    var reply = web.post().uri("/ids").body(Flux.fromIterable(batches), RecordBatch.class).retrieve().bodyToFlux(RecordBatch.class);
+    var reply =
+        web.post()
+            .uri("/ids")
+            .body(Flux.fromIterable(batches), RecordBatch.class)
+            .retrieve()
+            .bodyToFlux(RecordBatch.class);
 
     assertThat(reply.collectList().block(PATIENCE))
         .isEqualTo(batches.stream().map(batch -> batch.select("id")).toList());
@@ -138,22 +152,31 @@ class ControllerTest extends NetworkTest {
   void noRecordsStillHaveTheirSchema() {
     byte[] body = web.get().uri("/none").retrieve().bodyToMono(byte[].class).block(PATIENCE);
 
-    assertThat(ArrowMessages.decodeSchema(ByteBuffer.wrap(body))).isEqualTo(Rows.of(Quote.class).schema());
+    assertThat(ArrowMessages.decodeSchema(ByteBuffer.wrap(body)))
+        .isEqualTo(Rows.of(Quote.class).schema());
   }
 
   @Test
   void anErrorBeforeTheFirstBatchKeepsItsStatus() {
     var reply = web.get().uri("/forbidden").retrieve().bodyToFlux(RecordBatch.class);
 
-    assertThatThrownBy(() -> reply.blockLast(PATIENCE)).isInstanceOf(WebClientResponseException.Forbidden.class);
+    assertThatThrownBy(() -> reply.blockLast(PATIENCE))
+        .isInstanceOf(WebClientResponseException.Forbidden.class);
   }
 
   @Test
   void anUploadThatIsNotArrowOrLacksAColumnIsABadRequest() {
     for (byte[] body : List.of("<html>".getBytes(UTF_8), Batches.bytes(Batches.list(1, 10)))) {
-      var reply = web.post().uri("/quotes").contentType(ARROW).bodyValue(body).retrieve().toBodilessEntity();
+      var reply =
+          web.post()
+              .uri("/quotes")
+              .contentType(ARROW)
+              .bodyValue(body)
+              .retrieve()
+              .toBodilessEntity();
 
-      assertThatThrownBy(() -> reply.block(PATIENCE)).isInstanceOf(WebClientResponseException.BadRequest.class);
+      assertThatThrownBy(() -> reply.block(PATIENCE))
+          .isInstanceOf(WebClientResponseException.BadRequest.class);
     }
   }
 }
