@@ -12,6 +12,7 @@ import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -100,8 +101,13 @@ class FailureTest extends NetworkTest {
     int port =
         start(wire.server(options).receive(in -> in.batches().take(3).then(Mono.error(boom))));
 
-    assertThat(failureOf(wire.client(port).send(stream(noting(Batches.endless(10_000))))))
-        .isNotNull();
+    // Under WebClient, Reactor Netty reads no response while it can write without a pause.
+    Flux<RecordBatch> endless =
+        wire == Wire.WEBFLUX
+            ? Batches.endless(10_000).delayElements(Duration.ofMillis(1))
+            : Batches.endless(10_000);
+
+    assertThat(failureOf(wire.client(port).send(stream(noting(endless))))).isNotNull();
     assertThat(events.take()).isEqualTo("cancelled");
   }
 

@@ -1,7 +1,5 @@
 package io.arrowflux.transport;
 
-import reactor.core.Exceptions;
-import javax.net.ssl.SSLHandshakeException;
 import static io.arrowflux.transport.testing.Batches.PATIENCE;
 import static io.arrowflux.transport.testing.Batches.stream;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,8 +11,10 @@ import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
 import java.util.List;
+import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import reactor.core.Exceptions;
 
 class MutualTlsTest extends NetworkTest {
   /** In TLS 1.3 a client's handshake ends before the server has judged it. */

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Wire;
-import java.lang.management.BufferPoolMXBean;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufAllocatorMetricProvider;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -88,9 +89,7 @@ class SlowStreamsLoad {
     System.gc();
     long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     long direct =
-        ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-            .mapToLong(BufferPoolMXBean::getMemoryUsed)
-            .sum();
+        ((ByteBufAllocatorMetricProvider) ByteBufAllocator.DEFAULT).metric().usedDirectMemory();
     return "%d MiB of live heap and %d MiB direct".formatted(heap >> 20, direct >> 20);
   }
 }

@@ -16,7 +16,8 @@ public final class Interruption {
           var reason = new AtomicReference<@Nullable Throwable>();
           return source
               .takeUntilOther(failure.doOnError(reason::set).onErrorComplete())
-              .concatWith(Mono.defer(() -> reason.get() == null ? Mono.empty() : Mono.error(reason::get)));
+              .concatWith(
+                  Mono.defer(() -> reason.get() == null ? Mono.empty() : Mono.error(reason::get)));
         });
   }
 }

@@ -1,6 +1,5 @@
 package io.arrowflux.transport.session;
 
-import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
@@ -10,6 +9,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.Interruption;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;

@@ -1,6 +1,5 @@
 package io.arrowflux.transport.session;
 
-import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
@@ -8,6 +7,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.Interruption;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.time.Duration;

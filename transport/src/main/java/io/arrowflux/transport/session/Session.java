@@ -1,6 +1,5 @@
 package io.arrowflux.transport.session;
 
-import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Frame;
@@ -10,6 +9,7 @@ import io.arrowflux.transport.channel.ChunkWriter;
 import io.arrowflux.transport.channel.Progress;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.guard.Verdict;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;

@@ -104,7 +104,9 @@ final class WebSocketLink implements ClientLink {
         .batches()
         .map(Flux::just)
         .defaultIfEmpty(Flux.empty())
-        .map(batch -> ArrowFlux.encode(stream.schema(), batch, options).concatWithValues(END_OF_MESSAGE))
+        .map(
+            batch ->
+                ArrowFlux.encode(stream.schema(), batch, options).concatWithValues(END_OF_MESSAGE))
         .onErrorResume(error -> Mono.just(Flux.error(error))) // or it overtakes the last message
         .concatMap(message -> message, 0);
   }

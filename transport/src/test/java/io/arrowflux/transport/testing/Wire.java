@@ -88,7 +88,8 @@ public enum Wire {
     return switch (this) {
       case HTTP -> ArrowHttp.client(http, "/");
       case WEBSOCKET -> ArrowWebSocket.client(http, "/");
-      default -> client(port);
+      case TCP -> ArrowTcp.client(TcpClient.newConnection().host(HOST).port(port));
+      default -> throw new UnsupportedOperationException(name());
     };
   }
 
