@@ -1,6 +1,7 @@
 package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
@@ -83,6 +84,6 @@ public final class BatchBuilder {
         schema,
         rowCount,
         Objects.requireNonNullElse(metadata, Metadata.EMPTY),
-        columns.stream().map(ColumnBuilder::build).toList());
+        Packing.pack(finish -> columns.stream().map(column -> column.build(finish)).toList()));
   }
 }

@@ -5,6 +5,7 @@ import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.memory.Offsets;
 import io.arrowflux.memory.OffsetsBuilder;
 import io.arrowflux.memory.Utf8;
@@ -117,13 +118,9 @@ final class BinaryColumn extends Column {
     }
 
     @Override
-    Column build(boolean finished) {
+    Column build(Finish finish) {
       return new BinaryColumn(
-          field.type(),
-          length(),
-          buildValidity(finished),
-          offsets.build(finished),
-          data.build(finished));
+          field.type(), length(), buildValidity(finish), offsets.build(finish), data.build(finish));
     }
   }
 }

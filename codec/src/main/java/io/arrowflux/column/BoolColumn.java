@@ -5,6 +5,7 @@ import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +92,8 @@ final class BoolColumn extends Column {
     }
 
     @Override
-    Column build(boolean finished) {
-      return new BoolColumn(field.type(), length(), buildValidity(finished), bits.build(finished));
+    Column build(Finish finish) {
+      return new BoolColumn(field.type(), length(), buildValidity(finish), bits.build(finish));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.arrowflux.column;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Objects;
@@ -113,11 +114,11 @@ public abstract class ColumnBuilder {
 
   /** The rows so far. Each buffer's capacity is its length rounded up to 64. */
   public final Column build() {
-    return build(true);
+    return build(Finish.TRIM);
   }
 
-  /** The rows so far, sharing the builder's buffers, which are trimmed if it is finished. */
-  abstract Column build(boolean finished);
+  /** The rows so far. The builder can go on afterwards. */
+  abstract Column build(Finish finish);
 
   abstract void addValue(Object value);
 
@@ -167,8 +168,8 @@ public abstract class ColumnBuilder {
     return this;
   }
 
-  final @Nullable Bitmap buildValidity(boolean finished) {
-    return validity == null ? null : validity.build(finished);
+  final @Nullable Bitmap buildValidity(Finish finish) {
+    return validity == null ? null : validity.build(finish);
   }
 
   final ArrowException cannotHold(Object value) {

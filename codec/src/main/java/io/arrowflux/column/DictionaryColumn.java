@@ -6,6 +6,7 @@ import io.arrowflux.column.internal.Dictionary;
 import io.arrowflux.column.internal.MergedDictionary;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.HashMap;
@@ -148,8 +149,8 @@ public final class DictionaryColumn extends IndirectColumn {
     }
 
     @Override
-    Column build(boolean finished) {
-      return new DictionaryColumn(type, indices.build(finished), dictionary.build(finished));
+    Column build(Finish finish) {
+      return new DictionaryColumn(type, indices.build(finish), dictionary.build(finish));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.arrowflux.column;
 import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,7 @@ final class FixedListColumn extends ListColumn {
     }
 
     @Override
-    Column build(@Nullable Bitmap validity, Column builtElements, boolean finished) {
+    Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       return new FixedListColumn(field.type(), length(), validity, builtElements);
     }
   }

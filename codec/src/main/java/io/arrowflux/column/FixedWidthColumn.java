@@ -5,6 +5,7 @@ import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Arrays;
@@ -128,9 +129,9 @@ abstract sealed class FixedWidthColumn extends Column
     }
 
     @Override
-    final Column build(boolean finished) {
+    final Column build(Finish finish) {
       return FixedWidthColumn.of(
-          field.type(), length(), buildValidity(finished), values.build(finished), width);
+          field.type(), length(), buildValidity(finish), values.build(finish), width);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.arrowflux.column;
 
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Collection;
@@ -85,7 +86,7 @@ public abstract sealed class ListColumn extends Column
 
     abstract void copyLists(ListColumn source, int from, int to);
 
-    abstract Column build(@Nullable Bitmap validity, Column builtElements, boolean finished);
+    abstract Column build(@Nullable Bitmap validity, Column builtElements, Finish finish);
 
     /** Adds the elements that a null row has. */
     void addFillerElements() {}
@@ -131,9 +132,9 @@ public abstract sealed class ListColumn extends Column
     }
 
     @Override
-    final Column build(boolean finished) {
+    final Column build(Finish finish) {
       requireLength(elements, settled);
-      return build(buildValidity(finished), elements.build(finished), finished);
+      return build(buildValidity(finish), elements.build(finish), finish);
     }
 
     private void settle() {

@@ -5,6 +5,7 @@ import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.memory.Offsets;
 import io.arrowflux.memory.UsedRanges;
 import io.arrowflux.schema.DataType;
@@ -88,7 +89,7 @@ final class ListViewColumn extends ListColumn {
     for (int range = 0; range < used.count(); range++) {
       own.appendRows(elements, (int) used.start(range), used.size(range));
     }
-    own.build(false).write(sink);
+    own.build(Finish.SNAPSHOT).write(sink);
   }
 
   private UsedRanges usedRanges() {
@@ -204,15 +205,15 @@ final class ListViewColumn extends ListColumn {
     }
 
     @Override
-    Column build(@Nullable Bitmap validity, Column builtElements, boolean finished) {
+    Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       measuredBytes += builtElements.slice(measured, builtElements.length - measured).byteSize();
       measured = builtElements.length;
       return new ListViewColumn(
           field.type(),
           length(),
           validity,
-          new Offsets(starts.build(finished), width),
-          new Offsets(sizes.build(finished), width),
+          new Offsets(starts.build(finish), width),
+          new Offsets(sizes.build(finish), width),
           builtElements,
           measuredBytes,
           hasWholeCopies);

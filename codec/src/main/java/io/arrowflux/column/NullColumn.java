@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Objects;
@@ -81,7 +82,7 @@ final class NullColumn extends Column {
     void copySlots(Column source, int from, int to) {}
 
     @Override
-    Column build(boolean finished) {
+    Column build(Finish finish) {
       return new NullColumn(field.type(), length());
     }
   }

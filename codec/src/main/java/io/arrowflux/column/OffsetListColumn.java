@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.memory.Offsets;
 import io.arrowflux.memory.OffsetsBuilder;
 import io.arrowflux.schema.DataType;
@@ -122,9 +123,9 @@ final class OffsetListColumn extends ListColumn {
     }
 
     @Override
-    Column build(@Nullable Bitmap validity, Column builtElements, boolean finished) {
+    Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       return new OffsetListColumn(
-          field.type(), length(), validity, offsets.build(finished), builtElements);
+          field.type(), length(), validity, offsets.build(finish), builtElements);
     }
   }
 }

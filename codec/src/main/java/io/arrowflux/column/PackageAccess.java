@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
@@ -48,8 +49,8 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
-  public Column snapshot(ColumnBuilder builder) {
-    return builder.build(false);
+  public Column build(ColumnBuilder builder, Finish finish) {
+    return builder.build(finish);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
@@ -64,19 +65,19 @@ final class RunEndBuilder extends ColumnBuilder {
   }
 
   @Override
-  Column build(boolean finished) {
+  Column build(Finish finish) {
     openRun = null; // the built column shares the last run end
     var ends =
         new IntegerColumn(
-            type.runEnds().type(), values.length(), null, runEnds.build(finished), width);
-    return new RunEndColumn(type, length(), ends, values.build(finished), 0);
+            type.runEnds().type(), values.length(), null, runEnds.build(finish), width);
+    return new RunEndColumn(type, length(), ends, values.build(finish), 0);
   }
 
   private void addRow(@Nullable Object value) {
     requireEnd(length() + 1L);
     ColumnBuilder single = Layout.builder(type.values());
     appendTo(single, value);
-    Column column = single.build(false);
+    Column column = single.build(Finish.SNAPSHOT);
     String key = column.key(0);
     if (key.equals(openRun)) {
       extendRun(length() + 1L);

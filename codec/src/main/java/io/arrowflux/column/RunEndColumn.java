@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -50,7 +51,7 @@ public final class RunEndColumn extends IndirectColumn {
     sink.node(length, 0);
     ColumnBuilder ends = ColumnBuilder.of(runEnds.type);
     runs().forEach(run -> ends.appendLong(runEnd(run)));
-    ends.build(false).write(sink);
+    ends.build(Finish.SNAPSHOT).write(sink);
     ownValues().write(sink);
   }
 

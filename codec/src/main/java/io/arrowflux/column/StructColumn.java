@@ -5,6 +5,7 @@ import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
@@ -150,13 +151,13 @@ public final class StructColumn extends Column {
     }
 
     @Override
-    Column build(boolean finished) {
+    Column build(Finish finish) {
       requireChildLengths(length());
       return new StructColumn(
           field.type(),
           length(),
-          buildValidity(finished),
-          children.stream().map(child -> child.build(finished)).toList());
+          buildValidity(finish),
+          children.stream().map(child -> child.build(finish)).toList());
     }
 
     private void requireChildLengths(long expected) {

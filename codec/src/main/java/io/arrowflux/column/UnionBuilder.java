@@ -1,6 +1,7 @@
 package io.arrowflux.column;
 
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.memory.Offsets;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
@@ -83,14 +84,14 @@ final class UnionBuilder extends ColumnBuilder {
   }
 
   @Override
-  Column build(boolean finished) {
-    Offsets built = type.dense() ? new Offsets(offsets.build(finished), Integer.BYTES) : null;
+  Column build(Finish finish) {
+    Offsets built = type.dense() ? new Offsets(offsets.build(finish), Integer.BYTES) : null;
     return new UnionColumn(
         type,
         length(),
-        typeIds.build(finished),
+        typeIds.build(finish),
         built,
-        children.stream().map(child -> child.build(finished)).toList());
+        children.stream().map(child -> child.build(finish)).toList());
   }
 
   @SuppressWarnings("ReferenceEquality") // slices of a dense union share its children

@@ -2,6 +2,7 @@ package io.arrowflux.column;
 
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +55,13 @@ final class ViewBuilder extends ColumnBuilder {
   }
 
   @Override
-  Column build(boolean finished) {
-    Bytes[] buffers = data.length() == 0 ? new Bytes[0] : new Bytes[] {data.build(finished)};
+  Column build(Finish finish) {
+    Bytes[] buffers = data.length() == 0 ? new Bytes[0] : new Bytes[] {data.build(finish)};
     return new ViewColumn(
         field.type(),
         length(),
-        buildValidity(finished),
-        views.build(finished),
+        buildValidity(finish),
+        views.build(finish),
         buffers,
         data.length(),
         hasWholeCopies);

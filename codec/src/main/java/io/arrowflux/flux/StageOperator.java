@@ -3,6 +3,7 @@ package io.arrowflux.flux;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,9 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final AtomicBoolean requestIsDue = new AtomicBoolean();
     private Subscription upstream = Operators.emptySubscription();
 
-    private volatile @Nullable I input;
+    /** Set without a fence of its own, since entering and leaving the loop are fences. */
+    private final AtomicReference<@Nullable I> input = new AtomicReference<>();
+
     private volatile @Nullable Throwable error;
     private volatile boolean inputEnded;
     private volatile boolean cancelled;
@@ -82,12 +85,12 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
-      if (input != null) {
+      if (input.get() != null) {
         upstream.cancel();
         onError(Exceptions.failWithOverflow());
         return;
       }
-      input = next;
+      input.setRelease(next);
       drain();
     }
 
@@ -168,16 +171,16 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
         terminate();
       } else if (!awaitingInput && hasDemand()) {
         awaitingInput = true;
-        requestIsDue.set(true);
+        requestIsDue.setRelease(true);
       }
       return false;
     }
 
     private boolean feedStage() {
       boolean ended = inputEnded; // read first, or the last input could be missed
-      I next = input;
+      I next = input.get();
       if (next != null) {
-        input = null;
+        input.setRelease(null);
         awaitingInput = false;
         start(stage.accept(next));
         return true;
@@ -216,7 +219,7 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     private void close() {
       terminated = true;
-      input = null;
+      input.set(null);
       output = null;
       stage.close();
     }

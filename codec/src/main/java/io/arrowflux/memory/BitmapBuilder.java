@@ -41,8 +41,8 @@ public final class BitmapBuilder {
     }
   }
 
-  public Bitmap build(boolean finished) {
-    return new Bitmap(bytes.build(finished));
+  public Bitmap build(Finish finish) {
+    return new Bitmap(bytes.build(finish));
   }
 
   private void appendByte(int eightBits) {

@@ -117,10 +117,17 @@ public final class Bytes {
     return count == length ? this : new Bytes(array, buffer, start + index, count);
   }
 
-  /** Whether {@code next} starts in the same memory, {@code distance} bytes after this starts. */
+  /** Whether {@code next} lies in the same memory, behind {@code used} bytes and then zeros. */
   @SuppressWarnings("ReferenceEquality") // the same memory, not equal content
-  public boolean isFollowedAt(int distance, Bytes next) {
-    return array == next.array && buffer == next.buffer && next.start - start == distance;
+  public boolean isFollowedBy(int used, int zeros, Bytes next) {
+    if (array != next.array || buffer != next.buffer || next.start - start - used != zeros) {
+      return false;
+    }
+    int bits = 0;
+    for (int i = 0; i < zeros; i++) {
+      bits |= getByte(used + i);
+    }
+    return bits == 0;
   }
 
   /** This run and the memory that follows it, which the caller knows to be as immutable. */

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Grows little-endian bytes at their end. What is not written is zero. */
 public final class BytesBuilder {
-  private static final int ALIGNMENT = 64;
+  static final int ALIGNMENT = 64;
   private static final byte[] NOTHING = {};
 
   private byte[] array = NOTHING;
@@ -93,12 +93,13 @@ public final class BytesBuilder {
     array = Arrays.copyOf(array, (int) Math.min(Bytes.MAX_LENGTH, Bytes.padded(grown, ALIGNMENT)));
   }
 
-  /** Shrinks the capacity to the length rounded up to 64. */
-  public void trim() {
+  /** A snapshot, once the capacity has shrunk to the length rounded up to 64. */
+  Bytes trimmed() {
     int capacity = (int) Bytes.padded(length, ALIGNMENT);
     if (capacity != array.length) {
       array = Arrays.copyOf(array, capacity);
     }
+    return snapshot();
   }
 
   /** What was appended so far, without a copy. Later appends do not show in it. */
@@ -106,12 +107,8 @@ public final class BytesBuilder {
     return Bytes.of(array, 0, length);
   }
 
-  /** A snapshot, trimmed first if nothing more will be appended. */
-  public Bytes build(boolean finished) {
-    if (finished) {
-      trim();
-    }
-    return snapshot();
+  public Bytes build(Finish finish) {
+    return finish.apply(this);
   }
 
   /** The array may be replaced, so read the field only afterwards. */

@@ -26,7 +26,7 @@ public record Offsets(Bytes bytes, int width) {
     }
     var rebased = new OffsetsBuilder(width);
     rebased.append(this, 0, rows);
-    return rebased.build(false).bytes;
+    return rebased.build(Finish.SNAPSHOT).bytes;
   }
 
   /** Checks that the offsets of {@code rows} values never fall, and stay within 0 and a limit. */

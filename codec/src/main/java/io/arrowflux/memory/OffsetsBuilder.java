@@ -34,8 +34,8 @@ public final class OffsetsBuilder {
     }
   }
 
-  public Offsets build(boolean finished) {
-    return new Offsets(bytes.build(finished), width);
+  public Offsets build(Finish finish) {
+    return new Offsets(bytes.build(finish), width);
   }
 
   private int endAfter(int size) {

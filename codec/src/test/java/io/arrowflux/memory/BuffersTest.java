@@ -32,7 +32,7 @@ class BuffersTest {
     var builder = new BytesBuilder();
     IntStream.range(0, length).forEach(builder::appendByte);
 
-    assertThat(builder.build(true).length()).isEqualTo(length);
+    assertThat(builder.build(Finish.TRIM).length()).isEqualTo(length);
     assertThat(builder.capacity()).isEqualTo(capacity);
   }
 
@@ -61,7 +61,7 @@ class BuffersTest {
 
     assertThat(slice.countSet(count)).isEqualTo(expected.cardinality());
     assertThat(BitSet.valueOf(slice.toBytes(count).toArray())).isEqualTo(expected);
-    assertThat(BitSet.valueOf(copy.build(true).from(lead).toBytes(count).toArray()))
+    assertThat(BitSet.valueOf(copy.build(Finish.TRIM).from(lead).toBytes(count).toArray()))
         .isEqualTo(expected);
   }
 

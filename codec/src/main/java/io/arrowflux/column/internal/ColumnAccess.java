@@ -4,6 +4,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
@@ -46,8 +47,8 @@ public abstract class ColumnAccess {
       @Nullable Column[] columns,
       IntFunction<Column> loader);
 
-  /** What a builder holds so far, without copying it. */
-  public abstract Column snapshot(ColumnBuilder builder);
+  /** What a builder holds so far. */
+  public abstract Column build(ColumnBuilder builder, Finish finish);
 
   public abstract Dictionary dictionaryOf(DictionaryColumn column);
 

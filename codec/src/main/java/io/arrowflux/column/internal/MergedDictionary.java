@@ -4,6 +4,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import java.util.HashMap;
 import java.util.Map;
@@ -82,12 +83,11 @@ public final class MergedDictionary {
     return index;
   }
 
-  public Dictionary build(boolean finished) {
+  public Dictionary build(Finish finish) {
     if (merged == null) {
       return adopted;
     }
-    return new Dictionary(
-        finished ? merged.build() : ColumnAccess.get().snapshot(merged), mergedLineage);
+    return new Dictionary(ColumnAccess.get().build(merged, finish), mergedLineage);
   }
 
   private boolean adopt(Dictionary incoming) {
@@ -148,7 +148,7 @@ public final class MergedDictionary {
     indexByKey.putIfAbsent(key, index);
     keyBytes += key.length();
     if (keyBytes > keyBytesAtNextCheck) {
-      long valueBytes = ColumnAccess.get().snapshot(entries).byteSize();
+      long valueBytes = ColumnAccess.get().build(entries, Finish.SNAPSHOT).byteSize();
       if (keyBytes > KEY_BYTES_PER_VALUE_BYTE * valueBytes) {
         throw ArrowException.Kind.LIMIT_EXCEEDED.because(
             "dictionaries cannot be merged, since %d bytes of values overlap to more than %d",

@@ -9,6 +9,7 @@ import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -182,7 +183,7 @@ final class Dictionaries {
       if (growing != null && (current == null || current.length() != growing.length())) {
         current =
             new Dictionary(
-                ColumnAccess.get().snapshot(growing),
+                ColumnAccess.get().build(growing, Finish.SNAPSHOT),
                 current == null ? new Object() : current.lineage());
       }
       return current;

@@ -10,6 +10,7 @@ import io.arrowflux.ipc.format.BatchHeader;
 import io.arrowflux.ipc.format.Footer;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.Metadata;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -118,23 +119,34 @@ final class BatchMessage implements BufferSink {
 
   /** Writes the message, and returns where it lies. */
   Footer.Block writeTo(Chunks out, BatchHeader header, int alignment) {
-    byte[] framed = header.newCopy();
+    long bodyLength = 0;
+    for (int i = 0; i < bufferCount; i++) {
+      bodyLength += Bytes.padded(buffers[i].length(), alignment);
+    }
+    boolean inOnePiece = bodyLength < Packing.SMALL_BYTES;
+    byte[] framed = header.newCopy(inOnePiece ? (int) bodyLength : 0);
+    header.setLengths(framed, rows, bodyLength);
     for (int i = 0; i < nodeCount; i++) {
       header.setNode(framed, i, nodes[2 * i], nodes[2 * i + 1]);
     }
-    long bodyLength = 0;
+    long offset = 0;
     for (int i = 0; i < bufferCount; i++) {
-      header.setBuffer(framed, i, bodyLength, buffers[i].length());
-      bodyLength += Bytes.padded(buffers[i].length(), alignment);
+      Bytes buffer = buffers[i];
+      header.setBuffer(framed, i, offset, buffer.length());
+      if (inOnePiece && buffer.length() > 0) {
+        buffer.copyTo(0, framed, header.length() + (int) offset, buffer.length());
+      }
+      offset += Bytes.padded(buffer.length(), alignment);
     }
-    header.setLengths(framed, rows, bodyLength);
-    var block = new Footer.Block(out.position(), framed.length, bodyLength);
+    var block = new Footer.Block(out.position(), header.length(), bodyLength);
     out.add(Bytes.of(framed));
-    writeBody(out, alignment);
+    if (!inOnePiece) {
+      writeBody(out, alignment);
+    }
     return block;
   }
 
-  /** Buffers that already lie end to end, as those of a decoded batch may, are added as one. */
+  /** Buffers that already lie as the body needs them, packed or decoded, are added as one. */
   private void writeBody(Chunks out, int alignment) {
     Bytes run = Bytes.EMPTY;
     int runLength = 0;
@@ -143,8 +155,9 @@ final class BatchMessage implements BufferSink {
       if (buffer.length() == 0) {
         continue;
       }
-      if ((runLength & (alignment - 1)) == 0 && run.isFollowedAt(runLength, buffer)) {
-        runLength += buffer.length();
+      int padding = -runLength & (alignment - 1);
+      if (run.isFollowedBy(runLength, padding, buffer)) {
+        runLength += padding + buffer.length();
       } else {
         addPadded(out, run, runLength, alignment);
         run = buffer;

@@ -1,6 +1,7 @@
 package io.arrowflux.ipc.encode;
 
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.memory.Packing;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Chunks {
   private static final int LARGEST_CHUNK = 64 << 10;
-  private static final int SMALLEST_SLICE = 8 << 10;
 
   private final Queue<ByteBuffer> ready = new ArrayDeque<>();
   private long position;
@@ -37,7 +37,7 @@ public final class Chunks {
   void add(Bytes bytes, int zeros) {
     int length = bytes.length();
     position += (long) length + zeros;
-    if (length >= SMALLEST_SLICE) {
+    if (length >= Packing.SMALL_BYTES) {
       flush();
       for (long at = 0; at < length; at += LARGEST_CHUNK) {
         ready.add(bytes.slice((int) at, (int) Math.min(LARGEST_CHUNK, length - at)).toByteBuffer());
@@ -59,22 +59,32 @@ public final class Chunks {
 
   /** The next chunk. Nothing is held back for what may be added later. */
   public @Nullable ByteBuffer poll() {
-    if (ready.isEmpty()) {
-      flush();
-    }
-    return ready.poll();
+    return ready.isEmpty() ? takeJoined() : ready.remove();
   }
 
   private void flush() {
-    if (joinedLength > 0) {
-      byte[] joined = new byte[joinedLength];
-      for (int i = 0; i < pieceCount; i++) {
-        pieces[i].copyTo(0, joined, starts[i], pieces[i].length());
-        pieces[i] = Bytes.EMPTY;
-      }
-      ready.add(ByteBuffer.wrap(joined).asReadOnlyBuffer());
+    ByteBuffer joined = takeJoined();
+    if (joined != null) {
+      ready.add(joined);
     }
+  }
+
+  private @Nullable ByteBuffer takeJoined() {
+    ByteBuffer chunk = joinedLength == 0 ? null : joined().toByteBuffer();
+    Arrays.fill(pieces, 0, pieceCount, Bytes.EMPTY);
     pieceCount = 0;
     joinedLength = 0;
+    return chunk;
+  }
+
+  private Bytes joined() {
+    if (pieceCount == 1 && pieces[0].length() == joinedLength) {
+      return pieces[0];
+    }
+    byte[] joined = new byte[joinedLength];
+    for (int i = 0; i < pieceCount; i++) {
+      pieces[i].copyTo(0, joined, starts[i], pieces[i].length());
+    }
+    return Bytes.of(joined);
   }
 }

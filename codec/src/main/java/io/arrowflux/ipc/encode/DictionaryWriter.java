@@ -10,6 +10,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.format.BatchHeader;
 import io.arrowflux.ipc.format.DictionaryFields;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import java.util.Queue;
 import java.util.stream.Stream;
@@ -63,7 +64,7 @@ final class DictionaryWriter {
   }
 
   void flush(Queue<BatchMessage> out) {
-    Dictionary dictionary = needed.build(false);
+    Dictionary dictionary = needed.build(Finish.SNAPSHOT);
     needed = new MergedDictionary(field.type());
     if (sent != null && (dictionary.length() == 0 || isCoveredBySent(dictionary))) {
       return;

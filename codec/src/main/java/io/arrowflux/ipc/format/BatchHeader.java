@@ -5,6 +5,7 @@ import io.arrowflux.flatbuf.FlatBufferBuilder;
 import io.arrowflux.flatbuf.FlatReader;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.Metadata;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +52,13 @@ public final class BatchHeader {
     return shape;
   }
 
-  /** A copy, whose numbers the methods below set. */
-  public byte[] newCopy() {
-    return template.clone();
+  public int length() {
+    return template.length;
+  }
+
+  /** A copy with some zeros after it, whose numbers the methods below set. */
+  public byte[] newCopy(int room) {
+    return Arrays.copyOf(template, template.length + room);
   }
 
   public void setLengths(byte[] copy, int rowCount, long bodyLength) {
