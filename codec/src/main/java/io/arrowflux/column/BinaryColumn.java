@@ -60,7 +60,11 @@ final class BinaryColumn extends Column {
 
   @Override
   public byte @Nullable [] getBytes(int row) {
-    return isNull(row) ? null : dataOf(row, row + 1).toArray();
+    if (isNull(row)) {
+      return null;
+    }
+    int start = offsets.get(row);
+    return data.toArray(start, offsets.get(row + 1) - start);
   }
 
   @Override

@@ -17,7 +17,7 @@ final class ByteStrings {
   }
 
   static Object natural(DataType type, Bytes data, int start, int size) {
-    return isText(type) ? data.getString(start, size) : data.slice(start, size).toArray();
+    return isText(type) ? data.getString(start, size) : data.toArray(start, size);
   }
 
   /** The bytes of a value that a builder was given. They are valid only during the append. */

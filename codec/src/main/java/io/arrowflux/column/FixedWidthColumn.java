@@ -106,7 +106,7 @@ abstract sealed class FixedWidthColumn extends Column
   }
 
   final byte[] bytesOf(int row) {
-    return values.slice(row * width, width).toArray();
+    return values.toArray(row * width, width);
   }
 
   abstract static class SlotBuilder extends ColumnBuilder {

@@ -6,6 +6,7 @@ import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.math.BigInteger;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Integers, and the temporal types that count units: date, time, timestamp and duration. */
@@ -130,7 +131,11 @@ final class IntegerColumn extends FixedWidthColumn {
 
     private void addTemporal(Object value) {
       try {
-        appendLong(Temporals.toCount(field.type(), value).orElseThrow(() -> cannotHold(value)));
+        OptionalLong count = Temporals.toCount(field.type(), value);
+        if (count.isEmpty()) {
+          throw cannotHold(value);
+        }
+        appendLong(count.getAsLong());
       } catch (ArithmeticException e) {
         throw cannotHold(value.toString(), ": it is out of range, or finer than the unit");
       }

@@ -25,11 +25,11 @@ final class Temporals {
   static Object fromCount(DataType type, long count) {
     try {
       if (type instanceof DataType.Timestamp timestamp) {
-        Instant instant =
-            Instant.ofEpochSecond(seconds(count, timestamp.unit()), nanos(count, timestamp.unit()));
+        long seconds = seconds(count, timestamp.unit());
+        int nanos = (int) nanos(count, timestamp.unit());
         return timestamp.timezone().isEmpty()
-            ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC)
-            : instant;
+            ? LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC)
+            : Instant.ofEpochSecond(seconds, nanos);
       } else if (type instanceof DataType.Date date) {
         return LocalDate.ofEpochDay(
             date.bitWidth() == Integer.SIZE ? count : Math.floorDiv(count, MILLIS_PER_DAY));

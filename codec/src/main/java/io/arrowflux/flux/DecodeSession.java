@@ -191,7 +191,7 @@ final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
     if (demand && !awaiting) {
       input.beforeRequest(reader.reservedBytes());
       awaitingItem = true;
-      requestIsDue.set(true);
+      requestIsDue.setRelease(true);
     }
     return false;
   }

@@ -109,7 +109,7 @@ public final class Bytes {
   public String getString(int index, int count) {
     return array != null
         ? new String(array, start + index, count, UTF_8)
-        : new String(slice(index, count).toArray(), UTF_8);
+        : new String(toArray(index, count), UTF_8);
   }
 
   public Bytes slice(int index, int count) {
@@ -144,8 +144,12 @@ public final class Bytes {
   }
 
   public byte[] toArray() {
-    byte[] copy = new byte[length];
-    copyTo(0, copy, 0, length);
+    return toArray(0, length);
+  }
+
+  public byte[] toArray(int index, int count) {
+    byte[] copy = new byte[count];
+    copyTo(index, copy, 0, count);
     return copy;
   }
 

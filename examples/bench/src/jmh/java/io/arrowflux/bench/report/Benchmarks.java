@@ -16,7 +16,7 @@ public final class Benchmarks {
   private static final Set<String> WITH_ALLOCATION = Set.of("ticks-decode", "wide-decode");
 
   /** The sides take turns, so that a slow spell of the machine hits both. */
-  private static final int HEADLINE_ROUNDS = 2;
+  private static final int ROUNDS = 2;
 
   private final Jmh jmh = new Jmh(OUTPUT);
   private final Pattern only = Pattern.compile(System.getProperty("bench.only"));
@@ -37,12 +37,12 @@ public final class Benchmarks {
 
   private void report(Cases cases, Path generated) throws IOException, InterruptedException {
     var tables = new Tables(jmh);
-    List<Comparison> headline = run(cases.headline(), HEADLINE_ROUNDS);
+    List<Comparison> headline = run(cases.headline(), ROUNDS);
     tables.throughput(headline);
     tables.throughput(run(cases.further(), 1));
     tables.allocation(
         headline.stream().filter(each -> WITH_ALLOCATION.contains(each.name())).toList());
-    tables.scaling(run(Cases.scaling(generated), 1));
+    tables.scaling(run(Cases.scaling(generated), ROUNDS));
     tables.latency(run(List.of(cases.latency()), 1));
     System.out.println(tables);
 
