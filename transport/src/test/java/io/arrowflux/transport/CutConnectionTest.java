@@ -11,6 +11,7 @@ import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Relay;
 import io.arrowflux.transport.testing.Wire;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -63,7 +64,10 @@ class CutConnectionTest extends NetworkTest {
   void aCutExchangeFails(Wire wire) throws Exception {
     int port = start(wire.server(options).exchange(in -> in));
 
-    for (Relay.Cut cut : cuts(wire, wire.ordinal() % 2 == 0)) {
+    List<Relay.Cut> bothWays = new ArrayList<>(cuts(wire, true));
+    bothWays.addAll(cuts(wire, false));
+
+    for (Relay.Cut cut : bothWays) {
       Outcome outcome = Outcome.of(through(wire, port, cut).exchange(stream(SENT)));
 
       outcome.assertIsAllOrFailedPrefixOf(SENT);
