@@ -74,11 +74,15 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   }
 
   @Override
+  public long reservedBytes() {
+    return framer.reservedBytes();
+  }
+
+  @Override
   public void beforeRequest(long reservedBytes) {
     if (watcher != null) {
-      long bytes = reservedBytes + framer.reservedBytes();
-      reported = bytes > 0;
-      watcher.decoderHolds(bytes);
+      reported = reservedBytes > 0;
+      watcher.decoderHolds(reservedBytes);
     }
   }
 

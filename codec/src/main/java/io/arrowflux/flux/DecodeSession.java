@@ -189,7 +189,7 @@ final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
       return true;
     }
     if (demand && !awaiting) {
-      input.beforeRequest(reader.reservedBytes());
+      input.beforeRequest(reader.reserveWith(input.reservedBytes()));
       awaitingItem = true;
       requestIsDue.setRelease(true);
     }

@@ -20,7 +20,12 @@ interface MessageInput<I> {
     return null;
   }
 
-  /** Called before each request to the source, with what the loop itself has put aside. */
+  /** The memory held for what is not yet a message. */
+  default long reservedBytes() {
+    return 0;
+  }
+
+  /** Called before each request to the source, with all the memory that is held. */
   default void beforeRequest(long reservedBytes) {}
 
   /** For a source that emits messages. */

@@ -8,9 +8,6 @@ public final class BytesBuilder {
   static final int ALIGNMENT = 64;
   private static final byte[] NOTHING = {};
 
-  /** An array doubles up to about this size, and then grows by half. */
-  private static final int DOUBLING_BYTES = 1 << 20;
-
   private byte[] array = NOTHING;
   private int length;
 
@@ -92,11 +89,7 @@ public final class BytesBuilder {
       throw ArrowException.Kind.LIMIT_EXCEEDED.because(
           "a buffer holds at most %d bytes, not %d; use smaller batches", Bytes.MAX_LENGTH, needed);
     }
-    long grown =
-        Math.max(
-            needed,
-            (long) array.length
-                + Math.max(array.length / 2, Math.min(array.length, DOUBLING_BYTES)));
+    long grown = Math.max(needed, array.length + (long) array.length / 2);
     array = Arrays.copyOf(array, (int) Math.min(Bytes.MAX_LENGTH, Bytes.padded(grown, ALIGNMENT)));
   }
 

@@ -16,9 +16,9 @@ public interface MessageReader {
     return null;
   }
 
-  /** The memory held for messages that were put aside. */
-  default long reservedBytes() {
-    return 0;
+  /** Adds the memory of messages that were put aside to the framer's, if the limit allows both. */
+  default long reserveWith(long framerBytes) {
+    return framerBytes;
   }
 
   /** Hands on each message as it is. */

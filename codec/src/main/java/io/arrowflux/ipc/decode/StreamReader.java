@@ -102,8 +102,15 @@ public final class StreamReader implements MessageReader {
   }
 
   @Override
-  public long reservedBytes() {
-    return earlyBytes;
+  public long reserveWith(long framerBytes) {
+    if (!early.isEmpty()) {
+      try {
+        Limits.checkGathered(earlyBytes + framerBytes, options);
+      } catch (ArrowException e) {
+        throw early.getLast().locate(e);
+      }
+    }
+    return earlyBytes + framerBytes;
   }
 
   private @Nullable Work acceptSchema(Message message) {
