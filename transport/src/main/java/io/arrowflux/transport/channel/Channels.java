@@ -95,6 +95,17 @@ public final class Channels {
     channel.closeFuture().addListener(closed -> timer.cancel(false));
   }
 
+  /** Completes once the channel's event loop has polled its sockets again, or has stopped. */
+  public static Mono<Void> nextTurn(Channel channel) {
+    return Mono.<Void>create(
+            turn ->
+                channel
+                    .eventLoop()
+                    .schedule(() -> {}, 0, TimeUnit.NANOSECONDS)
+                    .addListener(done -> turn.success()))
+        .onErrorComplete();
+  }
+
   public static void onLoop(Channel channel, Runnable task) {
     if (channel.eventLoop().inEventLoop()) {
       task.run();

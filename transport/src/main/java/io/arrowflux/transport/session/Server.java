@@ -137,6 +137,7 @@ public final class Server {
             // Goes on even if the caller stops waiting.
             listening
                 .onDispose()
+                .then(Channels.nextTurn(listening.channel())) // when NIO lets go of the port
                 .then(idleWithin(grace))
                 .then(Mono.fromRunnable(() -> calls.forEach(Call::interrupt)))
                 .then(idleWithin(LAST_WORDS))

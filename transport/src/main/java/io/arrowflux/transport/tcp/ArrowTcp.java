@@ -8,6 +8,8 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.session.Client;
 import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Server;
+import io.arrowflux.transport.session.Verb;
+import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
@@ -60,9 +62,13 @@ public final class ArrowTcp {
     TcpClient tcp =
         Channels.onNio(client, client.configuration().remoteAddress())
             .doOnChannelInit(TcpReader.INSTALL);
-    return new Client(
-        TcpLink.PROTOCOL,
-        options,
-        verb -> tcp.connect().map(connection -> new TcpLink(connection, verb, options)));
+    return new Client(TcpLink.PROTOCOL, options, verb -> dial(tcp, verb, options));
+  }
+
+  /** If connecting were cancelled, the pool would keep the connection, and the server its call. */
+  private static Mono<TcpLink> dial(TcpClient tcp, Verb verb, TransportOptions options) {
+    Mono<TcpLink> link =
+        tcp.connect().map(connection -> new TcpLink(connection, verb, options)).cache();
+    return link.doOnCancel(() -> link.onErrorComplete().subscribe(TcpLink::abort));
   }
 }

@@ -14,6 +14,7 @@ import io.arrowflux.transport.testing.Wire;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -85,6 +86,18 @@ class PlainSocketTest extends NetworkTest {
 
     assertThat(received).startsWith(Batches.unfinished(BATCHES));
     assertThatThrownBy(() -> Batches.decode(received)).hasMessageContaining("truncated");
+  }
+
+  @Test
+  void aCallThatIsCancelledWhileItConnectsLeavesNoConnection() throws Exception {
+    var server = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    server.setSoTimeout((int) PATIENCE.toMillis());
+
+    Wire.TCP.client(server.getLocalPort()).receive().subscribe().dispose();
+
+    Socket peer = closing(server.accept());
+    peer.setSoTimeout((int) PATIENCE.toMillis());
+    assertThatThrownBy(peer.getInputStream()::read).isInstanceOf(SocketException.class);
   }
 
   @Test

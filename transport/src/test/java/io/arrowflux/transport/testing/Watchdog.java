@@ -30,6 +30,7 @@ public final class Watchdog {
     Hooks.onErrorDropped(error -> FINDINGS.add(trace(new AssertionError("dropped", error))));
     BlockHound.builder()
         .loadIntegrations()
+        .allowBlockingCallsInside("java.util.logging.Logger", "log") // Netty's own warnings
         .blockingMethodCallback(
             method -> FINDINGS.add(trace(new AssertionError("blocked in " + method))))
         .install();

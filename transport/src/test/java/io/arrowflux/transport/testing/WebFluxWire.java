@@ -24,7 +24,6 @@ import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.client.HttpClient;
 
 /** Spring's server and WebClient behind our verbs, so that the same tests run on them. */
 final class WebFluxWire {
@@ -60,7 +59,7 @@ final class WebFluxWire {
     WebClient web =
         WebClient.builder()
             .baseUrl("http://" + Wire.HOST + ":" + port)
-            .clientConnector(new ReactorClientHttpConnector(HttpClient.create()))
+            .clientConnector(new ReactorClientHttpConnector(Wire.httpClient(port)))
             .codecs(codecs -> ArrowCodecs.register(codecs, options))
             .build();
     return new ArrowClient() {

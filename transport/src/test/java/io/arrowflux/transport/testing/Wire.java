@@ -8,6 +8,7 @@ import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.tcp.ArrowTcp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
 import io.arrowflux.transport.websocket.Messages;
+import io.netty.channel.ChannelOption;
 import io.netty.handler.ssl.SslContext;
 import java.util.function.Supplier;
 import reactor.netty.http.HttpProtocol;
@@ -30,20 +31,32 @@ public enum Wire {
 
   public static final String HOST = "127.0.0.1";
 
+  /** Left to itself, the kernel may hold 32 MiB for a socket, which would pass for our memory. */
+  private static final int RECEIVE_BUFFER = 512 << 10;
+
   public static TcpServer tcpServer() {
-    return TcpServer.create().host(HOST).port(0);
+    return TcpServer.create()
+        .host(HOST)
+        .port(0)
+        .childOption(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER);
   }
 
   public static HttpServer httpServer() {
-    return HttpServer.create().host(HOST).port(0);
+    return HttpServer.create()
+        .host(HOST)
+        .port(0)
+        .childOption(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER);
   }
 
   public static TcpClient tcpClient(int port) {
-    return TcpClient.create().host(HOST).port(port);
+    return TcpClient.create().host(HOST).port(port).option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER);
   }
 
   public static HttpClient httpClient(int port) {
-    return HttpClient.create().host(HOST).port(port);
+    return HttpClient.create()
+        .host(HOST)
+        .port(port)
+        .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER);
   }
 
   public Endpoint<ArrowServer> server(TransportOptions options) {
