@@ -12,9 +12,9 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
 /**
- * The peer for LZ4, since Arrow Java takes a minute per megabyte: lz4-java's native block decoder.
- * It cannot read linked blocks, so each batch's uncompressed body is given to it as one block, and
- * it writes into one reused array.
+ * The peer for LZ4, since Arrow Java's is too slow to be a measure: lz4-java's native block
+ * decoder. It cannot read linked blocks, so each batch's uncompressed body is given to it as one
+ * block, and it writes into one reused array.
  */
 @State(Scope.Benchmark)
 public class Lz4BlockBenchmark {

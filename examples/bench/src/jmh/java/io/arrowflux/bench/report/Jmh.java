@@ -18,7 +18,7 @@ final class Jmh {
   private static final int NETWORK_WARMUP_SECONDS = 8;
 
   private static final int WARMUP_SECONDS = 4;
-  private static final int MEASURED_SECONDS = 4;
+  private static final int MEASURED_SECONDS = 3;
 
   private final Path folder;
   private final Map<Run, List<JsonNode>> results = new HashMap<>();
