@@ -42,7 +42,7 @@ public final class Benchmarks {
     tables.throughput(run(cases.further(), 1));
     tables.allocation(
         headline.stream().filter(each -> WITH_ALLOCATION.contains(each.name())).toList());
-    tables.scaling(run(Cases.scaling(generated), 1));
+    tables.scaling(run(Cases.scaling(generated), ROUNDS));
     tables.latency(run(List.of(cases.latency()), 1));
     System.out.println(tables);
 
