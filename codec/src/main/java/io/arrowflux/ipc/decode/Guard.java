@@ -1,0 +1,35 @@
+package io.arrowflux.ipc.decode;
+
+/**
+ * Is asked before a decoder takes memory, and told when it waits for its peer. A transport passes
+ * one for each stream. Calls may come from any thread, and one that throws fails the stream.
+ *
+ * <p>A decoder that ends does not give back what it holds: the last batch may still be in use, so
+ * the guard's owner settles the account when the call is over.
+ */
+public interface Guard {
+  /** Allows everything. */
+  Guard NONE = new Guard() {};
+
+  /**
+   * Asks for memory that is about to be allocated.
+   *
+   * @param retry run once after a refusal, when it is worth asking again
+   */
+  default boolean tryCharge(long bytes, Runnable retry) {
+    return true;
+  }
+
+  /** Memory that cannot wait: the rest of a borrowed chunk, or a frame that has already come. */
+  default void charge(long bytes) {}
+
+  /** Gives back memory that was charged. */
+  default void release(long bytes) {}
+
+  /**
+   * Called before each request to the source.
+   *
+   * @param partialBytes what is held for a partly received message; 0 exactly between messages
+   */
+  default void awaitInput(long partialBytes) {}
+}
