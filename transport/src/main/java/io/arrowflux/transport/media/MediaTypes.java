@@ -18,7 +18,7 @@ public final class MediaTypes {
   /** Up to the next comma that is not within quotes. */
   private static final Pattern RANGE = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\")++");
 
-  private static final Pattern QUALITY = Pattern.compile(";\\s*+q=([01](?:\\.\\d*+)?)");
+  private static final Pattern QUALITY = Pattern.compile(";\\s*+q=([01](?:\\.\\d*+)?|\\.\\d++)");
   private static final Pattern CODECS = Pattern.compile(";\\s*+codecs=(\"[^\"]*+\"|[^;]*+)");
 
   private MediaTypes() {}
@@ -36,17 +36,49 @@ public final class MediaTypes {
    * client that names no Arrow type gets the server's format, uncompressed.
    */
   public static EncodeOptions negotiate(List<String> acceptHeaders, EncodeOptions own) {
-    return RANGE
-        .matcher(String.join(",", acceptHeaders).toLowerCase(Locale.ROOT))
-        .results()
-        .map(range -> range.group().strip())
-        .filter(range -> (isOf(range, STREAM) || isOf(range, FILE)) && quality(range) > 0)
+    return ranges(acceptHeaders)
+        .filter(MediaTypes::asksForArrow)
         .max(Comparator.comparingDouble(MediaTypes::quality))
         .map(
             range ->
                 own.withFormat(isOf(range, FILE) ? Format.FILE : Format.STREAM)
                     .withCompression(codec(range, own.compression())))
         .orElseGet(() -> own.withCompression(Compression.NONE));
+  }
+
+  /**
+   * Whether the client wants no Arrow: it gives one format {@code q=0}, and does not ask for the
+   * other by name. One that merely lists other types, as many do unasked, refuses nothing.
+   */
+  public static boolean refuses(List<String> acceptHeaders) {
+    return (refuses(acceptHeaders, STREAM) || refuses(acceptHeaders, FILE))
+        && ranges(acceptHeaders).noneMatch(MediaTypes::asksForArrow);
+  }
+
+  /** Whether the most specific ranges that match a type give it {@code q=0}. */
+  public static boolean refuses(List<String> acceptHeaders, String type) {
+    return Stream.of(type, type.split("/", 2)[0] + "/*", "*/*")
+        .flatMap(
+            pattern ->
+                ranges(acceptHeaders)
+                    .filter(range -> isOf(range, pattern))
+                    .map(MediaTypes::quality)
+                    .max(Double::compare)
+                    .stream())
+        .findFirst()
+        .filter(quality -> quality == 0)
+        .isPresent();
+  }
+
+  private static Stream<String> ranges(List<String> acceptHeaders) {
+    return RANGE
+        .matcher(String.join(",", acceptHeaders).toLowerCase(Locale.ROOT))
+        .results()
+        .map(range -> range.group().strip());
+  }
+
+  private static boolean asksForArrow(String range) {
+    return (isOf(range, STREAM) || isOf(range, FILE)) && quality(range) > 0;
   }
 
   private static boolean isOf(String range, String type) {
