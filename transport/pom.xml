@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>arrowflux-transport</artifactId>
-  <description>Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring WebFlux</description>
+  <description>Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,18 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-web</artifactId>
       <version>${spring.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webmvc</artifactId>
+      <version>${spring.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.1.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -54,14 +66,38 @@
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
-      <artifactId>spring-context</artifactId>
+      <artifactId>spring-test</artifactId>
       <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-test</artifactId>
-      <version>${spring.version}</version>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <version>2.22.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+      <version>2.22.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>flight-core</artifactId>
+      <version>${arrow.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.33.4</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -98,7 +134,7 @@
   </build>
 
   <profiles>
-    <!-- Runs the load test, in a small heap, in place of the tests. -->
+    <!-- Runs the load tests, in a small heap, in place of the tests. -->
     <profile>
       <id>load</id>
       <build>
@@ -107,9 +143,66 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
               <skipTests>false</skipTests>
-              <test>SlowStreamsLoad</test>
+              <test>*Load</test>
               <argLine>-Xmx256m</argLine>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Pfuzz -pl transport -am test -Dfuzz.seconds=600 -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <fuzz.seconds>600</fuzz.seconds>
+        <fuzz.corpus>${project.build.directory}/fuzz/Protobuf</fuzz.corpus>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <id>seeds</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-cp %classpath io.arrowflux.transport.flight.ProtobufTarget "${fuzz.corpus}"</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>jazzer</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-Xmx256m -XX:+UseSerialGC -cp %classpath com.code_intelligence.jazzer.Jazzer
+                    --target_class=io.arrowflux.transport.flight.ProtobufTarget
+                    --instrumentation_includes=io.arrowflux.**
+                    -max_total_time=${fuzz.seconds} -timeout=60 -print_final_stats=1 "${fuzz.corpus}"</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>
