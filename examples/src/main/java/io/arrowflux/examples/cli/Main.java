@@ -1,80 +1,11 @@
 package io.arrowflux.examples.cli;
 
-import java.io.OutputStreamWriter;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
-import reactor.core.scheduler.Schedulers;
-
-/** Parses the arguments, runs one command, and turns its outcome into an exit code. */
-@Command(
-    name = "arrowflux",
-    description = "Reads, writes and serves Apache Arrow streams and files.",
-    footer = "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s):// or ws(s):// URL.",
-    mixinStandardHelpOptions = true,
-    sortOptions = false,
-    scope = ScopeType.INHERIT)
+/** Keeps scripts working that name this class. */
 public final class Main {
-  static final int FAILURE = 1;
-
   private Main() {}
 
-  /** Exits with 0 on success, 1 for bad data or I/O, and 2 for bad usage. */
+  /** Runs {@link io.arrowflux.cli.Main}. */
   public static void main(String[] args) {
-    var stop = new StopSignal();
-    Runtime.getRuntime().addShutdownHook(new Thread(stop::raiseAndWait));
-    Shell shell = Shell.ofProcess(stop);
-    // Reactor does not pass on an OutOfMemoryError, so the command would wait for ever.
-    Schedulers.onHandleError(
-        (thread, error) -> {
-          shell.report(error);
-          System.exit(FAILURE);
-        });
-    int exitCode = run(shell, args);
-    stop.commandEnded();
-    System.exit(exitCode);
-  }
-
-  static int run(Shell shell, String... args) {
-    var commands =
-        new CommandLine(new Main())
-            .addSubcommand(new DemoCommand(shell))
-            .addSubcommand(new CopyCommand(shell))
-            .addSubcommand(new CatCommand(shell))
-            .addSubcommand(new InspectCommand(shell))
-            .addSubcommand(new ValidateCommand(shell))
-            .addSubcommand(new ServeCommand(shell))
-            .addSubcommand(new EchoCommand(shell))
-            .registerConverter(Location.class, text -> Location.parse(text, shell))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setOut(new PrintWriter(new OutputStreamWriter(shell.out(), StandardCharsets.UTF_8)))
-            .setParameterExceptionHandler((error, given) -> badUsage(shell, error))
-            .setExecutionExceptionHandler((error, command, parsed) -> failed(shell, error));
-    commands
-        .getCommandSpec()
-        .version("arrowflux " + Main.class.getPackage().getImplementationVersion());
-    return commands.execute(args);
-  }
-
-  private static int badUsage(Shell shell, ParameterException error) {
-    CommandLine command = error.getCommandLine();
-    shell.report(error);
-    shell
-        .err()
-        .print(
-            command.getParent() == null
-                ? command.getUsageMessage()
-                : "Usage: " + command.getHelp().synopsis("Usage: ".length()));
-    return ExitCode.USAGE;
-  }
-
-  private static int failed(Shell shell, Exception error) {
-    shell.report(error);
-    return FAILURE;
+    io.arrowflux.cli.Main.main(args);
   }
 }

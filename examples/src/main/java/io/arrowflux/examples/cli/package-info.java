@@ -1,4 +1,4 @@
-/** The {@code arrowflux} command line: a thin shell over the public API. Start at {@code Main}. */
+/** The command line's released name. The program itself is in {@code io.arrowflux.cli}. */
 @NullMarked
 package io.arrowflux.examples.cli;
 

@@ -1,0 +1,70 @@
+package io.arrowflux.cli;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.ipc.Compression;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that {@code copy} and {@code echo} share: what happens between input and output. */
+final class CopyOptions {
+  @Option(
+      names = "--select",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Keep these columns, in this order.")
+  private String @Nullable [] columns;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      converter = Numbers.Positive.class,
+      description = "Regroup into batches of N rows.")
+  private @Nullable Integer rows;
+
+  @Option(
+      names = "--compression",
+      paramLabel = "none|lz4|zstd",
+      description = "Compress each buffer. Default: none.")
+  private Compression compression = Compression.NONE;
+
+  @Option(
+      names = "--format",
+      paramLabel = "stream|file",
+      description = "The format to write. Default: stream.")
+  private Format format = Format.STREAM;
+
+  @Option(
+      names = "--alignment",
+      paramLabel = "8|64",
+      converter = Numbers.Alignment.class,
+      description = "Align buffers to this many bytes. Default: 64.")
+  private int alignment = EncodeOptions.defaults().alignment();
+
+  @Option(
+      names = "--chunk-size",
+      paramLabel = "N",
+      converter = Numbers.Positive.class,
+      description = "Feed the decoder N bytes at a time.")
+  private @Nullable Integer chunkSize;
+
+  Reading reading() {
+    return new Reading(
+        columns == null ? DecodeOptions.defaults() : DecodeOptions.defaults().withColumns(columns),
+        chunkSize == null ? OptionalInt.empty() : OptionalInt.of(chunkSize));
+  }
+
+  ArrowStream regroup(ArrowStream in) {
+    return rows == null ? in : in.rebatch(rows);
+  }
+
+  EncodeOptions encoding() {
+    return EncodeOptions.defaults()
+        .withFormat(format)
+        .withCompression(compression)
+        .withAlignment(alignment);
+  }
+}

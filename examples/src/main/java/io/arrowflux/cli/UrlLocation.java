@@ -1,0 +1,80 @@
+package io.arrowflux.cli;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.http.ArrowHttp;
+import io.arrowflux.transport.tcp.ArrowTcp;
+import io.arrowflux.transport.websocket.ArrowWebSocket;
+import io.arrowflux.transport.websocket.Messages;
+import java.net.URI;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import picocli.CommandLine.TypeConversionException;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.tcp.TcpClient;
+
+/** A server to read from or write to. */
+record UrlLocation(URI url) implements Location {
+  private static final Set<String> SCHEMES = Set.of("tcp", "http", "https", "ws", "wss");
+
+  UrlLocation {
+    if (!SCHEMES.contains(url.getScheme())) {
+      throw new TypeConversionException(
+          "expected a tcp, http(s) or ws(s) URL but was '" + url + "'");
+    }
+    boolean lacksPort = url.getScheme().equals("tcp") && url.getPort() < 0;
+    if (url.getHost() == null || lacksPort || url.getPort() > Numbers.LAST_PORT) {
+      throw new TypeConversionException(
+          "expected " + url.getScheme() + "://HOST:PORT but was '" + url + "'");
+    }
+  }
+
+  @Override
+  public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
+    return reader(reading).receive(scope);
+  }
+
+  @Override
+  public Flux<Frame> frames() {
+    return reader(Reading.DEFAULT).receiveFrames();
+  }
+
+  /** Follows no redirect, since the stream could not be sent again. */
+  @Override
+  public Mono<Void> write(ArrowStream stream, EncodeOptions options) {
+    return client(OptionalInt.empty(), false, TransportOptions.defaults().withEncoding(options))
+        .send(stream);
+  }
+
+  @Override
+  public String toString() {
+    return url.toString();
+  }
+
+  private ArrowClient reader(Reading reading) {
+    return client(
+        reading.chunkSize(), true, TransportOptions.defaults().withDecoding(reading.options()));
+  }
+
+  private ArrowClient client(
+      OptionalInt chunkSize, boolean followRedirects, TransportOptions options) {
+    var cutter = ChunkCutter.installer(chunkSize);
+    if (url.getScheme().equals("tcp")) {
+      return ArrowTcp.client(
+          TcpClient.create().host(url.getHost()).port(url.getPort()).doOnChannelInit(cutter),
+          options);
+    }
+    HttpClient http =
+        HttpClient.newConnection().doOnChannelInit(cutter).followRedirect(followRedirects);
+    return url.getScheme().startsWith("ws")
+        ? ArrowWebSocket.client(http, url.toASCIIString(), Messages.CONTINUOUS, options)
+        : ArrowHttp.client(http, url.toASCIIString(), options);
+  }
+}

@@ -1,0 +1,49 @@
+package io.arrowflux.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arrowflux.ArrowMessages;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import org.junit.jupiter.api.Test;
+
+class InspectCommandTest {
+  @Test
+  void printsTheSchemaThenALinePerMessage() {
+    String printed = Run.fed(Samples.stream(), "inspect", "-").succeeds().stdout();
+
+    assertThat(printed.replaceAll("(?m)^ +", "").replaceAll(" +", " "))
+        .isEqualTo(
+            """
+            schema
+            id: int32 not null
+            sym: utf8
+
+            offset kind rows metadata body padding
+            0 schema 0 184 0 0
+            192 batch 2 248 256 234
+            704 batch 1 248 192 179
+            1152 end 0 0 0 0
+            """);
+  }
+
+  @Test
+  void escapesNamesAndMetadata() {
+    Field child = Field.nullable("child", DataType.INT8).withMetadata(Metadata.of("unit", "\r"));
+    var schema =
+        Schema.of(Field.nullable("\033[2J", DataType.structOf(child)))
+            .withMetadata(Metadata.of("note", "two\nlines"));
+
+    assertThat(Run.fed(ArrowMessages.encodeSchema(schema), "inspect", "-").succeeds().stdout())
+        .contains("  \\u001b[2J: struct", "    child: unit=\\u000d\n", "  note=two\\u000alines\n");
+  }
+
+  @Test
+  void printsTheSoundMessagesBeforeAFault() {
+    Run run = Run.fed(Samples.broken(), "inspect", "-").failsWith("Internal Server Error");
+
+    assertThat(run.stdout().lines().filter(line -> line.contains("batch"))).hasSize(2);
+  }
+}
