@@ -15,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The variable-size layout for text and bytes: validity, offsets, and the values end to end. */
 final class BinaryColumn extends Column {
-  private final Offsets offsets;
-  private final Bytes data;
+  final Offsets offsets;
+  final Bytes data;
 
-  private BinaryColumn(
-      DataType type, int length, @Nullable Bitmap validity, Offsets offsets, Bytes data) {
+  BinaryColumn(DataType type, int length, @Nullable Bitmap validity, Offsets offsets, Bytes data) {
     super(type, length, validity);
     this.offsets = offsets;
     this.data = data;

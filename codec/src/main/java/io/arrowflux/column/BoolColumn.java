@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The boolean layout: validity, and one bit per value. */
 final class BoolColumn extends Column {
-  private final Bitmap bits;
+  final Bitmap bits;
 
-  private BoolColumn(DataType type, int length, @Nullable Bitmap validity, Bitmap bits) {
+  BoolColumn(DataType type, int length, @Nullable Bitmap validity, Bitmap bits) {
     super(type, length, validity);
     this.bits = bits;
   }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * stream sends later. The getters give the values that the indices stand for.
  */
 public final class DictionaryColumn extends IndirectColumn {
-  private final IntegerColumn indices;
+  final IntegerColumn indices;
   final Dictionary dictionary;
 
-  private DictionaryColumn(DataType type, Column indices, Dictionary dictionary) {
+  DictionaryColumn(DataType type, Column indices, Dictionary dictionary) {
     super(type, indices.length, indices.validity);
     this.indices = (IntegerColumn) indices;
     this.dictionary = dictionary;

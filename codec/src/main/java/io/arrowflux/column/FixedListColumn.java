@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The fixed-size list layout: validity, and as many elements for each row, null or not. */
 final class FixedListColumn extends ListColumn {
-  private final int listSize;
+  final int listSize;
 
-  private FixedListColumn(DataType type, int length, @Nullable Bitmap validity, Column elements) {
+  FixedListColumn(DataType type, int length, @Nullable Bitmap validity, Column elements) {
     super(type, length, validity, elements);
     listSize = listSize(type);
   }

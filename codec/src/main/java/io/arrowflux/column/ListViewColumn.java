@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The list view layout: validity, starts, sizes, and elements that rows use in any order. */
 final class ListViewColumn extends ListColumn {
-  private final Offsets starts;
-  private final Offsets sizes;
+  final Offsets starts;
+  final Offsets sizes;
 
   /** The byte size of all elements, found once for all slices. */
   private final long elementBytes;
@@ -23,7 +23,7 @@ final class ListViewColumn extends ListColumn {
   /** Whether the elements may include those of rows that were sliced or filtered away. */
   private final boolean mayHoldOtherRows;
 
-  private ListViewColumn(
+  ListViewColumn(
       DataType type,
       int length,
       @Nullable Bitmap validity,

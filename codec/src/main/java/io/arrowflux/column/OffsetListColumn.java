@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The list layout, which maps use too: validity, offsets, and the elements end to end. */
 final class OffsetListColumn extends ListColumn {
-  private final Offsets offsets;
+  final Offsets offsets;
 
-  private OffsetListColumn(
+  OffsetListColumn(
       DataType type, int length, @Nullable Bitmap validity, Offsets offsets, Column elements) {
     super(type, length, validity, elements);
     this.offsets = offsets;

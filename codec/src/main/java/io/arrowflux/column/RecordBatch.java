@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Columns of equal length, with their schema. A batch is a plain immutable value: it is never
- * reused and never closed, so it can be buffered, cached and passed between threads.
+ * closed, so it can be buffered, cached and passed between threads. Its memory is reused only by a
+ * decoder that was asked to, and reading its values afterwards throws; see {@link #copy}.
  */
 public final class RecordBatch {
   private final Schema schema;
@@ -173,6 +174,14 @@ public final class RecordBatch {
     return count == rowCount
         ? this
         : new RecordBatch(schema, count, metadata, mapColumns(column -> column.slice(from, count)));
+  }
+
+  /**
+   * An equal batch in memory of its own, but for its dictionaries, which stay shared. It outlives
+   * the scope of a decoder that reuses memory, and a slice's copy lets go of the other rows.
+   */
+  public RecordBatch copy() {
+    return builder(schema).addRows(this).build();
   }
 
   /** The rows whose position passes a test, which is called once per row, in order. */

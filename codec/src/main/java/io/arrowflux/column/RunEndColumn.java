@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * search; to be faster, walk the runs.
  */
 public final class RunEndColumn extends IndirectColumn {
-  private final IntegerColumn runEnds;
+  final IntegerColumn runEnds;
   private final Column values;
 
   /** Where this slice starts among the rows that the run ends count. */

@@ -23,10 +23,9 @@ import org.jspecify.annotations.Nullable;
  * row where the struct is null means nothing.
  */
 public final class StructColumn extends Column {
-  private final List<Column> children;
+  final List<Column> children;
 
-  private StructColumn(
-      DataType type, int length, @Nullable Bitmap validity, List<Column> children) {
+  StructColumn(DataType type, int length, @Nullable Bitmap validity, List<Column> children) {
     super(type, length, validity);
     this.children = children;
   }

@@ -29,12 +29,12 @@ public final class UnionColumn extends IndirectColumn {
    */
   public record Variant(int child, @Nullable Object value) {}
 
-  private final Bytes typeIds;
+  final Bytes typeIds;
 
   /** Null in a sparse union. */
-  private final @Nullable Offsets offsets;
+  final @Nullable Offsets offsets;
 
-  private final List<Column> children;
+  final List<Column> children;
   private final int[] childByTypeId;
 
   UnionColumn(

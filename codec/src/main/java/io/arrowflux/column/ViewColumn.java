@@ -25,7 +25,7 @@ final class ViewColumn extends Column {
   private static final int BUFFER_AT = 8;
   private static final int OFFSET_AT = 12;
 
-  private final Bytes views;
+  final Bytes views;
 
   /** Slices share this array, so it also identifies the data. */
   final Bytes[] buffers;

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Reads are not checked against the run's own length: columns check their buffers once, when
  * they are made. The JVM still checks them against the memory behind it.
+ *
+ * <p>Leased bytes are immutable until their {@link Lease} ends, and reading them then throws.
  */
 public final class Bytes {
   public static final Bytes EMPTY = of(new byte[0]);
@@ -28,14 +30,19 @@ public final class Bytes {
 
   private static final ByteBuffer NO_BUFFER = ByteBuffer.allocate(0);
 
+  /** Null for a buffer and for a loan, so that one test finds the usual case. */
   private final byte @Nullable [] array;
+
   private final ByteBuffer buffer;
+  private final @Nullable Loan loan;
   private final int start;
   private final int length;
 
-  private Bytes(byte @Nullable [] array, ByteBuffer buffer, int start, int length) {
+  private Bytes(
+      byte @Nullable [] array, ByteBuffer buffer, @Nullable Loan loan, int start, int length) {
     this.array = array;
     this.buffer = buffer;
+    this.loan = loan;
     this.start = start;
     this.length = length;
   }
@@ -46,14 +53,20 @@ public final class Bytes {
   }
 
   public static Bytes of(byte[] array, int start, int length) {
-    return new Bytes(array, NO_BUFFER, start, length);
+    return new Bytes(array, NO_BUFFER, null, start, length);
+  }
+
+  /** Shares an array, which must not change before the lease ends. */
+  public static Bytes leased(byte[] array, int start, int length, Lease lease) {
+    return new Bytes(null, NO_BUFFER, new Loan(array, lease), start, length);
   }
 
   /** Shares part of a buffer, which must never change again. */
   public static Bytes viewOf(ByteBuffer buffer, int index, int length) {
     return buffer.hasArray()
         ? of(buffer.array(), buffer.arrayOffset() + index, length)
-        : new Bytes(null, buffer.slice(index, length).order(ByteOrder.LITTLE_ENDIAN), 0, length);
+        : new Bytes(
+            null, buffer.slice(index, length).order(ByteOrder.LITTLE_ENDIAN), null, 0, length);
   }
 
   public static Bytes viewOf(ByteBuffer buffer) {
@@ -80,19 +93,29 @@ public final class Bytes {
   }
 
   public byte getByte(int index) {
-    return array != null ? array[start + index] : buffer.get(start + index);
+    int at = start + index;
+    return array != null ? array[at] : loan != null ? loan.getByte(at) : buffer.get(at);
   }
 
   public short getShort(int index) {
-    return array != null ? (short) SHORT.get(array, start + index) : buffer.getShort(start + index);
+    int at = start + index;
+    return array != null
+        ? (short) SHORT.get(array, at)
+        : loan != null ? loan.getShort(at) : buffer.getShort(at);
   }
 
   public int getInt(int index) {
-    return array != null ? (int) INT.get(array, start + index) : buffer.getInt(start + index);
+    int at = start + index;
+    return array != null
+        ? (int) INT.get(array, at)
+        : loan != null ? loan.getInt(at) : buffer.getInt(at);
   }
 
   public long getLong(int index) {
-    return array != null ? (long) LONG.get(array, start + index) : buffer.getLong(start + index);
+    int at = start + index;
+    return array != null
+        ? (long) LONG.get(array, at)
+        : loan != null ? loan.getLong(at) : buffer.getLong(at);
   }
 
   /** The signed integer of 1, 2, 4 or 8 bytes at an index. */
@@ -107,20 +130,42 @@ public final class Bytes {
 
   /** Decodes UTF-8; what is not UTF-8 becomes U+FFFD. */
   public String getString(int index, int count) {
-    return array != null
-        ? new String(array, start + index, count, UTF_8)
+    if (array != null) {
+      return new String(array, start + index, count, UTF_8);
+    }
+    return loan != null
+        ? loan.getString(start + index, count)
         : new String(toArray(index, count), UTF_8);
   }
 
   public Bytes slice(int index, int count) {
     Objects.checkFromIndexSize(index, count, length);
-    return count == length ? this : new Bytes(array, buffer, start + index, count);
+    checkLease();
+    return count == length ? this : new Bytes(array, buffer, loan, start + index, count);
+  }
+
+  public boolean isLeased() {
+    return loan != null;
+  }
+
+  /** The same memory without a check per read. Call {@link #checkLease} after the last read. */
+  Bytes unguarded() {
+    return loan == null ? this : of(loan.array, start, length);
+  }
+
+  void checkLease() {
+    if (loan != null) {
+      loan.lease.check();
+    }
   }
 
   /** Whether {@code next} lies in the same memory, behind {@code used} bytes and then zeros. */
   @SuppressWarnings("ReferenceEquality") // the same memory, not equal content
   public boolean isFollowedBy(int used, int zeros, Bytes next) {
-    if (array != next.array || buffer != next.buffer || next.start - start - used != zeros) {
+    if (array != next.array
+        || buffer != next.buffer
+        || loan != next.loan
+        || next.start - start - used != zeros) {
       return false;
     }
     int bits = 0;
@@ -132,12 +177,14 @@ public final class Bytes {
 
   /** This run and the memory that follows it, which the caller knows to be as immutable. */
   public Bytes extendedTo(int newLength) {
-    return newLength == length ? this : new Bytes(array, buffer, start, newLength);
+    return newLength == length ? this : new Bytes(array, buffer, loan, start, newLength);
   }
 
   public void copyTo(int index, byte[] target, int targetIndex, int count) {
     if (array != null) {
       System.arraycopy(array, start + index, target, targetIndex, count);
+    } else if (loan != null) {
+      loan.copyTo(start + index, target, targetIndex, count);
     } else {
       buffer.get(start + index, target, targetIndex, count);
     }
@@ -153,8 +200,11 @@ public final class Bytes {
     return copy;
   }
 
-  /** A read-only view, with a position of its own. */
+  /** A read-only view, with a position of its own. No view can end, so a lease gives a copy. */
   public ByteBuffer toByteBuffer() {
+    if (loan != null) {
+      return ByteBuffer.wrap(toArray()).asReadOnlyBuffer();
+    }
     return (array != null ? ByteBuffer.wrap(array) : buffer)
         .slice(start, length)
         .asReadOnlyBuffer();
@@ -196,5 +246,46 @@ public final class Bytes {
 
   private static VarHandle view(Class<?> arrayType) {
     return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** A leased array. Each read is checked once it is made. */
+  @SuppressWarnings("ArrayRecordComponent") // compared by identity
+  private record Loan(byte[] array, Lease lease) {
+    byte getByte(int at) {
+      return (byte) checked(array[at]);
+    }
+
+    short getShort(int at) {
+      return (short) checked((short) SHORT.get(array, at));
+    }
+
+    int getInt(int at) {
+      return (int) checked((int) INT.get(array, at));
+    }
+
+    long getLong(int at) {
+      return checked((long) LONG.get(array, at));
+    }
+
+    String getString(int at, int count) {
+      var text = new String(array, at, count, UTF_8);
+      lease.check();
+      return text;
+    }
+
+    void copyTo(int at, byte[] target, int targetIndex, int count) {
+      System.arraycopy(array, at, target, targetIndex, count);
+      try {
+        lease.check();
+      } catch (IllegalStateException ended) {
+        Arrays.fill(target, targetIndex, targetIndex + count, (byte) 0);
+        throw ended;
+      }
+    }
+
+    private long checked(long value) {
+      lease.check();
+      return value;
+    }
   }
 }

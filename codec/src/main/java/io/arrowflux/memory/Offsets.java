@@ -31,6 +31,11 @@ public record Offsets(Bytes bytes, int width) {
 
   /** Checks that the offsets of {@code rows} values never fall, and stay within 0 and a limit. */
   public void check(int rows, int limit, String limitName) {
+    if (bytes.isLeased()) {
+      new Offsets(bytes.unguarded(), width).check(rows, limit, limitName);
+      bytes.checkLease();
+      return;
+    }
     if (getUnchecked(0) < 0) {
       throw ArrowException.Kind.MALFORMED.because("the offsets start at %d", getUnchecked(0));
     }

@@ -6,7 +6,8 @@ public final class Utf8 {
 
   private Utf8() {}
 
-  public static boolean isAscii(Bytes bytes, int from, int to) {
+  public static boolean isAscii(Bytes source, int from, int to) {
+    Bytes bytes = source.unguarded();
     long seen = 0;
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
@@ -15,6 +16,7 @@ public final class Utf8 {
     for (; at < to; at++) {
       seen |= bytes.getByte(at);
     }
+    source.checkLease();
     return (seen & EIGHT_HIGH_BITS) == 0;
   }
 
