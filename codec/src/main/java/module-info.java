@@ -19,4 +19,6 @@ module io.arrowflux.codec {
   exports io.arrowflux.schema;
   exports io.arrowflux.flux to
       io.arrowflux.transport;
+  exports io.arrowflux.rows.internal to
+      io.arrowflux.transport;
 }

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.ListColumn;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ final class ArrayMapping implements Mapping {
   private final MethodHandle create;
   private final MethodHandle length;
 
-  /** From the bytes so far, the builder, the array and an index, to the bytes after it. */
+  /** From the builder, the array and an index, to the bytes that the element took. */
   private final MethodHandle appendElement;
 
   ArrayMapping(Class<?> arrayType, Slot element) {
@@ -26,9 +27,8 @@ final class ArrayMapping implements Mapping {
     length = MethodHandles.arrayLength(arrayType).asType(methodType(int.class, Object.class));
     appendElement =
         MethodHandles.collectArguments(
-                element.appender(), 2, MethodHandles.arrayElementGetter(arrayType))
-            .asType(
-                methodType(long.class, long.class, ColumnBuilder.class, Object.class, int.class));
+                element.appender(), 1, MethodHandles.arrayElementGetter(arrayType))
+            .asType(methodType(long.class, ColumnBuilder.class, Object.class, int.class));
   }
 
   @Override
@@ -43,7 +43,7 @@ final class ArrayMapping implements Mapping {
       ColumnBuilder elements = column.child(0);
       int size = (int) length.invokeExact(array);
       for (int i = 0; i < size; i++) {
-        bytes = (long) appendElement.invokeExact(bytes, elements, array, i);
+        bytes += (long) appendElement.invokeExact(elements, array, i);
       }
       column.endValue();
       return bytes;
@@ -53,8 +53,9 @@ final class ArrayMapping implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
-    DataType elementType = CollectionMapping.elementsOf(found);
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
+    Field elementType = CollectionMapping.elementsOf(found);
     if (elementType == null) {
       return null;
     }
@@ -62,17 +63,17 @@ final class ArrayMapping implements Mapping {
         MethodHandles.collectArguments(
             MethodHandles.arrayElementSetter(arrayType), 2, element.bind(elementType).handle());
     MethodHandle erased = setElement.asType(setElement.type().changeParameterType(0, Object.class));
-    return (column, row, budget) -> read(erased, (ListColumn) column, row, budget);
+    return (column, row, heap) -> read(erased, (ListColumn) column, row, heap);
   }
 
-  private Object read(MethodHandle setElement, ListColumn lists, int row, Budget budget) {
+  private Object read(MethodHandle setElement, ListColumn lists, int row, HeapAllowance heap) {
     try {
       int start = lists.start(row);
       int size = lists.size(row);
-      budget.spend((long) size * Long.BYTES);
+      heap.spend((long) size * Long.BYTES);
       Object array = (Object) create.invokeExact(size);
       for (int i = 0; i < size; i++) {
-        setElement.invokeExact(array, i, lists.elements(), start + i, budget);
+        setElement.invokeExact(array, i, lists.elements(), start + i, heap);
       }
       return array;
     } catch (Throwable e) {

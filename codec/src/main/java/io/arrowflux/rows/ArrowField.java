@@ -8,7 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Overrides how a record's component maps to a column. All but the name also apply to the elements,
+ * Overrides how a property maps to a column. It goes on a record's component, on a bean's field,
+ * getter or setter, or on a constructor's parameter. All but the name also apply to the elements,
  * keys and values of a collection.
  *
  * <pre>{@code
@@ -17,7 +18,12 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({
+  ElementType.RECORD_COMPONENT,
+  ElementType.FIELD,
+  ElementType.METHOD,
+  ElementType.PARAMETER
+})
 public @interface ArrowField {
   /** The column's name. Empty stands for the component's own. */
   String name() default "";

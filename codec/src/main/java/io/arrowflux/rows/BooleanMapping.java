@@ -1,6 +1,7 @@
 package io.arrowflux.rows;
 
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans. */
@@ -11,7 +12,8 @@ record BooleanMapping() implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
-    return found instanceof DataType.Bool ? (column, row, budget) -> column.getBoolean(row) : null;
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
+    return found instanceof DataType.Bool ? (column, row, heap) -> column.getBoolean(row) : null;
   }
 }

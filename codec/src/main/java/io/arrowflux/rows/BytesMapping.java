@@ -3,6 +3,7 @@ package io.arrowflux.rows;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +21,16 @@ record BytesMapping() implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     return found instanceof DataType.Binary || found instanceof DataType.FixedSizeBinary
         ? BytesMapping::read
         : null;
   }
 
-  private static Object read(Column column, int row, Budget budget) {
+  private static Object read(Column column, int row, HeapAllowance heap) {
     byte[] bytes = Objects.requireNonNull(column.getBytes(row));
-    budget.spend(bytes.length);
+    heap.spend(bytes.length);
     return bytes;
   }
 }

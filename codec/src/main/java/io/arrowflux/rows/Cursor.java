@@ -2,32 +2,46 @@ package io.arrowflux.rows;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.Schema;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription's reading of batches. It binds again only when the schema changes. */
-final class Cursor<T extends Record> {
-  private final Class<T> type;
-  private final Table table;
-  private final Budget budget = new Budget();
+@SuppressWarnings("unchecked") // the binding makes no other class
+final class Cursor<T> {
+  private final Binding.Readers readers;
+  private final HeapAllowance heap;
   private @Nullable Schema schema;
-  private @Nullable RecordReader reader;
+  private Binding.@Nullable Reader reader;
 
-  Cursor(Class<T> type, Table table) {
-    this.type = type;
-    this.table = table;
+  Cursor(Binding.Readers readers, HeapAllowance heap) {
+    this.readers = readers;
+    this.heap = heap;
   }
 
-  /** The record at each position of a batch. */
-  IntFunction<T> over(RecordBatch batch) {
-    if (reader == null || !batch.schema().equals(schema)) {
-      reader = table.bind(batch.schema());
-      schema = batch.schema();
+  Binding.Reader bind(Schema found) {
+    if (reader == null || !found.equals(schema)) {
+      reader = readers.bind(found);
+      schema = found;
     }
-    RecordReader bound = reader;
+    return reader;
+  }
+
+  /** The record at each position of a batch. Each has the whole allowance. */
+  IntFunction<T> over(RecordBatch batch) {
+    Binding.Reader bound = bind(batch.schema());
     return row -> {
-      budget.renew();
-      return type.cast(bound.read(batch, row, budget));
+      heap.renew();
+      return (T) bound.read(batch, row, heap);
     };
+  }
+
+  /** Adds all rows of a batch. They share the allowance with those before them. */
+  void readInto(List<T> records, RecordBatch batch) {
+    Binding.Reader bound = bind(batch.schema());
+    int count = heap.spendOnElements(batch.rowCount());
+    for (int row = 0; row < count; row++) {
+      records.add((T) bound.read(batch, row, heap));
+    }
   }
 }

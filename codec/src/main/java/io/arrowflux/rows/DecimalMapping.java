@@ -6,6 +6,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -47,11 +48,12 @@ record DecimalMapping(DataType type, boolean whole) implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     if (found instanceof DataType.FloatingPoint) {
       return ValueReader.converting(Number.class, value -> converted(shortest(value)));
     }
-    return isExact(found) ? (column, row, budget) -> converted(exact(column, row)) : null;
+    return isExact(found) ? (column, row, heap) -> converted(exact(column, row)) : null;
   }
 
   private BigDecimal shortest(Number value) {

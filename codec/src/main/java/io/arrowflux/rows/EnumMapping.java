@@ -3,7 +3,9 @@ package io.arrowflux.rows;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.rows.internal.View;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,10 +23,13 @@ final class EnumMapping implements Mapping {
   /** For each constant, a column of one row that holds it. */
   private final Column[] byOrdinal;
 
-  EnumMapping(Class<?> javaType) {
+  EnumMapping(Class<?> javaType, View view) {
     this.javaType = javaType;
     for (Object constant : javaType.getEnumConstants()) {
-      byName.put(((Enum<?>) constant).name(), constant);
+      String name = view.constant((Enum<?>) constant);
+      if (byName.put(name, constant) != null) {
+        throw new IllegalArgumentException("two constants are named \"" + name + "\"");
+      }
     }
     Column all =
         DictionaryColumn.of(
@@ -48,8 +53,8 @@ final class EnumMapping implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
-    return new TextMapping(javaType, this::constant).reader(found);
+  public @Nullable ValueReader reader(Field field) {
+    return new TextMapping(javaType, this::constant).reader(field);
   }
 
   private Object constant(String name) {

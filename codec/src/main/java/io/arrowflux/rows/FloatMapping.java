@@ -2,6 +2,7 @@ package io.arrowflux.rows;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,13 @@ record FloatMapping(Class<?> javaType, boolean single) implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     if (found instanceof DataType.FloatingPoint) {
       return new Reader(this);
     }
     return DecimalMapping.isExact(found)
-        ? (column, row, budget) -> nearest(DecimalMapping.exact(column, row))
+        ? (column, row, heap) -> nearest(DecimalMapping.exact(column, row))
         : null;
   }
 
@@ -49,12 +51,12 @@ record FloatMapping(Class<?> javaType, boolean single) implements Mapping {
 
   private record Reader(FloatMapping mapping) implements ValueReader {
     @Override
-    public Object read(Column column, int row, Budget budget) {
-      return mapping.box(readDouble(column, row, budget));
+    public Object read(Column column, int row, HeapAllowance heap) {
+      return mapping.box(readDouble(column, row, heap));
     }
 
     @Override
-    public double readDouble(Column column, int row, Budget budget) {
+    public double readDouble(Column column, int row, HeapAllowance heap) {
       double value = column.getDouble(row);
       if (mapping.single
           && (float) value != value

@@ -5,9 +5,13 @@ import static java.lang.invoke.MethodType.methodType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.List;
+import java.util.function.BinaryOperator;
 
 /** Finds method handles, and deals with what they throw. */
 final class Handles {
+  private static final MethodHandle SUM = sum();
+
   private Handles() {}
 
   static MethodHandle virtual(
@@ -16,6 +20,36 @@ final class Handles {
       return MethodHandles.lookup().findVirtual(owner, name, methodType(result, parameters));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
+    }
+  }
+
+  /** Calls void handles of one type in turn. Halving keeps the calls shallow enough to inline. */
+  static MethodHandle inTurn(List<MethodHandle> steps) {
+    return halved(steps, (first, second) -> MethodHandles.foldArguments(second, first));
+  }
+
+  /** Calls handles of one type in turn, and adds up the longs that they give. */
+  static MethodHandle summed(List<MethodHandle> terms) {
+    return halved(
+        terms,
+        (first, second) ->
+            MethodHandles.foldArguments(MethodHandles.collectArguments(SUM, 1, second), first));
+  }
+
+  private static MethodHandle halved(List<MethodHandle> all, BinaryOperator<MethodHandle> join) {
+    int half = all.size() / 2;
+    return half == 0
+        ? all.get(0)
+        : join.apply(
+            halved(all.subList(0, half), join), halved(all.subList(half, all.size()), join));
+  }
+
+  private static MethodHandle sum() {
+    try {
+      return MethodHandles.lookup()
+          .findStatic(Long.class, "sum", methodType(long.class, long.class, long.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("sum", e);
     }
   }
 

@@ -4,6 +4,7 @@ import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.TimeUnit;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -54,12 +55,13 @@ record InstantMapping(
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     if (found instanceof DataType.Timestamp timestamp && !timestamp.timezone().isEmpty()) {
       return javaType == Instant.class ? instants(timestamp.unit()) : zoned(timestamp, convert);
     } else if (found instanceof DataType.Utf8) {
       return new TextMapping(javaType, text -> convert.apply(ZonedDateTime.parse(text)))
-          .reader(found);
+          .reader(field);
     }
     ZoneId zone = assumedZone;
     return zone == null
@@ -76,7 +78,7 @@ record InstantMapping(
 
   private static ValueReader instants(TimeUnit unit) {
     return unit == TimeUnit.NANOSECOND
-        ? (column, row, budget) -> Instant.ofEpochSecond(0, column.getLong(row))
+        ? (column, row, heap) -> Instant.ofEpochSecond(0, column.getLong(row))
         : ValueReader.natural();
   }
 

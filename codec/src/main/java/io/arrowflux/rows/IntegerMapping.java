@@ -2,6 +2,7 @@ package io.arrowflux.rows;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.math.BigDecimal;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record IntegerMapping(Class<?> javaType, DataType.Int type, LongFunction<Object> box)
     implements Mapping {
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     if (found instanceof DataType.Int && !found.equals(DataType.UINT64)) {
       return new Reader(this, (column, row) -> column.getLong(row));
     } else if (found instanceof DataType.FloatingPoint) {
@@ -45,12 +47,12 @@ record IntegerMapping(Class<?> javaType, DataType.Int type, LongFunction<Object>
 
   private record Reader(IntegerMapping mapping, Longs longs) implements ValueReader {
     @Override
-    public Object read(Column column, int row, Budget budget) {
-      return mapping.box.apply(readLong(column, row, budget));
+    public Object read(Column column, int row, HeapAllowance heap) {
+      return mapping.box.apply(readLong(column, row, heap));
     }
 
     @Override
-    public long readLong(Column column, int row, Budget budget) {
+    public long readLong(Column column, int row, HeapAllowance heap) {
       long value = longs.get(column, row);
       int spareBits = Long.SIZE - mapping.type.bitWidth();
       if ((value << spareBits) >> spareBits != value) {

@@ -5,6 +5,7 @@ import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ interface Mapping {
     return Metadata.EMPTY;
   }
 
+  /** What a null is read as. */
+  default @Nullable Object absent() {
+    return null;
+  }
+
   /** Appends a value that is not null, and returns about how many bytes it took. */
   default long append(ColumnBuilder column, Object value) {
     column.append(value);
@@ -28,7 +34,7 @@ interface Mapping {
    * The reader for columns of a type, or null if it does not suit. Dictionaries, run ends and the
    * null type are dealt with before this is asked.
    */
-  @Nullable ValueReader reader(DataType found);
+  @Nullable ValueReader reader(Field field);
 
   /** What to add to the error when a type does not suit. */
   default String advice(DataType found) {

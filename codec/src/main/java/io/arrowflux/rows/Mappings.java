@@ -2,11 +2,9 @@ package io.arrowflux.rows;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import io.arrowflux.rows.internal.View;
 import io.arrowflux.schema.DataType;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
+import java.lang.reflect.AnnotatedElement;
 import java.time.DateTimeException;
 import java.time.MonthDay;
 import java.time.OffsetTime;
@@ -22,7 +20,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Derives the mapping of each Java type, or says why there is none. */
 final class Mappings {
@@ -33,77 +34,125 @@ final class Mappings {
   private static final ArrowField NO_OVERRIDES =
       Plain.class.getRecordComponents()[0].getAnnotation(ArrowField.class);
 
-  /** The records that are being derived, to notice one that holds itself. */
-  private final Set<Class<?>> enclosing = new HashSet<>();
+  /** Views and type arguments can make a class that holds itself look new at each level. */
+  private static final int MOST_LEVELS = 64;
 
-  /** The names that lead to the component at hand. A failure leaves them in place. */
+  private record Level(JavaType type, View view) {}
+
+  /** What applies to all the types within one property. A record's collections are frozen. */
+  private record Place(ArrowField overrides, View view, boolean frozen) {}
+
+  private final boolean writing;
+
+  /** The classes that are being derived, to notice one that holds itself. */
+  private final Set<Level> enclosing = new HashSet<>();
+
+  /** The names that lead to the property at hand. A failure leaves them in place. */
   private final Deque<String> path = new ArrayDeque<>();
 
-  private Mappings() {}
+  private Mappings(boolean writing) {
+    this.writing = writing;
+  }
 
-  static RecordShape shapeOf(Class<?> type) {
-    var mappings = new Mappings();
+  /** Derives the shape of a class for one direction, and makes something of it. */
+  static <T> T derive(Class<?> type, View view, boolean writing, Function<RecordShape, T> use) {
+    var mappings = new Mappings(writing);
     mappings.path.add(type.getSimpleName());
     try {
-      return mappings.shape(type);
+      if (!hasProperties(type)) {
+        throw new IllegalArgumentException("it is not a record, a bean or a Kotlin class");
+      }
+      return use.apply(mappings.shape(JavaType.of(type), view));
     } catch (IllegalArgumentException | DateTimeException e) {
       throw new IllegalArgumentException(
           "cannot map " + String.join(".", mappings.path) + ": " + e.getMessage(), e);
     }
   }
 
-  private RecordShape shape(Class<?> type) {
-    if (!type.isRecord() || type.getRecordComponents().length == 0) {
-      throw new IllegalArgumentException("it is not a record class with at least one component");
-    }
-    if (!enclosing.add(type)) {
+  private static boolean hasProperties(Class<?> type) {
+    return type.isRecord()
+        || !(Beans.isOfTheJdk(type)
+            || type.isArray()
+            || Stream.of(Enum.class, Iterable.class, Map.class, Number.class, CharSequence.class)
+                .anyMatch(other -> other.isAssignableFrom(type)));
+  }
+
+  private RecordShape shape(JavaType type, View view) {
+    var level = new Level(type, view);
+    if (!enclosing.add(level) || enclosing.size() > MOST_LEVELS) {
       throw new IllegalArgumentException(
-          type.getSimpleName() + " holds itself, and an Arrow schema cannot");
+          type.raw().getSimpleName() + " holds itself, and an Arrow schema cannot");
     }
+    List<JavaProperty> declared = JavaProperty.of(type.raw());
     Map<String, Slot> slots = new LinkedHashMap<>();
-    for (RecordComponent component : type.getRecordComponents()) {
-      path.addLast(component.getName());
-      ArrowField overrides =
-          Objects.requireNonNullElse(component.getAnnotation(ArrowField.class), NO_OVERRIDES);
-      String name = overrides.name().isEmpty() ? component.getName() : overrides.name();
-      if (slots.put(name, slot(name, component.getGenericType(), overrides)) != null) {
+    List<View.Property> properties = view.properties(type.raw());
+    for (View.Property property : properties) {
+      path.addLast(property.name());
+      ArrowField overrides = overrides(property.member(), declared);
+      String name = overrides.name().isEmpty() ? property.name() : overrides.name();
+      var place = new Place(overrides, property.inner(), type.raw().isRecord());
+      Slot slot = slot(name, type.resolve(Members.typeOf(property.member())), place);
+      if (slots.put(name, slot) != null) {
         throw new IllegalArgumentException("another component is named \"" + name + "\" too");
       }
       path.removeLast();
     }
-    enclosing.remove(type);
-    return RecordShape.of(type, List.copyOf(slots.values()));
+    if (slots.isEmpty()) {
+      throw new IllegalArgumentException(
+          type.raw().getSimpleName()
+              + " needs at least one component, "
+              + (writing ? "getter or public field" : "setter or field"));
+    }
+    enclosing.remove(level);
+    return new RecordShape(type.raw(), List.copyOf(slots.values()), properties);
   }
 
-  private Slot slot(String name, Type type, ArrowField overrides) {
-    if (type instanceof WildcardType wildcard) {
-      return slot(name, wildcard.getUpperBounds()[0], overrides);
-    } else if (type instanceof Class<?> plain) {
-      return Slot.of(name, plain, mapping(plain, overrides));
-    } else if (type instanceof ParameterizedType generic) {
-      var raw = (Class<?>) generic.getRawType();
-      Type[] arguments = generic.getActualTypeArguments();
-      if (raw == List.class || raw == Set.class) {
-        Slot element = slot("item", arguments[0], overrides);
-        return Slot.of(name, raw, new CollectionMapping(element, raw == Set.class));
-      } else if (raw == Map.class) {
-        Slot key = slot("key", arguments[0], overrides).required();
-        return Slot.of(name, raw, new MapMapping(key, slot("value", arguments[1], overrides)));
-      }
+  /** The annotation may be on any of a property's members. */
+  private static ArrowField overrides(AnnotatedElement member, List<JavaProperty> declared) {
+    return Stream.concat(
+            Stream.of(member),
+            declared.stream()
+                .filter(property -> property.members().anyMatch(member::equals))
+                .flatMap(JavaProperty::members))
+        .map(each -> each.getAnnotation(ArrowField.class))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(NO_OVERRIDES);
+  }
+
+  private Slot slot(String name, JavaType type, Place place) {
+    return Slot.of(name, type, mapping(type, place));
+  }
+
+  private Mapping mapping(JavaType type, Place place) {
+    Class<?> raw = type.raw();
+    List<JavaType> arguments = type.arguments();
+    var collection = CollectionMapping.maker(raw, place.frozen);
+    var map = MapMapping.maker(raw, place.frozen);
+    if (raw == byte[].class) {
+      return new BytesMapping();
+    } else if (raw.isArray()) {
+      return new ArrayMapping(raw, slot("item", arguments.get(0), place));
+    } else if (raw.isEnum()) {
+      return new EnumMapping(raw, place.view);
+    } else if (hasProperties(raw)) {
+      RecordShape shape = shape(type, place.view);
+      return writing ? StructMapping.writing(shape, place.view) : StructMapping.reading(shape);
+    } else if (arguments.isEmpty()) {
+      return value(type, place.overrides);
+    } else if (collection != null) {
+      return new CollectionMapping(slot("item", arguments.get(0), place), collection);
+    } else if (map != null) {
+      Slot key = slot("key", arguments.get(0).required(), place);
+      return new MapMapping(key, slot("value", arguments.get(1), place), map);
+    } else if (raw == Optional.class) {
+      return new OptionalMapping(raw, mapping(arguments.get(0), place));
     }
     throw unsupported(type);
   }
 
-  private Mapping mapping(Class<?> type, ArrowField overrides) {
-    if (type.isRecord()) {
-      return new StructMapping(shape(type));
-    } else if (type.isEnum()) {
-      return new EnumMapping(type);
-    } else if (type == byte[].class) {
-      return new BytesMapping();
-    } else if (type.isArray()) {
-      return new ArrayMapping(type, slot("item", type.getComponentType(), overrides));
-    }
+  private static Mapping value(JavaType declared, ArrowField overrides) {
+    Class<?> type = declared.raw();
     Class<?> boxed = methodType(type).wrap().returnType();
     return switch (boxed.getName()) {
       case "java.lang.Boolean" -> new BooleanMapping();
@@ -134,8 +183,15 @@ final class Mappings {
       case "java.time.MonthDay" -> new TextMapping(type, MonthDay::parse);
       case "java.time.ZoneId" -> new TextMapping(type, ZoneId::of);
       case "java.time.ZoneOffset" -> new TextMapping(type, ZoneOffset::of);
-      default -> throw unsupported(type);
+      case "java.util.OptionalInt" -> optional(type, int.class);
+      case "java.util.OptionalLong" -> optional(type, long.class);
+      case "java.util.OptionalDouble" -> optional(type, double.class);
+      default -> throw unsupported(declared);
     };
+  }
+
+  private static Mapping optional(Class<?> type, Class<?> content) {
+    return new OptionalMapping(type, value(JavaType.of(content), NO_OVERRIDES));
   }
 
   private static DataType decimal(ArrowField overrides, int scale) {
@@ -143,11 +199,11 @@ final class Mappings {
     return new DataType.Decimal(digits, scale, digits > MOST_DIGITS_IN_128_BITS ? 256 : 128);
   }
 
-  private static IllegalArgumentException unsupported(Type type) {
+  private static IllegalArgumentException unsupported(JavaType type) {
     return new IllegalArgumentException(
-        type.getTypeName()
+        type.name()
             + " has no Arrow type; use a primitive or its box, String, byte[], an enum, BigDecimal,"
-            + " BigInteger, UUID, a java.time value, a record without type parameters, or a"
+            + " BigInteger, UUID, a java.time value, a record or bean, or an Optional<E>,"
             + " List<E>, Set<E>, Map<K, V> or array of these");
   }
 }

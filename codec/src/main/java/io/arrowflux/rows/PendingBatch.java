@@ -7,29 +7,29 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The records gathered for the next batch. */
-final class PendingBatch implements Gathering.Group<Record, RecordBatch> {
-  private final Table table;
+final class PendingBatch implements Gathering.Group<Object, RecordBatch> {
+  private final Binding binding;
   private final int maxRows;
   private final long maxBytes;
 
   /** Kept because a record that fails half way spoils the builder for those before it. */
-  private final List<Record> records = new ArrayList<>();
+  private final List<Object> records = new ArrayList<>();
 
   private final BatchBuilder builder;
   private boolean spoilt;
   private long bytes;
 
-  PendingBatch(Table table, int maxRows, long maxBytes) {
-    this.table = table;
+  PendingBatch(Binding binding, int maxRows, long maxBytes) {
+    this.binding = binding;
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
-    builder = RecordBatch.builder(table.schema());
+    builder = RecordBatch.builder(binding.schema());
   }
 
   @Override
-  public boolean add(Record record) {
+  public boolean add(Object record) {
     spoilt = true;
-    bytes += table.append(builder, record);
+    bytes += binding.writer().append(builder, record);
     spoilt = false;
     records.add(record);
     return records.size() >= maxRows || bytes >= maxBytes;
@@ -37,6 +37,6 @@ final class PendingBatch implements Gathering.Group<Record, RecordBatch> {
 
   @Override
   public RecordBatch finish() {
-    return spoilt ? table.toBatch(records) : builder.build();
+    return spoilt ? binding.toBatch(records) : builder.build();
   }
 }

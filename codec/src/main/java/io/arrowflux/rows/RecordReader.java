@@ -1,48 +1,51 @@
 package io.arrowflux.rows;
 
 import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
-import static java.lang.invoke.MethodType.methodType;
 
 import io.arrowflux.error.ArrowException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Makes records from the columns of one schema. The mirror of {@link RecordWriter}. */
-record RecordReader(Class<?> type, int components, MethodHandle handle) {
+/** Makes objects from the columns of one schema. The mirror of {@link RecordWriter}. */
+record RecordReader(Class<?> type, int properties, MethodHandle handle) implements Binding.Reader {
+  private static final MethodType READ =
+      MethodType.methodType(Object.class, Object.class, int.class, HeapAllowance.class);
+
   /** Takes the handle that gives a batch's or a struct's column at a position. */
   static RecordReader of(
-      RecordShape shape, List<RecordShape.Match> matches, MethodHandle columnAt) {
-    MethodType recordOfRow = methodType(Object.class, Object.class, int.class, Budget.class);
-    List<MethodHandle> values = new ArrayList<>();
-    for (int i = 0; i < matches.size(); i++) {
+      RecordFactory factory, List<RecordShape.Match> matches, MethodHandle columnAt) {
+    Map<Integer, MethodHandle> values = new HashMap<>();
+    for (RecordShape.Match match : matches) {
       MethodHandle value =
           MethodHandles.filterArguments(
-              shape.slots().get(i).bind(matches.get(i).type()).handle(),
+              factory.shape().slots().get(match.property()).bind(match.field()).handle(),
               0,
-              MethodHandles.insertArguments(columnAt, 1, matches.get(i).position()));
-      values.add(value.asType(value.type().changeParameterType(0, Object.class)));
+              MethodHandles.insertArguments(columnAt, 1, match.position()));
+      values.put(match.property(), value.asType(value.type().changeParameterType(0, Object.class)));
     }
-    MethodHandle all =
-        MethodHandles.dropArguments(
-            shape.constructor(), matches.size(), recordOfRow.parameterList());
-    for (int i = matches.size() - 1; i >= 0; i--) {
-      all = MethodHandles.foldArguments(all, i, values.get(i));
-    }
-    return new RecordReader(shape.type(), matches.size(), all.asType(recordOfRow));
+    return new RecordReader(
+        factory.shape().type(), factory.shape().slots().size(), factory.from(values, READ));
   }
 
-  Object read(Object columns, int row, Budget budget) {
-    budget.spendOnElements(components);
+  @Override
+  public Object read(Object columns, int row, HeapAllowance heap) {
+    heap.spendOnElements(properties);
     try {
-      return (Object) handle.invokeExact(columns, row, budget);
+      return (Object) handle.invokeExact(columns, row, heap);
     } catch (ArrowException e) {
       throw e;
     } catch (RuntimeException e) {
       throw new ArrowException(
-          MISMATCH, "the constructor of " + type.getSimpleName() + " refused a row: " + e, e);
+          MISMATCH,
+          (type.isRecord() ? "the constructor of " : "")
+              + type.getSimpleName()
+              + " refused a row: "
+              + e,
+          e);
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }

@@ -2,38 +2,60 @@ package io.arrowflux.rows;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import io.arrowflux.rows.internal.View;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Appends a record's components to their columns. All go through one method handle, which the JIT
+ * Appends an object's properties to their columns. All go through one method handle, which the JIT
  * compiles as it would a method written for the class.
  */
-record RecordWriter(MethodHandle handle) {
+record RecordWriter(MethodHandle handle) implements Binding.Writer {
   /** Takes the handle that gives a batch's or a struct's builder at a position. */
-  static RecordWriter of(RecordShape shape, MethodHandle builderAt) {
-    MethodType bytesOfRecord = methodType(long.class, Object.class, Object.class);
-    MethodHandle all = MethodHandles.empty(bytesOfRecord);
+  static Binding.Writer of(RecordShape shape, View view, MethodHandle builderAt) {
+    List<MethodHandle> properties = new ArrayList<>();
     for (int i = 0; i < shape.slots().size(); i++) {
-      MethodHandle one =
+      Slot slot = shape.slots().get(i);
+      properties.add(
           MethodHandles.filterArguments(
-                  shape.slots().get(i).appender(),
-                  1,
+                  slot.appender(),
+                  0,
                   MethodHandles.insertArguments(builderAt, 1, i),
-                  shape.accessors().get(i))
-              .asType(bytesOfRecord.insertParameterTypes(0, long.class));
-      all = MethodHandles.foldArguments(one, all);
+                  Members.getter(shape.properties().get(i).member(), slot.javaType()))
+              .asType(methodType(long.class, Object.class, Object.class)));
     }
-    return new RecordWriter(all);
+    var writer = new RecordWriter(Handles.summed(properties));
+    return Modifier.isFinal(shape.type().getModifiers())
+        ? writer
+        : writer.reportingSubclasses(shape.type(), view);
   }
 
-  /** Returns about how many bytes the record took. */
-  long append(Object builders, Object record) {
+  @Override
+  public long append(Object builders, Object record) {
     try {
       return (long) handle.invokeExact(builders, record);
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }
+  }
+
+  private Binding.Writer reportingSubclasses(Class<?> declared, View view) {
+    ClassValue<Boolean> reported =
+        new ClassValue<>() {
+          @Override
+          protected Boolean computeValue(Class<?> actual) {
+            view.subclass(declared, actual);
+            return true;
+          }
+        };
+    return (builders, record) -> {
+      if (record.getClass() != declared) {
+        var unused = reported.get(record.getClass());
+      }
+      return append(builders, record);
+    };
   }
 }

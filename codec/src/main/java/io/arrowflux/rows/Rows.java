@@ -5,6 +5,8 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Gathering;
 import io.arrowflux.flux.Scattering;
+import io.arrowflux.rows.internal.View;
+import io.arrowflux.rows.internal.Views;
 import io.arrowflux.schema.Schema;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * Maps a record class to batches and back. It is immutable and safe to share.
@@ -41,18 +44,45 @@ import reactor.core.publisher.Flux;
  *
  * @param <T> the record class
  */
-public final class Rows<T extends Record> {
+public final class Rows<T> {
   private static final int DEFAULT_MAX_ROWS = 8192;
   private static final long DEFAULT_MAX_BYTES = 16 << 20;
   private static final Duration DEFAULT_MAX_WAIT = Duration.ofMillis(100);
 
-  private final Class<T> type;
-  private final Table table;
+  static {
+    Views.install(
+        new Views.Factory() {
+          @Override
+          public <R> Rows<R> following(Class<R> type, View view, boolean writing) {
+            return new Rows<>(
+                type.getSimpleName(),
+                writing ? ClassBinding.writing(type, view) : ClassBinding.reading(type, view));
+          }
+
+          @Override
+          public <R> Mono<List<R>> readAll(Rows<R> rows, ArrowStream stream, long heapBytes) {
+            return Mono.defer(
+                () -> {
+                  Cursor<R> cursor =
+                      new Cursor<>(rows.binding.readers(), new HeapAllowance(heapBytes));
+                  cursor.bind(stream.schema());
+                  return stream.batches().collect(ArrayList::new, cursor::readInto);
+                });
+          }
+        });
+  }
+
+  private final String name;
+  private final Binding binding;
   private final int maxRows;
   private final long maxBytes;
   private final Duration maxWait;
 
-  private Rows(Class<T> type, int maxRows, long maxBytes, Duration maxWait) {
+  private Rows(String name, Binding binding) {
+    this(name, binding, DEFAULT_MAX_ROWS, DEFAULT_MAX_BYTES, DEFAULT_MAX_WAIT);
+  }
+
+  private Rows(String name, Binding binding, int maxRows, long maxBytes, Duration maxWait) {
     if (maxRows <= 0 || maxBytes <= 0) {
       throw new IllegalArgumentException(
           "a batch's limit must be positive, not " + Math.min(maxRows, maxBytes));
@@ -60,8 +90,8 @@ public final class Rows<T extends Record> {
     if (maxWait.isNegative() || maxWait.isZero()) {
       throw new IllegalArgumentException("maxWait must be positive, not " + maxWait);
     }
-    this.type = type;
-    this.table = Table.of(type);
+    this.name = name;
+    this.binding = binding;
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
     this.maxWait = maxWait;
@@ -72,18 +102,18 @@ public final class Rows<T extends Record> {
    *
    * @throws IllegalArgumentException naming a component that cannot be mapped
    */
-  public static <T extends Record> Rows<T> of(Class<T> type) {
-    return new Rows<>(type, DEFAULT_MAX_ROWS, DEFAULT_MAX_BYTES, DEFAULT_MAX_WAIT);
+  public static <T> Rows<T> of(Class<T> type) {
+    return new Rows<>(type.getSimpleName(), ClassBinding.of(type));
   }
 
   /** Ends a batch at this many rows. The default is 8,192. */
   public Rows<T> withMaxRows(int maxRows) {
-    return new Rows<>(type, maxRows, maxBytes, maxWait);
+    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
   }
 
   /** Ends a batch once its values take about this many bytes. The default is 16 MiB. */
   public Rows<T> withMaxBytes(long maxBytes) {
-    return new Rows<>(type, maxRows, maxBytes, maxWait);
+    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
   }
 
   /**
@@ -91,12 +121,12 @@ public final class Rows<T extends Record> {
    * default is 100 ms.
    */
   public Rows<T> withMaxWait(Duration maxWait) {
-    return new Rows<>(type, maxRows, maxBytes, maxWait);
+    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
   }
 
   /** The schema of the batches that this writes: one column per component, in order. */
   public Schema schema() {
-    return table.schema();
+    return binding.schema();
   }
 
   /**
@@ -105,7 +135,7 @@ public final class Rows<T extends Record> {
    */
   public Function<Flux<T>, Flux<RecordBatch>> toBatches() {
     return records ->
-        Gathering.gather(records, () -> new PendingBatch(table, maxRows, maxBytes), maxWait);
+        Gathering.gather(records, () -> new PendingBatch(binding, maxRows, maxBytes), maxWait);
   }
 
   /**
@@ -113,7 +143,9 @@ public final class Rows<T extends Record> {
    * and every sound row is delivered before an error.
    */
   public Function<Flux<RecordBatch>, Flux<T>> fromBatches() {
-    return batches -> Scattering.scatter(batches, () -> new Cursor<>(type, table)::over);
+    Binding.Readers readers = binding.readers();
+    return batches ->
+        Scattering.scatter(batches, () -> new Cursor<T>(readers, new HeapAllowance())::over);
   }
 
   /** The {@link #schema} and the records {@link #toBatches in batches}, ready to encode or send. */
@@ -125,7 +157,7 @@ public final class Rows<T extends Record> {
   public Flux<T> fromStream(ArrowStream stream) {
     return Flux.defer(
         () -> {
-          table.bind(stream.schema());
+          binding.readers().bind(stream.schema());
           return fromBatches().apply(stream.batches());
         });
   }
@@ -136,7 +168,7 @@ public final class Rows<T extends Record> {
    * @throws ArrowException if a value does not fit its column
    */
   public RecordBatch toBatch(Iterable<? extends T> records) {
-    return table.toBatch(records);
+    return binding.toBatch(records);
   }
 
   /**
@@ -145,17 +177,13 @@ public final class Rows<T extends Record> {
    * @throws ArrowException if the batch does not suit the record class
    */
   public List<T> fromBatch(RecordBatch batch) {
-    RecordReader reader = table.bind(batch.schema());
-    var budget = new Budget();
-    List<T> records = new ArrayList<>(budget.spendOnElements(batch.rowCount()));
-    for (int row = 0; row < batch.rowCount(); row++) {
-      records.add(type.cast(reader.read(batch, row, budget)));
-    }
+    List<T> records = new ArrayList<>();
+    new Cursor<T>(binding.readers(), new HeapAllowance()).readInto(records, batch);
     return Collections.unmodifiableList(records);
   }
 
   @Override
   public String toString() {
-    return type.getSimpleName() + " as " + schema();
+    return name + " as " + schema();
   }
 }

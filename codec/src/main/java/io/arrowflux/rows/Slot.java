@@ -17,54 +17,47 @@ import org.jspecify.annotations.Nullable;
  * {@link Mapping} what is the same for all types: nulls, encodings, and the field's name in errors.
  */
 record Slot(Field field, Class<?> javaType, Mapping mapping) {
-  static Slot of(String name, Class<?> javaType, Mapping mapping) {
+  static Slot of(String name, JavaType type, Mapping mapping) {
+    boolean nullable = type.nullable() || mapping.absent() != null;
     return new Slot(
-        new Field(name, mapping.type(), !javaType.isPrimitive(), mapping.metadata()),
-        javaType,
-        mapping);
+        new Field(name, mapping.type(), nullable, mapping.metadata()), type.raw(), mapping);
   }
 
-  Slot required() {
-    return new Slot(
-        new Field(field.name(), field.type(), false, field.metadata()), javaType, mapping);
-  }
-
-  /** Appends a value, and returns {@code bytes} plus about how many it took. */
-  long append(long bytes, ColumnBuilder column, @Nullable Object value) {
+  /** Appends a value, and returns about how many bytes it took. */
+  long append(ColumnBuilder column, @Nullable Object value) {
     if (value == null) {
       column.appendNull();
-      return bytes + Long.BYTES;
+      return Long.BYTES;
     }
     try {
-      return bytes + mapping.append(column, value);
+      return mapping.append(column, value);
     } catch (ArrowException e) {
       boolean namedByBuilder = field.type().children().isEmpty() && !e.fieldPath().isEmpty();
       throw namedByBuilder ? e : e.inField(field.name());
     }
   }
 
-  long append(long bytes, ColumnBuilder column, long value) {
+  long append(ColumnBuilder column, long value) {
     column.appendLong(value);
-    return bytes + Long.BYTES;
+    return Long.BYTES;
   }
 
-  long append(long bytes, ColumnBuilder column, double value) {
+  long append(ColumnBuilder column, double value) {
     column.appendDouble(value);
-    return bytes + Double.BYTES;
+    return Double.BYTES;
   }
 
-  long append(long bytes, ColumnBuilder column, boolean value) {
+  long append(ColumnBuilder column, boolean value) {
     column.appendBoolean(value);
-    return bytes + 1;
+    return 1;
   }
 
   /** The {@code append} that suits the Java type, as a handle that takes exactly that type. */
   MethodHandle appender() {
     Class<?> carrier = javaType == boolean.class ? javaType : carrier();
-    return Handles.virtual(
-            Slot.class, "append", long.class, long.class, ColumnBuilder.class, carrier)
+    return Handles.virtual(Slot.class, "append", long.class, ColumnBuilder.class, carrier)
         .bindTo(this)
-        .asType(methodType(long.class, long.class, ColumnBuilder.class, javaType));
+        .asType(methodType(long.class, ColumnBuilder.class, javaType));
   }
 
   /** What passes values along: long and double spare numbers their boxes. */
@@ -75,7 +68,7 @@ record Slot(Field field, Class<?> javaType, Mapping mapping) {
     return javaType.isPrimitive() && mapping instanceof FloatMapping ? double.class : Object.class;
   }
 
-  SlotReader bind(DataType found) {
+  SlotReader bind(Field found) {
     try {
       return new SlotReader(this, reader(found));
     } catch (ArrowException e) {
@@ -83,22 +76,23 @@ record Slot(Field field, Class<?> javaType, Mapping mapping) {
     }
   }
 
-  private ValueReader reader(DataType found) {
+  private ValueReader reader(Field source) {
+    DataType found = source.type();
     if (found instanceof DataType.Dictionary encoding) {
-      ValueReader values = reader(encoding.values());
-      return (column, row, budget) -> {
+      ValueReader values = reader(source.withType(encoding.values()));
+      return (column, row, heap) -> {
         var encoded = (DictionaryColumn) column;
-        return values.read(encoded.dictionary(), encoded.indices().getInt(row), budget);
+        return values.read(encoded.dictionary(), encoded.indices().getInt(row), heap);
       };
     } else if (found instanceof DataType.RunEndEncoded encoding) {
-      ValueReader values = reader(encoding.values().type());
-      return (column, row, budget) -> {
+      ValueReader values = reader(encoding.values());
+      return (column, row, heap) -> {
         var runs = (RunEndColumn) column;
-        return values.read(runs.values(), runs.runOf(row), budget);
+        return values.read(runs.values(), runs.runOf(row), heap);
       };
     }
     ValueReader reader =
-        found instanceof DataType.Null ? ValueReader.natural() : mapping.reader(found);
+        found instanceof DataType.Null ? ValueReader.natural() : mapping.reader(source);
     if (reader == null) {
       throw MISMATCH.because(
           "a column of %s cannot be read as %s%s",

@@ -11,28 +11,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Slot} bound to the type of column that it reads. */
 record SlotReader(Slot slot, ValueReader values) {
-  @Nullable Object read(Column column, int row, Budget budget) {
+  @Nullable Object read(Column column, int row, HeapAllowance heap) {
     try {
       if (slot.field().nullable() && column.isNull(row)) {
-        return null;
+        return slot.mapping().absent();
       }
-      return values.read(slot.field().nullable() ? column : present(column, row), row, budget);
+      return values.read(slot.field().nullable() ? column : present(column, row), row, heap);
     } catch (ArrowException e) {
       throw named(e);
     }
   }
 
-  long readLong(Column column, int row, Budget budget) {
+  long readLong(Column column, int row, HeapAllowance heap) {
     try {
-      return values.readLong(present(column, row), row, budget);
+      return values.readLong(present(column, row), row, heap);
     } catch (ArrowException e) {
       throw named(e);
     }
   }
 
-  double readDouble(Column column, int row, Budget budget) {
+  double readDouble(Column column, int row, HeapAllowance heap) {
     try {
-      return values.readDouble(present(column, row), row, budget);
+      return values.readDouble(present(column, row), row, heap);
     } catch (ArrowException e) {
       throw named(e);
     }
@@ -44,7 +44,8 @@ record SlotReader(Slot slot, ValueReader values) {
     String name =
         carrier == long.class ? "readLong" : carrier == double.class ? "readDouble" : "read";
     MethodHandle read =
-        Handles.virtual(SlotReader.class, name, carrier, Column.class, int.class, Budget.class)
+        Handles.virtual(
+                SlotReader.class, name, carrier, Column.class, int.class, HeapAllowance.class)
             .bindTo(this);
     return MethodHandles.explicitCastArguments(read, read.type().changeReturnType(slot.javaType()));
   }

@@ -3,24 +3,29 @@ package io.arrowflux.rows;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.StructColumn;
+import io.arrowflux.rows.internal.View;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import java.lang.invoke.MethodHandle;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Records within records. */
-final class StructMapping implements Mapping {
+/** Objects within objects. Their properties differ by direction, so it has only one. */
+record StructMapping(
+    RecordShape shape, Binding.@Nullable Writer writer, @Nullable RecordFactory factory)
+    implements Mapping {
   private static final MethodHandle BUILDER_AT =
       Handles.virtual(ColumnBuilder.class, "child", ColumnBuilder.class, int.class);
   private static final MethodHandle COLUMN_AT =
       Handles.virtual(StructColumn.class, "child", Column.class, int.class);
 
-  private final RecordShape shape;
-  private final RecordWriter writer;
+  static Mapping writing(RecordShape shape, View view) {
+    return new StructMapping(shape, RecordWriter.of(shape, view, BUILDER_AT), null);
+  }
 
-  StructMapping(RecordShape shape) {
-    this.shape = shape;
-    writer = RecordWriter.of(shape, BUILDER_AT);
+  static Mapping reading(RecordShape shape) {
+    return new StructMapping(shape, null, new RecordFactory(shape));
   }
 
   @Override
@@ -30,15 +35,17 @@ final class StructMapping implements Mapping {
 
   @Override
   public long append(ColumnBuilder column, Object value) {
-    long bytes = writer.append(column, value);
+    long bytes = Objects.requireNonNull(writer).append(column, value);
     column.endValue();
     return bytes;
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
-    return found instanceof DataType.Struct
-        ? RecordReader.of(shape, shape.match(Schema.of(found.children())), COLUMN_AT)::read
-        : null;
+  public @Nullable ValueReader reader(Field field) {
+    if (factory == null || !(field.type() instanceof DataType.Struct struct)) {
+      return null;
+    }
+    var matches = shape.match(Schema.of(struct.children()));
+    return RecordReader.of(factory, matches, COLUMN_AT)::read;
   }
 }

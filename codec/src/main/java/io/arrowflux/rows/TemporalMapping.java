@@ -6,6 +6,7 @@ import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.TimeUnit;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,7 +70,7 @@ record TemporalMapping(
   /** Reads a date at its start, and a timestamp as the clocks of its own zone show it. */
   static @Nullable ValueReader wallClock(DataType found, Function<LocalDateTime, Object> convert) {
     if (found.equals(DataType.DATE64)) { // older JavaScript writers put any moment here
-      return (column, row, budget) ->
+      return (column, row, heap) ->
           convert.apply(
               LocalDateTime.ofInstant(Instant.ofEpochMilli(column.getLong(row)), ZoneOffset.UTC));
     } else if (found instanceof DataType.Date) {
@@ -103,8 +104,9 @@ record TemporalMapping(
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
-    return found instanceof DataType.Utf8 ? text.reader(found) : readers.apply(found);
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
+    return found instanceof DataType.Utf8 ? text.reader(field) : readers.apply(found);
   }
 
   private static @Nullable ValueReader interval(

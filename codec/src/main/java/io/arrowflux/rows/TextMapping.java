@@ -5,6 +5,7 @@ import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.time.DateTimeException;
 import java.time.YearMonth;
 import java.util.Objects;
@@ -36,13 +37,14 @@ record TextMapping(Class<?> javaType, Function<String, Object> parse) implements
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     return found instanceof DataType.Utf8 ? this::read : null;
   }
 
-  private Object read(Column column, int row, Budget budget) {
+  private Object read(Column column, int row, HeapAllowance heap) {
     var text = (String) Objects.requireNonNull(column.get(row));
-    budget.spend(text.length());
+    heap.spend(text.length());
     try {
       return parse.apply(text);
     } catch (IllegalArgumentException | DateTimeException e) {

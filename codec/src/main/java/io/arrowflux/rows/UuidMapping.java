@@ -4,6 +4,7 @@ import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -36,10 +37,11 @@ record UuidMapping() implements Mapping {
   }
 
   @Override
-  public @Nullable ValueReader reader(DataType found) {
+  public @Nullable ValueReader reader(Field field) {
+    DataType found = field.type();
     return found.equals(type()) || found instanceof DataType.Binary
         ? ValueReader.converting(byte[].class, UuidMapping::fromBytes)
-        : new TextMapping(UUID.class, UuidMapping::fromText).reader(found);
+        : new TextMapping(UUID.class, UuidMapping::fromText).reader(field);
   }
 
   private static UUID fromBytes(byte[] bytes) {

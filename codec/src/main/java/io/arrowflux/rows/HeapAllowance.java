@@ -6,23 +6,34 @@ import io.arrowflux.error.ArrowException;
  * The heap that reading may still fill. Runs, dictionaries, views and nulls let a small batch stand
  * for more objects than any heap holds.
  */
-final class Budget {
-  private static final long LIMIT = Runtime.getRuntime().maxMemory() / 4;
+final class HeapAllowance {
+  private static final long QUARTER = Runtime.getRuntime().maxMemory() / 4;
 
   /** A reference, and a small object behind it. */
   private static final long BYTES_PER_ELEMENT = 24;
 
-  private long left = LIMIT;
+  private final long limit;
+  private long left;
+
+  HeapAllowance() {
+    this(QUARTER);
+  }
+
+  HeapAllowance(long bytes) {
+    limit = Math.min(bytes, QUARTER);
+    left = limit;
+  }
 
   void renew() {
-    left = LIMIT;
+    left = limit;
   }
 
   void spend(long bytes) {
     left -= bytes;
     if (left < 0) {
       throw ArrowException.Kind.LIMIT_EXCEEDED.because(
-          "as Java objects, the values would take over %d bytes, a quarter of the heap", LIMIT);
+          "as Java objects, the values would take over %d bytes%s",
+          limit, limit == QUARTER ? ", a quarter of the heap" : "");
     }
   }
 

@@ -1,0 +1,197 @@
+package io.arrowflux.rows;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the properties of a class with getters or public fields. The JDK's Introspector would need
+ * the java.desktop module, and knows neither fields nor setters that return {@code this}.
+ */
+final class Beans {
+  private final Class<?> type;
+
+  /** In the order of their declaration, a superclass's first. */
+  private final List<Field> fields = new ArrayList<>();
+
+  private Beans(Class<?> type) {
+    this.type = type;
+    for (Class<?> owner = type;
+        owner != null && !isOfTheJdk(owner);
+        owner = owner.getSuperclass()) {
+      fields.addAll(
+          0,
+          Stream.of(owner.getDeclaredFields())
+              .filter(field -> !field.isSynthetic() && !Modifier.isStatic(field.getModifiers()))
+              .toList());
+    }
+  }
+
+  /** In the order of their fields. Those that have none come last, by name. */
+  static List<JavaProperty> properties(Class<?> type) {
+    return new Beans(type).properties();
+  }
+
+  static boolean isOfTheJdk(Class<?> type) {
+    return type.getClassLoader() == null
+        || type.getClassLoader().equals(ClassLoader.getPlatformClassLoader());
+  }
+
+  private List<JavaProperty> properties() {
+    Map<String, AnnotatedElement> sources = sources();
+    Map<String, Parameter> parameters = parameters(sources);
+    List<JavaProperty> properties = new ArrayList<>();
+    sources.forEach(
+        (name, source) -> {
+          Field field = source instanceof Field itself ? itself : fieldBehind(name);
+          AnnotatedElement target = parameters.get(name);
+          if (target == null) {
+            target = setter(name, source);
+          }
+          if (target == null && field != null && field.getType() == classOf(source)) {
+            target = field;
+          }
+          properties.add(new JavaProperty(name, source, target, field));
+        });
+    properties.sort(
+        Comparator.comparingInt(
+            each ->
+                each.declaration() == null ? fields.size() : fields.indexOf(each.declaration())));
+    return properties;
+  }
+
+  private Map<String, AnnotatedElement> sources() {
+    Map<String, AnnotatedElement> sources = new TreeMap<>();
+    for (Field field : fields) {
+      if (Modifier.isPublic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers())) {
+        sources.put(field.getName(), field);
+      }
+    }
+    for (Method method : methods(0)) {
+      String name = method.getName();
+      boolean flag =
+          method.getReturnType() == boolean.class || method.getReturnType() == Boolean.class;
+      int prefix = name.startsWith("get") ? 3 : flag && name.startsWith("is") ? 2 : name.length();
+      if (prefix < name.length()
+          && !Character.isLowerCase(name.charAt(prefix))
+          && method.getReturnType() != void.class
+          && !Boolean.TRUE.equals(valueOf(method, "java.beans.Transient"))) {
+        sources.put(propertyName(name.substring(prefix)), method);
+      }
+    }
+    return sources;
+  }
+
+  /** Where there are several of one name, the one that the source declares comes last. */
+  private List<Method> methods(int parameterCount) {
+    return Stream.of(type.getMethods())
+        .filter(method -> method.getParameterCount() == parameterCount)
+        .filter(method -> !Modifier.isStatic(method.getModifiers()))
+        .filter(method -> !isOfTheJdk(method.getDeclaringClass()))
+        .map(Beans::unbridged)
+        .sorted(
+            Comparator.comparing((Method method) -> !method.isBridge())
+                .thenComparing(Method::getName))
+        .toList();
+  }
+
+  /** A public class inherits from one that is not through bridges, which lack generic types. */
+  private static Method unbridged(Method method) {
+    Class<?> parent = method.getDeclaringClass().getSuperclass();
+    if (!method.isBridge() || parent == null) {
+      return method;
+    }
+    try {
+      Method inherited = parent.getMethod(method.getName(), method.getParameterTypes());
+      boolean overridden =
+          Stream.of(method.getDeclaringClass().getDeclaredMethods())
+              .anyMatch(other -> !other.isBridge() && other.getName().equals(method.getName()));
+      return overridden ? method : unbridged(inherited);
+    } catch (NoSuchMethodException e) {
+      return method;
+    }
+  }
+
+  /** As JavaBeans has it, getURL is URL; but getXAxis is xAxis if a field says so. */
+  private String propertyName(String suffix) {
+    String lowered = Character.toLowerCase(suffix.charAt(0)) + suffix.substring(1);
+    boolean acronym = suffix.length() > 1 && Character.isUpperCase(suffix.charAt(1));
+    return acronym && fields.stream().noneMatch(field -> field.getName().equals(lowered))
+        ? suffix
+        : lowered;
+  }
+
+  private @Nullable Field fieldBehind(String name) {
+    return Stream.concat(
+            fields.stream().filter(field -> field.getName().equals(name)),
+            fields.stream().filter(field -> isNamed(field.getName(), name)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean isNamed(String variable, String property) {
+    return variable.equalsIgnoreCase(property) || variable.equalsIgnoreCase("is" + property);
+  }
+
+  /** Of several overloads, the one that takes what the getter gives. */
+  private @Nullable Method setter(String name, AnnotatedElement source) {
+    return methods(1).stream()
+        .filter(method -> method.getName().startsWith("set") && method.getName().length() > 3)
+        .filter(method -> propertyName(method.getName().substring(3)).equals(name))
+        .max(
+            Comparator.comparing(
+                    (Method method) -> method.getParameterTypes()[0] == classOf(source))
+                .thenComparing(method -> !method.isBridge()))
+        .orElse(null);
+  }
+
+  /** With no empty constructor, those of the longest whose parameters all name properties. */
+  private Map<String, Parameter> parameters(Map<String, AnnotatedElement> sources) {
+    Map<String, Parameter> most = Map.of();
+    for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+      Parameter[] parameters = constructor.getParameters();
+      if (parameters.length == 0) {
+        return Map.of();
+      }
+      var declared = (String[]) valueOf(constructor, "java.beans.ConstructorProperties");
+      Map<String, Parameter> named = new HashMap<>();
+      for (int i = 0; i < parameters.length; i++) {
+        Parameter parameter = parameters[i];
+        String name = declared != null && i < declared.length ? declared[i] : parameter.getName();
+        sources.keySet().stream()
+            .filter(property -> isNamed(name, property))
+            .findFirst()
+            .ifPresent(property -> named.put(property, parameter));
+      }
+      if (named.size() == parameters.length && named.size() > most.size()) {
+        most = named;
+      }
+    }
+    return most;
+  }
+
+  private static Class<?> classOf(AnnotatedElement source) {
+    return source instanceof Method getter ? getter.getReturnType() : ((Field) source).getType();
+  }
+
+  private static @Nullable Object valueOf(AnnotatedElement member, String annotationName) {
+    for (Annotation annotation : member.getAnnotations()) {
+      if (annotation.annotationType().getName().equals(annotationName)) {
+        return Members.element(annotation, "value");
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,109 @@
+package io.arrowflux.rows;
+
+import io.arrowflux.column.BatchBuilder;
+import io.arrowflux.column.Column;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.rows.internal.View;
+import io.arrowflux.schema.Schema;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** A class as the columns of a batch. One may be writable and not readable, which shows on use. */
+final class ClassBinding implements Binding {
+  /** Peers choose the schemas, so their readers must not pile up. */
+  private static final int MOST_READERS = 16;
+
+  private static final MethodHandle BUILDER_AT =
+      Handles.virtual(BatchBuilder.class, "column", ColumnBuilder.class, int.class);
+  private static final MethodHandle COLUMN_AT =
+      Handles.virtual(RecordBatch.class, "column", Column.class, int.class);
+
+  private static final ClassValue<Binding> BY_CONVENTION =
+      new ClassValue<>() {
+        @Override
+        protected Binding computeValue(Class<?> type) {
+          Binding written = writing(type, Conventions.WRITTEN);
+          Supplier<Readers> readers;
+          try {
+            readers = reading(type, Conventions.READ)::readers;
+          } catch (IllegalArgumentException e) {
+            readers = refusal(String.valueOf(e.getMessage()));
+          }
+          return new ClassBinding(written.schema(), written::writer, readers);
+        }
+      };
+
+  private final Schema schema;
+  private final Supplier<Writer> writer;
+  private final Supplier<Readers> readers;
+
+  private ClassBinding(Schema schema, Supplier<Writer> writer, Supplier<Readers> readers) {
+    this.schema = schema;
+    this.writer = writer;
+    this.readers = readers;
+  }
+
+  static Binding of(Class<?> type) {
+    return BY_CONVENTION.get(type);
+  }
+
+  static Binding writing(Class<?> type, View view) {
+    return Mappings.derive(
+        type,
+        view,
+        true,
+        shape -> {
+          Writer writer = RecordWriter.of(shape, view, BUILDER_AT);
+          return new ClassBinding(
+              Schema.of(shape.fields()), () -> writer, refusal("this mapping only writes"));
+        });
+  }
+
+  static Binding reading(Class<?> type, View view) {
+    return Mappings.derive(
+        type,
+        view,
+        false,
+        shape -> {
+          Readers readers = readersOf(new RecordFactory(shape));
+          return new ClassBinding(
+              Schema.of(shape.fields()), refusal("this mapping only reads"), () -> readers);
+        });
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public Writer writer() {
+    return writer.get();
+  }
+
+  @Override
+  public Readers readers() {
+    return readers.get();
+  }
+
+  private static Readers readersOf(RecordFactory factory) {
+    Map<List<RecordShape.Match>, Reader> bound = new ConcurrentHashMap<>();
+    return found -> {
+      if (bound.size() > MOST_READERS) {
+        bound.clear();
+      }
+      return bound.computeIfAbsent(
+          factory.shape().match(found), matches -> RecordReader.of(factory, matches, COLUMN_AT));
+    };
+  }
+
+  private static <T> Supplier<T> refusal(String why) {
+    return () -> {
+      throw new IllegalArgumentException(why);
+    };
+  }
+}
