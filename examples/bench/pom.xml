@@ -16,10 +16,16 @@
   <properties>
     <!-- The version that Arrow is built with. -->
     <netty.version>4.2.9.Final</netty.version>
-    <!-- A folder of workloads; by default they are generated. -->
+    <!-- A folder of workloads; those that it lacks are generated. -->
     <bench.workloads/>
     <!-- A regular expression for the cases to run. -->
     <bench.only>.*</bench.only>
+    <!-- Each case is reported by its median run. -->
+    <bench.runs>1</bench.runs>
+    <!-- The length of each iteration, of the warm-up too. -->
+    <bench.millis>250</bench.millis>
+    <!-- The compression cases are skipped unless this has pyarrow. -->
+    <bench.python>python3</bench.python>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -61,6 +67,9 @@
               <arguments>
                 <argument>-Dbench.workloads=${bench.workloads}</argument>
                 <argument>-Dbench.only=${bench.only}</argument>
+                <argument>-Dbench.runs=${bench.runs}</argument>
+                <argument>-Dbench.millis=${bench.millis}</argument>
+                <argument>-Dbench.python=${bench.python}</argument>
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>io.arrowflux.bench.report.Benchmarks</argument>

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.function.ToLongFunction;
-import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -24,13 +24,13 @@ public class ArrowJava {
   }
 
   ArrowStreamReader reader(ByteBuffer bytes) {
-    return new ArrowStreamReader(
-        new BufferChannel(bytes.duplicate()), allocator, CommonsCompressionFactory.INSTANCE);
+    return new ArrowStreamReader(new BufferChannel(bytes.duplicate()), allocator);
   }
 
-  long sum(Workload workload, ToLongFunction<VectorSchemaRoot> read) throws IOException {
+  /** Closes the reader. */
+  static long sum(ArrowReader reader, ToLongFunction<VectorSchemaRoot> read) throws IOException {
     long sum = 0;
-    try (ArrowStreamReader reader = reader(workload.bytes)) {
+    try (reader) {
       VectorSchemaRoot root = reader.getVectorSchemaRoot();
       while (reader.loadNextBatch()) {
         sum += read.applyAsLong(root);

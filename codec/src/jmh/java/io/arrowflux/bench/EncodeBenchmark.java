@@ -42,7 +42,7 @@ public class EncodeBenchmark {
 
     @Setup
     public void load(Workload workload, ArrowJava arrow) throws IOException {
-      count = (int) arrow.sum(workload, root -> 1);
+      count = (int) ArrowJava.sum(arrow.reader(workload.bytes), root -> 1);
       reader = arrow.reader(workload.bytes);
       reader.loadNextBatch();
     }
@@ -54,18 +54,18 @@ public class EncodeBenchmark {
   }
 
   @Benchmark
-  public long ours(Built built, OutputBuffer output) {
-    return Total.of(ArrowFlux.encode(Flux.fromIterable(built.batches)), output::write);
+  public void ours(Built built, OutputBuffer output, Answer answer) {
+    answer.is(Total.of(ArrowFlux.encode(Flux.fromIterable(built.batches)), output::write));
   }
 
   @Benchmark
-  public long peer(Loaded loaded, OutputBuffer output) throws IOException {
+  public void peer(Loaded loaded, OutputBuffer output, Answer answer) throws IOException {
     try (var writer = new ArrowStreamWriter(loaded.reader.getVectorSchemaRoot(), null, output)) {
       for (int i = 0; i < loaded.count; i++) {
         writer.writeBatch();
       }
       writer.end();
-      return writer.bytesWritten();
+      answer.is(writer.bytesWritten());
     }
   }
 }

@@ -17,13 +17,13 @@ import org.openjdk.jmh.annotations.Benchmark;
 /** Decodes a whole stream and reads all of it. Each side copies out each text's bytes. */
 public class EveryValueBenchmark {
   @Benchmark
-  public long ours(Workload workload) {
-    return Total.of(ArrowFlux.decode(workload.chunks()), EveryValueBenchmark::sum);
+  public void ours(Workload workload, Answer answer) {
+    answer.is(Total.of(ArrowFlux.decode(workload.chunks()), EveryValueBenchmark::sum));
   }
 
   @Benchmark
-  public long peer(Workload workload, ArrowJava arrow) throws IOException {
-    return arrow.sum(workload, EveryValueBenchmark::sum);
+  public void peer(Workload workload, ArrowJava arrow, Answer answer) throws IOException {
+    answer.is(ArrowJava.sum(arrow.reader(workload.bytes), EveryValueBenchmark::sum));
   }
 
   private static long sum(RecordBatch batch) {

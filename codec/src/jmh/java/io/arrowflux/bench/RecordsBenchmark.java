@@ -2,21 +2,14 @@ package io.arrowflux.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.arrowflux.ArrowFlux;
-import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.Rows;
-import java.io.IOException;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -24,120 +17,106 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 import reactor.core.publisher.Flux;
 
-/** Market data as Java records, to bytes and back, beside loops written for this one schema. */
-@State(Scope.Benchmark)
+/** Java records to batches and back, beside loops written for this one record type. */
 public class RecordsBenchmark {
-  /** One row of the market data. */
-  public record Tick(LocalDateTime ts, long qty, double bid, double ask, String sym, boolean buy) {}
+  /** One row of the orders. */
+  public record Order(long id, double price, int quantity, String symbol, boolean buy) {}
 
-  private static final Rows<Tick> TICKS = Rows.of(Tick.class);
   private static final int BATCH_ROWS = 8192;
-  private static final long MICROS_PER_SECOND = 1_000_000;
-  private static final int NANOS_PER_MICRO = 1000;
+  private static final Rows<Order> ORDERS = Rows.of(Order.class).withMaxRows(BATCH_ROWS);
 
-  /** One batch's worth, written over and over. */
-  private List<Tick> ticks = List.of();
+  /** The workload's rows. */
+  @State(Scope.Benchmark)
+  public static class Records {
+    private List<Order> orders = List.of();
 
-  private int batches;
-
-  @Setup
-  public void load(Workload workload) {
-    Flux<RecordBatch> all = ArrowFlux.decode(workload.chunks());
-    ticks = all.transform(TICKS.fromBatches()).take(BATCH_ROWS).collectList().block();
-    batches = (int) (Total.of(all, RecordBatch::rowCount) / BATCH_ROWS);
-  }
-
-  @Benchmark
-  public long oursToBatches(OutputBuffer output) {
-    Flux<Tick> all = Flux.range(0, batches * BATCH_ROWS).map(row -> ticks.get(row % BATCH_ROWS));
-    return Total.of(ArrowFlux.encode(TICKS.stream(all)), output::write);
-  }
-
-  @Benchmark
-  public void oursFromBatches(Workload workload, Blackhole sink) {
-    ArrowFlux.decode(workload.chunks())
-        .transform(TICKS.fromBatches())
-        .doOnNext(sink::consume)
-        .blockLast();
-  }
-
-  @Benchmark
-  public long peerToBatches(Workload workload, ArrowJava arrow, OutputBuffer output)
-      throws IOException {
-    try (ArrowStreamReader forSchema = arrow.reader(workload.bytes);
-        var writer = new ArrowStreamWriter(forSchema.getVectorSchemaRoot(), null, output)) {
-      for (int i = 0; i < batches; i++) {
-        fill(forSchema.getVectorSchemaRoot());
-        writer.writeBatch();
-      }
-      writer.end();
-      return writer.bytesWritten();
+    @Setup
+    public void read(Decoded decoded) {
+      orders = decoded.batches.stream().flatMap(batch -> ORDERS.fromBatch(batch).stream()).toList();
     }
   }
 
   @Benchmark
-  public long peerFromBatches(Workload workload, ArrowJava arrow, Blackhole sink)
-      throws IOException {
-    return arrow.sum(workload, root -> read(root, sink));
+  public void oursToBatches(Workload workload, Records records, Answer answer) {
+    Flux<Order> orders = Flux.fromIterable(records.orders);
+    answer.is(Total.of(orders.transform(ORDERS.toBatches()), workload.probe::read));
   }
 
-  private void fill(VectorSchemaRoot root) {
-    var vectors = Vectors.of(root);
-    root.getFieldVectors().forEach(vector -> vector.reset());
+  @Benchmark
+  public void peerToBatches(Workload workload, Records records, Roots roots, Answer answer) {
+    long sum = 0;
+    for (int first = 0; first < records.orders.size(); first += BATCH_ROWS) {
+      VectorSchemaRoot root = roots.emptiedOutput();
+      fill(Vectors.of(root), records.orders, first);
+      root.setRowCount(BATCH_ROWS);
+      sum += workload.probe.read(root);
+    }
+    answer.is(sum);
+  }
+
+  @Benchmark
+  public void oursFromBatches(Decoded decoded, Blackhole sink, Answer answer) {
+    Flux<Order> orders = Flux.fromIterable(decoded.batches).transform(ORDERS.fromBatches());
+    answer.is(Total.of(orders, order -> use(order, sink)));
+  }
+
+  @Benchmark
+  public void peerFromBatches(Roots roots, Blackhole sink, Answer answer) {
+    long sum = 0;
+    for (VectorSchemaRoot root : roots.batches) {
+      sum += read(Vectors.of(root), root.getRowCount(), sink);
+    }
+    answer.is(sum);
+  }
+
+  private static void fill(Vectors vectors, List<Order> orders, int first) {
     for (int row = 0; row < BATCH_ROWS; row++) {
-      Tick tick = ticks.get(row);
-      vectors.ts.setSafe(row, micros(tick.ts));
-      vectors.qty.setSafe(row, tick.qty);
-      vectors.bid.setSafe(row, tick.bid);
-      vectors.ask.setSafe(row, tick.ask);
-      vectors.sym.setSafe(row, tick.sym.getBytes(UTF_8));
-      vectors.buy.setSafe(row, tick.buy ? 1 : 0);
+      Order order = orders.get(first + row);
+      vectors.id.setSafe(row, order.id);
+      vectors.price.setSafe(row, order.price);
+      vectors.quantity.setSafe(row, order.quantity);
+      vectors.symbol.setSafe(row, order.symbol.getBytes(UTF_8));
+      vectors.buy.setSafe(row, order.buy ? 1 : 0);
     }
-    root.setRowCount(BATCH_ROWS);
   }
 
-  private static long read(VectorSchemaRoot root, Blackhole sink) {
-    var vectors = Vectors.of(root);
-    for (int row = 0; row < root.getRowCount(); row++) {
-      sink.consume(
-          new Tick(
-              time(vectors.ts.get(row)),
-              vectors.qty.get(row),
-              vectors.bid.get(row),
-              vectors.ask.get(row),
-              new String(vectors.sym.get(row), UTF_8),
-              vectors.buy.get(row) != 0));
+  private static long read(Vectors vectors, int rows, Blackhole sink) {
+    long sum = 0;
+    for (int row = 0; row < rows; row++) {
+      var order =
+          new Order(
+              vectors.id.get(row),
+              vectors.price.get(row),
+              vectors.quantity.get(row),
+              new String(vectors.symbol.get(row), UTF_8),
+              vectors.buy.get(row) != 0);
+      sum += use(order, sink);
     }
-    return root.getRowCount();
+    return sum;
   }
 
-  @SuppressWarnings("JavaLocalDateTimeGetNano") // the seconds are taken too
-  private static long micros(LocalDateTime time) {
-    return time.toEpochSecond(ZoneOffset.UTC) * MICROS_PER_SECOND
-        + time.getNano() / NANOS_PER_MICRO;
-  }
-
-  private static LocalDateTime time(long micros) {
-    return LocalDateTime.ofEpochSecond(
-        micros / MICROS_PER_SECOND,
-        (int) (micros % MICROS_PER_SECOND) * NANOS_PER_MICRO,
-        ZoneOffset.UTC);
+  /** The record escapes, so that neither side is spared making it. */
+  private static long use(Order order, Blackhole sink) {
+    sink.consume(order);
+    return order.id
+        + (long) order.price
+        + order.quantity
+        + order.symbol.length()
+        + (order.buy ? 1 : 0);
   }
 
   private record Vectors(
-      TimeStampVector ts,
-      BigIntVector qty,
-      Float8Vector bid,
-      Float8Vector ask,
-      VarCharVector sym,
+      BigIntVector id,
+      Float8Vector price,
+      IntVector quantity,
+      VarCharVector symbol,
       BitVector buy) {
     static Vectors of(VectorSchemaRoot root) {
       return new Vectors(
-          (TimeStampVector) root.getVector("ts"),
-          (BigIntVector) root.getVector("qty"),
-          (Float8Vector) root.getVector("bid"),
-          (Float8Vector) root.getVector("ask"),
-          (VarCharVector) root.getVector("sym"),
+          (BigIntVector) root.getVector("id"),
+          (Float8Vector) root.getVector("price"),
+          (IntVector) root.getVector("quantity"),
+          (VarCharVector) root.getVector("symbol"),
           (BitVector) root.getVector("buy"));
     }
   }

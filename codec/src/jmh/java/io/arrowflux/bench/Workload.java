@@ -1,5 +1,6 @@
 package io.arrowflux.bench;
 
+import io.arrowflux.ArrowMessages;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -15,21 +16,22 @@ import reactor.core.publisher.Flux;
 /** One stream's bytes, given alike to both sides of a comparison. */
 @State(Scope.Benchmark)
 public class Workload {
-  static final int CHUNK_BYTES = 64 << 10;
-
+  private static final int CHUNK_BYTES = 64 << 10;
   private static final int GARBAGE_CHUNKS = 40_000;
 
   @Param("")
   public String file = "";
 
   ByteBuffer bytes = ByteBuffer.allocate(0);
+  Probe probe = new Probe(0);
   byte[] garbage = {};
   private List<ByteBuffer> chunks = List.of();
 
   @Setup
   public void load() throws IOException {
-    bytes = ByteBuffer.wrap(Files.readAllBytes(Path.of(file)));
-    chunks = cut(bytes, CHUNK_BYTES);
+    bytes = ByteBuffer.wrap(Files.readAllBytes(path()));
+    probe = Probe.of(ArrowMessages.decodeSchema(bytes));
+    chunks = cut(bytes);
     touchTheHeap();
   }
 
@@ -47,10 +49,14 @@ public class Workload {
     return Flux.fromIterable(chunks);
   }
 
-  static List<ByteBuffer> cut(ByteBuffer bytes, int size) {
+  Path path() {
+    return Path.of(file);
+  }
+
+  private static List<ByteBuffer> cut(ByteBuffer bytes) {
     List<ByteBuffer> chunks = new ArrayList<>();
-    for (int at = 0; at < bytes.limit(); at += size) {
-      chunks.add(bytes.slice(at, Math.min(size, bytes.limit() - at)));
+    for (int at = 0; at < bytes.limit(); at += CHUNK_BYTES) {
+      chunks.add(bytes.slice(at, Math.min(CHUNK_BYTES, bytes.limit() - at)));
     }
     return chunks;
   }

@@ -31,8 +31,13 @@ class ReleasedOutputTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "none.arrows", "lz4.arrows", "zstd.arrows", "deltas.arrows",
-        "none.arrow", "lz4.arrow", "zstd.arrow"
+        "none.arrows",
+        "lz4.arrows",
+        "zstd.arrows",
+        "deltas.arrows",
+        "none.arrow",
+        "lz4.arrow",
+        "zstd.arrow"
       })
   void streamsAndFilesOpenInEveryWay(String name) throws Exception {
     ByteBuffer bytes = bytes(name);

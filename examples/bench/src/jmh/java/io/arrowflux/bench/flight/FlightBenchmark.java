@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.arrow.flight.FlightClient;
-import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightServer;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.Location;
@@ -35,6 +34,7 @@ public class FlightBenchmark {
   private final BufferAllocator allocator = new RootAllocator();
   private final ExecutorService calls = Executors.newCachedThreadPool();
   private ArrowStreamReader firstBatch;
+  private long expected;
   private FlightServer server;
   private FlightClient client;
 
@@ -48,7 +48,8 @@ public class FlightBenchmark {
     }
     firstBatch = open();
     firstBatch.loadNextBatch();
-    var producer = new RepeatingProducer(firstBatch.getVectorSchemaRoot(), count, allocator);
+    var producer = new RepeatingProducer(firstBatch.getVectorSchemaRoot(), count);
+    expected = count * oneValue(firstBatch.getVectorSchemaRoot());
     server =
         FlightServer.builder(allocator, Location.forGrpcInsecure(HOST, 0), producer)
             .executor(calls)
@@ -75,35 +76,10 @@ public class FlightBenchmark {
       sum += oneValue(stream.getRoot());
     }
     stream.close();
+    if (sum != expected) {
+      throw new IllegalStateException("the values add up to " + sum + ", not " + expected);
+    }
     return sum;
-  }
-
-  /** One DoExchange that stays open. */
-  @State(Scope.Benchmark)
-  public static class Exchange {
-    private FlightClient.ExchangeReaderWriter call;
-
-    @Setup
-    public void open(FlightBenchmark flight) throws IOException {
-      call = flight.client.doExchange(FlightDescriptor.command(new byte[0]));
-      call.getWriter().start(flight.firstBatch.getVectorSchemaRoot());
-    }
-
-    @TearDown
-    public void close() throws Exception {
-      call.getWriter().completed();
-      while (call.getReader().next()) {
-        call.getReader().getRoot().clear();
-      }
-      call.close();
-    }
-  }
-
-  @Benchmark
-  public long roundTrip(Exchange exchange) {
-    exchange.call.getWriter().putNext();
-    exchange.call.getReader().next();
-    return oneValue(exchange.call.getReader().getRoot());
   }
 
   private ArrowStreamReader open() throws IOException {

@@ -1,27 +1,20 @@
 package io.arrowflux.bench.flight;
 
 import org.apache.arrow.flight.BackpressureStrategy;
-import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.NoOpFlightProducer;
 import org.apache.arrow.flight.Ticket;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.VectorUnloader;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 
-/** Serves one batch many times, with zero-copy writes and backpressure, and echoes exchanges. */
+/** Serves one batch many times, with zero-copy writes and backpressure. */
 final class RepeatingProducer extends NoOpFlightProducer {
   private static final long LONGEST_WAIT_MILLIS = 30_000;
 
   private final VectorSchemaRoot batch;
   private final int count;
-  private final BufferAllocator allocator;
 
-  RepeatingProducer(VectorSchemaRoot batch, int count, BufferAllocator allocator) {
+  RepeatingProducer(VectorSchemaRoot batch, int count) {
     this.batch = batch;
     this.count = count;
-    this.allocator = allocator;
   }
 
   @Override
@@ -30,22 +23,6 @@ final class RepeatingProducer extends NoOpFlightProducer {
     backpressure.register(out);
     // Readiness is signalled on the call's own thread, so the loop needs another.
     new Thread(() -> send(out, backpressure)).start();
-  }
-
-  @Override
-  public void doExchange(CallContext context, FlightStream in, ServerStreamListener out) {
-    try (var echo = VectorSchemaRoot.create(in.getSchema(), allocator)) {
-      out.start(echo);
-      var unloader = new VectorUnloader(in.getRoot());
-      var loader = new VectorLoader(echo);
-      while (in.next()) {
-        try (ArrowRecordBatch received = unloader.getRecordBatch()) {
-          loader.load(received);
-        }
-        out.putNext();
-      }
-      out.completed();
-    }
   }
 
   private void send(ServerStreamListener out, BackpressureStrategy backpressure) {

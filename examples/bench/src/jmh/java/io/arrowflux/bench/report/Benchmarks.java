@@ -1,70 +1,92 @@
 package io.arrowflux.bench.report;
 
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs the benchmarks from the project's root, and writes the results to {@code target/bench}. */
 public final class Benchmarks {
-  private static final Path OUTPUT = Path.of("target", "bench").toAbsolutePath();
-  private static final Set<String> WITH_ALLOCATION = Set.of("ticks-decode", "wide-decode");
+  private final Bench bench;
+  private final Report report = new Report();
+  private final List<String> failures = new ArrayList<>();
 
-  /** The sides take turns, so that a slow spell of the machine hits both. */
-  private static final int ROUNDS = 2;
-
-  private final Jmh jmh = new Jmh(OUTPUT);
-  private final Pattern only = Pattern.compile(System.getProperty("bench.only"));
-
-  private Benchmarks() {}
+  private Benchmarks(Bench bench) {
+    this.bench = bench;
+  }
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    Path generated = Files.createDirectories(OUTPUT.resolve("workloads"));
-    String given = System.getProperty("bench.workloads");
-    if (given.isEmpty()) {
-      new Workloads(generated).writeStandard();
+    new Benchmarks(new Bench()).run(Integer.parseInt(System.getProperty("bench.runs")));
+  }
+
+  /** Whole runs follow one another, so that a slow spell of the machine spoils only one. */
+  private void run(int runs) throws IOException, InterruptedException {
+    List<Comparison> cases = chosen();
+    for (int run = 1; run <= runs; run++) {
+      System.out.printf("Run %d of %d%n", run, runs);
+      Map<Side, Side.Result> measured = new HashMap<>();
+      for (Comparison each : cases) {
+        compare(each, measured);
+      }
+      report.writeTo(bench.folder);
     }
-    Files.deleteIfExists(OUTPUT.resolve("jmh.log"));
-    new Benchmarks()
-        .report(
-            new Cases(given.isEmpty() ? generated : Path.of(given).toAbsolutePath()), generated);
+    System.out.println(report.tables());
+    if (!failures.isEmpty()) {
+      throw new IllegalStateException(String.join("\n", failures));
+    }
   }
 
-  private void report(Cases cases, Path generated) throws IOException, InterruptedException {
-    var tables = new Tables(jmh);
-    List<Comparison> headline = run(cases.headline(), ROUNDS);
-    tables.throughput(headline);
-    tables.throughput(run(cases.further(), 1));
-    tables.allocation(
-        headline.stream().filter(each -> WITH_ALLOCATION.contains(each.name())).toList());
-    tables.scaling(run(Cases.scaling(generated), ROUNDS));
-    tables.latency(run(List.of(cases.latency()), 1));
-    System.out.println(tables);
-
-    Map<String, Double> ratios = new LinkedHashMap<>();
-    headline.forEach(each -> ratios.put(each.name(), Math.floor(100 * each.ratio(jmh)) / 100));
-    new JsonMapper()
-        .writerWithDefaultPrettyPrinter()
-        .writeValue(OUTPUT.resolve("ratios.json").toFile(), ratios);
-    Files.writeString(OUTPUT.resolve("ratios.svg"), Chart.of(ratios));
-    Files.writeString(OUTPUT.resolve("tables.md"), tables.toString());
-  }
-
-  private List<Comparison> run(List<Comparison> cases, int rounds)
-      throws IOException, InterruptedException {
-    List<Comparison> chosen =
-        cases.stream().filter(each -> only.matcher(each.name()).find()).toList();
-    for (Comparison each : chosen) {
-      for (int round = 1; round <= rounds; round++) {
-        jmh.run(each.ours(), round);
-        jmh.run(each.peer(), round);
+  private List<Comparison> chosen() throws IOException, InterruptedException {
+    Pattern only = Pattern.compile(System.getProperty("bench.only"));
+    List<Comparison> cases = new ArrayList<>();
+    for (Comparison each :
+        Stream.concat(Cases.ORDINARY.stream(), Cases.SPECIAL.stream()).toList()) {
+      if (only.matcher(each.name()).find() && prepare(each)) {
+        cases.add(each);
       }
     }
-    return chosen;
+    if (cases.isEmpty()) {
+      throw new IllegalArgumentException("no case that can run matches " + only);
+    }
+    return cases;
+  }
+
+  /** Tells whether the case can run here. */
+  private boolean prepare(Comparison comparison) throws IOException, InterruptedException {
+    if (!(comparison.peer() instanceof Pyarrow peer)) {
+      return true;
+    }
+    if (!Pyarrow.isInstalled(bench)) {
+      System.out.printf(
+          "Skipped %s: %s has no pyarrow; set -Dbench.python%n", comparison.name(), bench.python);
+      return false;
+    }
+    if (peer.direction().equals("decode")) {
+      Pyarrow.writeLogs(bench, peer.codec());
+    }
+    return true;
+  }
+
+  /** A case that fails does not cost the others their run. */
+  private void compare(Comparison comparison, Map<Side, Side.Result> measured)
+      throws InterruptedException {
+    try {
+      for (Side side : List.of(comparison.ours(), comparison.peer())) {
+        if (!measured.containsKey(side)) {
+          measured.put(side, side.measure(bench));
+        }
+      }
+      Comparison.Outcome outcome =
+          comparison.outcome(measured.get(comparison.ours()), measured.get(comparison.peer()));
+      report.add(comparison, outcome);
+      System.out.printf(Locale.ROOT, "%-26s %6.2fx%n", comparison.name(), outcome.ratio());
+    } catch (IOException | IllegalStateException e) {
+      failures.add(comparison.name() + ": " + e.getMessage());
+      System.out.printf("%-26s failed: %s%n", comparison.name(), e.getMessage());
+    }
   }
 }

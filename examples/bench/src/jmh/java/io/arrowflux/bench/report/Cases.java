@@ -1,129 +1,132 @@
 package io.arrowflux.bench.report;
 
-import java.nio.file.Path;
+import static io.arrowflux.bench.report.Jmh.CODEC;
+import static io.arrowflux.bench.report.Workloads.BULK;
+import static io.arrowflux.bench.report.Workloads.LOGS;
+import static io.arrowflux.bench.report.Workloads.LOGS_FILE;
+import static io.arrowflux.bench.report.Workloads.ORDERS;
+import static io.arrowflux.bench.report.Workloads.TABLE;
+import static io.arrowflux.bench.report.Workloads.TABLE_IN_PIECES;
+import static io.arrowflux.bench.report.Workloads.TICKS;
+import static io.arrowflux.bench.report.Workloads.WIDE;
+
 import java.util.List;
-import java.util.function.Function;
 
-/** Says which runs are compared with which. */
+/** Says what is compared with what. */
 final class Cases {
-  private static final String CODEC = "codec";
-  private static final String TRANSPORT = "transport";
-  private static final String FLIGHT = "examples/bench";
   private static final String READER = "ArrowStreamReader";
-  private static final String WRITER = "ArrowStreamWriter";
+  private static final String FILE_READER = "ArrowFileReader";
 
-  private final Path ticks;
-  private final Path wide;
-  private final Path bulk;
-  private final Path lz4;
-  private final Path zstd;
+  /** We align to 64 bytes and Arrow Java to 8, which shows in a batch of 16 rows. */
+  private static final double PADDING_SLACK = 0.35;
 
-  Cases(Path workloads) {
-    ticks = Workloads.file(workloads, "ticks");
-    wide = Workloads.file(workloads, "wide");
-    bulk = Workloads.file(workloads, "bulk");
-    lz4 = Workloads.file(workloads, "bulk-lz4");
-    zstd = Workloads.file(workloads, "bulk-zstd");
-  }
+  private static final double COMPRESSION_SLACK = 0.1;
 
-  List<Comparison> headline() {
-    return List.of(
-        decode("ticks-decode", "ours", ticks),
-        inCodec("ticks-encode", "EncodeBenchmark", WRITER, ticks),
-        decode("wide-decode", "ours", wide),
-        decode("wide-decode-zero-copy", "oursZeroCopy", wide),
-        inCodec("wide-encode", "EncodeBenchmark", WRITER, wide),
-        decode("bulk-decode", "ours", bulk),
-        decode("bulk-decode-zero-copy", "oursZeroCopy", bulk),
-        new Comparison(
-            "bulk-decode-strict",
-            Run.ours(CODEC, "DecodeBenchmark.oursStrict", bulk),
-            READER + " and validateFull",
-            Run.peer(CODEC, "DecodeBenchmark.peerStrict", bulk)),
-        inCodec("bulk-encode", "EncodeBenchmark", WRITER, bulk),
-        new Comparison(
-            "lz4-decode",
-            Run.ours(CODEC, "DecodeBenchmark.ours", lz4),
-            "lz4-java's native block decoder",
-            Run.peer(CODEC, "Lz4BlockBenchmark.peer", bulk)),
-        decode("zstd-decode", "ours", zstd),
-        download("tcp-ticks", ticks),
-        download("tcp-bulk", bulk));
-  }
+  /** The work that most users have. */
+  static final List<Comparison> ORDINARY =
+      List.of(
+          inCodec("table-filter", "Filter", "ours", "peer", TABLE, "`copyFromSafe`"),
+          inCodec(
+              "table-rebatch",
+              "Rebatch",
+              "ours",
+              "peer",
+              TABLE_IN_PIECES,
+              "VectorSchemaRootAppender"),
+          inCodec(
+              "records-to-batches",
+              "Records",
+              "oursToBatches",
+              "peerToBatches",
+              ORDERS,
+              "a loop of `setSafe`"),
+          inCodec(
+              "batches-to-records",
+              "Records",
+              "oursFromBatches",
+              "peerFromBatches",
+              ORDERS,
+              "a loop of `get`"),
+          decode("table-decode", "ours", TABLE),
+          decode("table-decode-two-columns", "oursTwoColumns", TABLE),
+          inCodec("logs-read-file", "File", "ours", "peer", LOGS_FILE, FILE_READER),
+          inCodec("logs-read-mapped", "File", "oursMapped", "peer", LOGS_FILE, FILE_READER),
+          decompress("lz4"),
+          compress("lz4"),
+          decompress("zstd"),
+          compress("zstd"));
 
-  List<Comparison> further() {
-    return List.of(
-        inCodec("bulk-every-value", "EveryValueBenchmark", READER, bulk),
-        inCodec("wide-every-value", "EveryValueBenchmark", READER, wide),
-        records("records-to-batches", "ToBatches"),
-        records("batches-to-records", "FromBatches"),
-        rawNetty("tcp-ticks-to-raw", ticks),
-        rawNetty("tcp-bulk-to-raw", bulk));
-  }
+  /** Small, wide and very large batches, and the network. */
+  static final List<Comparison> SPECIAL =
+      List.of(
+          decode("ticks-decode", "ours", TICKS),
+          encode("ticks-encode", TICKS),
+          decode("wide-decode", "ours", WIDE),
+          decode("wide-decode-zero-copy", "oursZeroCopy", WIDE),
+          inCodec("wide-every-value", "EveryValue", "ours", "peer", WIDE, READER),
+          encode("wide-encode", WIDE),
+          decode("bulk-decode", "ours", BULK),
+          decode("bulk-decode-zero-copy", "oursZeroCopy", BULK),
+          inCodec(
+              "bulk-decode-strict",
+              "Decode",
+              "oursStrict",
+              "peerStrict",
+              BULK,
+              READER + " and `validateFull`"),
+          inCodec("bulk-every-value", "EveryValue", "ours", "peer", BULK, READER),
+          encode("bulk-encode", BULK),
+          download("tcp-ticks", "TcpBenchmark", TICKS),
+          download("flight-ticks", "FlightBenchmark", TICKS),
+          download("tcp-bulk", "TcpBenchmark", BULK),
+          download("flight-bulk", "FlightBenchmark", BULK));
 
-  Comparison latency() {
-    return new Comparison(
-        "latency",
-        Run.ours(TRANSPORT, "TcpBenchmark.roundTrip", ticks).with("-bm", "sample"),
-        "Flight DoExchange",
-        Run.peer(FLIGHT, "FlightBenchmark.roundTrip", ticks).with("-bm", "sample"));
-  }
+  private Cases() {}
 
-  /** Writes the workloads too. Each run's peer is our own run on the plain shape. */
-  static List<Comparison> scaling(Path folder) {
-    var workloads = new Workloads(folder);
-    workloads.writeShaped("shape", 400, 8, 256);
-    workloads.writeShaped("shape-batches", 4000, 8, 256);
-    workloads.writeShaped("shape-columns", 400, 80, 256);
-    workloads.writeShaped("shape-rows", 400, 8, 2560);
-    Function<String, Run> on =
-        name -> Run.ours(CODEC, "ScalingBenchmark.ours", Workloads.file(folder, name));
-    Run plain = on.apply("shape");
-    return List.of(
-        new Comparison("scaling: ten times the batches", on.apply("shape-batches"), "", plain),
-        new Comparison("scaling: ten times the columns", on.apply("shape-columns"), "", plain),
-        new Comparison("scaling: ten times the body size", on.apply("shape-rows"), "", plain),
-        new Comparison(
-            "scaling: input in 1 KiB chunks", plain.with("-p", "chunkBytes=1024"), "", plain));
-  }
-
-  private static Comparison decode(String name, String method, Path workload) {
+  private static Comparison inCodec(
+      String name, String job, String ours, String peer, String workload, String peerName) {
     return new Comparison(
         name,
-        Run.ours(CODEC, "DecodeBenchmark." + method, workload),
-        READER,
-        Run.peer(CODEC, "DecodeBenchmark.peer", workload));
+        Jmh.ours(CODEC, job + "Benchmark." + ours, workload),
+        peerName,
+        Jmh.peer(CODEC, job + "Benchmark." + peer, workload));
   }
 
-  private static Comparison inCodec(String name, String benchmark, String peer, Path workload) {
-    return new Comparison(
-        name,
-        Run.ours(CODEC, benchmark + ".ours", workload),
-        peer,
-        Run.peer(CODEC, benchmark + ".peer", workload));
+  private static Comparison decode(String name, String method, String workload) {
+    return inCodec(name, "Decode", method, "peer", workload, READER);
   }
 
-  private Comparison records(String name, String direction) {
+  private static Comparison encode(String name, String workload) {
     return new Comparison(
         name,
-        Run.ours(CODEC, "RecordsBenchmark.ours" + direction, bulk),
-        "a loop written for Arrow Java",
-        Run.peer(CODEC, "RecordsBenchmark.peer" + direction, bulk));
+        Jmh.ours(CODEC, "EncodeBenchmark.ours", workload),
+        "ArrowStreamWriter",
+        Jmh.peer(CODEC, "EncodeBenchmark.peer", workload),
+        PADDING_SLACK);
   }
 
-  private static Comparison download(String name, Path workload) {
+  private static Comparison decompress(String codec) {
     return new Comparison(
-        name,
-        Run.ours(TRANSPORT, "TcpBenchmark.download", workload),
-        "Flight DoGet",
-        Run.peer(FLIGHT, "FlightBenchmark.download", workload));
+        "logs-" + codec + "-decode",
+        Jmh.ours(CODEC, "DecodeBenchmark.ours", Pyarrow.logs(codec)),
+        "pyarrow",
+        new Pyarrow("decode", codec));
   }
 
-  private static Comparison rawNetty(String name, Path workload) {
+  private static Comparison compress(String codec) {
+    return new Comparison(
+        "logs-" + codec + "-encode",
+        Jmh.ours(CODEC, "CompressBenchmark." + codec, LOGS),
+        "pyarrow",
+        new Pyarrow("encode", codec),
+        COMPRESSION_SLACK);
+  }
+
+  private static Comparison download(String name, String benchmark, String workload) {
     return new Comparison(
         name,
-        download(name, workload).ours(),
-        "Reactor Netty, bytes only",
-        Run.ours(TRANSPORT, "RawTcpBenchmark.download", workload));
+        Jmh.ours("transport", benchmark + ".download", workload),
+        "Arrow Flight's DoGet",
+        Jmh.peer("examples/bench", "FlightBenchmark.download", workload));
   }
 }

@@ -8,8 +8,8 @@ final class Chart {
   private static final int WIDTH = 760;
   private static final int ROW_HEIGHT = 26;
   private static final int TOP = 44;
-  private static final int TIE_X = 290;
-  private static final int DOUBLING_WIDTH = 64;
+  private static final int TIE_X = 330;
+  private static final int DOUBLING_WIDTH = 56;
 
   private final StringBuilder svg = new StringBuilder();
 
@@ -24,7 +24,7 @@ final class Chart {
     chart.add("<rect width='100%%' height='100%%' fill='white'/>");
     chart.add(
         "<text x='12' y='24' font-weight='bold'>Throughput of arrowflux over its peer's</text>");
-    for (double ratio = 0.5; ratio <= 64; ratio *= 2) {
+    for (double ratio = 0.25; ratio <= 64; ratio *= 2) {
       chart.gridLine(ratio, bottom);
     }
     int y = TOP;
@@ -53,7 +53,7 @@ final class Chart {
         y,
         Math.abs(x(ratio) - TIE_X),
         ratio < 1 ? "#c0582b" : "#2b6cb0");
-    add("<text x='%d' y='%d'>%.1fx</text>", Math.max(TIE_X, x(ratio)) + 6, y + 14, ratio);
+    add("<text x='%d' y='%d'>%.2fx</text>", Math.max(TIE_X, x(ratio)) + 6, y + 14, ratio);
   }
 
   private static int x(double ratio) {

@@ -1,97 +1,62 @@
 package io.arrowflux.bench.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.StreamSupport;
 
-/** Runs benchmarks in JVMs of their own, and keeps their results. */
-final class Jmh {
+/**
+ * One benchmark method, in a JVM of its own.
+ *
+ * @param module the folder whose class path it runs on
+ * @param workload empty if the benchmark makes its own data
+ */
+record Jmh(String module, String method, String workload, String flags) implements Side {
+  static final String CODEC = "codec";
+
+  /** Arrow Java cannot do without the first, and its manual advises the others for speed. */
+  private static final String PEER_FLAGS =
+      "--add-opens=java.base/java.nio=ALL-UNNAMED"
+          + " -Darrow.enable_unsafe_memory_access=true -Darrow.enable_null_check_for_get=false";
+
   /** Network code takes longer to compile, and has to share the cores with the compiler. */
-  private static final int NETWORK_WARMUP_SECONDS = 8;
+  private static final int NETWORK_WARMUP_ITERATIONS = 16;
 
-  private static final int WARMUP_SECONDS = 4;
-  private static final int MEASURED_SECONDS = 3;
-
-  private final Path folder;
-  private final Map<Run, List<JsonNode>> results = new HashMap<>();
-
-  Jmh(Path folder) {
-    this.folder = folder;
+  static Jmh ours(String module, String method, String workload) {
+    return new Jmh(module, method, workload, "");
   }
 
-  /** Makes sure that a run was made this many times. */
-  void run(Run run, int times) throws IOException, InterruptedException {
-    List<JsonNode> forks = results.computeIfAbsent(run, first -> new ArrayList<>());
-    while (forks.size() < times) {
-      System.out.printf("%s on %s%n", run.method(), run.workload().getFileName());
-      forks.add(fork(run));
-    }
+  static Jmh peer(String module, String method, String workload) {
+    return new Jmh(module, method, workload, PEER_FLAGS);
   }
 
-  /** The median time for the whole workload, over all iterations of all forks. */
-  double seconds(Run run) {
-    double[] micros =
-        results.get(run).stream()
-            .flatMap(
-                fork ->
-                    StreamSupport.stream(fork.at("/primaryMetric/rawData/0").spliterator(), false))
-            .mapToDouble(JsonNode::asDouble)
-            .sorted()
-            .toArray();
-    return (micros[(micros.length - 1) / 2] + micros[micros.length / 2]) / 2e6;
-  }
-
-  double allocatedBytes(Run run) {
-    return results
-        .get(run)
-        .get(0)
-        .requiredAt("/secondaryMetrics/gc.alloc.rate.norm/score")
-        .asDouble();
-  }
-
-  double percentileMicros(Run run, String percentile) {
-    return results
-        .get(run)
-        .get(0)
-        .requiredAt("/primaryMetric/scorePercentiles/" + percentile)
-        .asDouble();
-  }
-
-  private JsonNode fork(Run run) throws IOException, InterruptedException {
-    File result = folder.resolve("last.json").toFile();
-    File log = folder.resolve("jmh.log").toFile();
+  @Override
+  public Result measure(Bench bench) throws IOException, InterruptedException {
+    String time = bench.iterationMillis + "ms";
+    int warmups = module.equals(CODEC) ? Bench.WARMUP_ITERATIONS : NETWORK_WARMUP_ITERATIONS;
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-cp", classPath(run.module()), "org.openjdk.jmh.Main"));
-    command.addAll(List.of("\\." + run.method() + "$", "-p", "file=" + run.workload()));
-    command.addAll(
-        List.of("-f", "1", "-foe", "true", "-w", "1s", "-r", "1s", "-tu", "us", "-prof", "gc"));
-    command.addAll(
-        List.of(
-            "-wi", "" + (run.module().equals("codec") ? WARMUP_SECONDS : NETWORK_WARMUP_SECONDS)));
-    command.addAll(List.of("-i", "" + MEASURED_SECONDS, "-rf", "json", "-rff", result.getPath()));
-    command.addAll(run.options().contains("-bm") ? List.of() : List.of("-bm", "avgt"));
-    command.addAll(run.options());
-    Process jmh =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(log))
-            .start();
-    if (jmh.waitFor() != 0) {
-      throw new IOException(run.method() + " failed; see " + log);
+    command.addAll(List.of("-cp", classPath(), "org.openjdk.jmh.Main", "\\." + method + "$"));
+    command.addAll(List.of("-f", "1", "-foe", "true", "-bm", "avgt", "-tu", "ms"));
+    command.addAll(List.of("-wi", "" + warmups, "-w", time));
+    command.addAll(List.of("-i", "" + Bench.MEASURED_ITERATIONS, "-r", time));
+    command.addAll(List.of("-rf", "json", "-rff", bench.result.toString()));
+    if (!workload.isEmpty()) {
+      command.addAll(List.of("-p", "file=" + bench.workload(workload)));
     }
-    return new JsonMapper().readTree(result).required(0);
+    if (!flags.isEmpty()) {
+      command.add("-jvmArgsAppend=" + flags);
+    }
+    JsonNode result = bench.resultOf(command).required(0);
+    return new Result(
+        Bench.median(result.requiredAt("/primaryMetric/rawData/0")),
+        result.at("/secondaryMetrics/answer/rawData/0/0").asDouble());
   }
 
-  private static String classPath(String module) throws IOException {
+  private String classPath() throws IOException {
     Path target = Path.of(module, "target").toAbsolutePath();
     return String.join(
         File.pathSeparator,

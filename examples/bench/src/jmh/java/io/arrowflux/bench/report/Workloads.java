@@ -2,115 +2,73 @@ package io.arrowflux.bench.report;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
-import io.arrowflux.column.BatchBuilder;
-import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.schema.DataType;
-import io.arrowflux.schema.Field;
-import io.arrowflux.schema.Schema;
-import io.arrowflux.schema.TimeUnit;
+import io.arrowflux.ipc.Format;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 
-/** Makes the seeded streams that the benchmarks read. */
+/** The files that the benchmarks read. Each is written when it is first needed. */
 final class Workloads {
-  private static final Schema MARKET =
-      Schema.of(
-          Field.nullable("ts", new DataType.Timestamp(TimeUnit.MICROSECOND, "")),
-          Field.nullable("qty", DataType.INT64),
-          Field.nullable("bid", DataType.FLOAT64),
-          Field.nullable("ask", DataType.FLOAT64),
-          Field.nullable("sym", DataType.UTF8),
-          Field.nullable("buy", DataType.BOOL));
+  static final String TICKS = "ticks.arrows";
+  static final String WIDE = "wide.arrows";
+  static final String BULK = "bulk.arrows";
+  static final String TABLE = "table.arrows";
+  static final String TABLE_IN_PIECES = "table-16.arrows";
+  static final String LOGS = "logs.arrows";
+  static final String LOGS_FILE = "logs.arrow";
+  static final String EMBEDDINGS = "embeddings.arrows";
+  static final String ORDERS = "orders.arrows";
+
+  private record Recipe(int batches, Function<Batches, RecordBatch> next) {}
+
+  private static final Map<String, Recipe> RECIPES =
+      Map.of(
+          TICKS, new Recipe(50_000, random -> random.market(16)),
+          WIDE, new Recipe(500, random -> random.wide(64)),
+          BULK, new Recipe(64, random -> random.market(65_536)),
+          TABLE, new Recipe(76, random -> random.table(4096)),
+          TABLE_IN_PIECES, new Recipe(2048, random -> random.table(16)),
+          LOGS, new Recipe(48, random -> random.logs(8192)),
+          LOGS_FILE, new Recipe(48, random -> random.logs(8192)),
+          EMBEDDINGS, new Recipe(16, random -> random.embeddings(1024)),
+          ORDERS, new Recipe(32, random -> random.orders(8192)));
 
   private final Path folder;
-  private final SplittableRandom random = new SplittableRandom(1);
-  private final List<String> symbols = Stream.generate(this::newSymbol).limit(200).toList();
-  private long micros = 1_700_000_000_000_000L;
-  private double price = 100;
+  private final String given = System.getProperty("bench.workloads");
+  private final Set<String> written = new HashSet<>();
 
   Workloads(Path folder) {
     this.folder = folder;
   }
 
-  void writeStandard() {
-    write("ticks", Compression.NONE, Stream.generate(() -> market(16)).limit(50_000).toList());
-    write("wide", Compression.NONE, Stream.generate(this::wide).limit(500).toList());
-    List<RecordBatch> bulk = Stream.generate(() -> market(65_536)).limit(64).toList();
-    write("bulk", Compression.NONE, bulk);
-    write("bulk-lz4", Compression.LZ4, bulk);
-    write("bulk-zstd", Compression.ZSTD, bulk);
-  }
-
-  /** Market data, with its six columns repeated to the given width. */
-  void writeShaped(String name, int batches, int width, int rows) {
-    List<Field> fields = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    for (int i = 0; i < width; i++) {
-      fields.addAll(MARKET.fields());
-      columns.addAll(market(rows).columns());
+  Path file(String name) {
+    if (!given.isEmpty() && Files.exists(Path.of(given, name))) {
+      return Path.of(given, name).toAbsolutePath();
     }
-    write(
-        name,
-        Compression.NONE,
-        Collections.nCopies(batches, RecordBatch.of(Schema.of(fields), columns)));
+    if (RECIPES.containsKey(name) && written.add(name)) {
+      write(name, RECIPES.get(name));
+    }
+    return folder.resolve(name);
   }
 
-  static Path file(Path folder, String name) {
-    return folder.resolve(name + ".arrows");
-  }
-
-  private void write(String name, Compression compression, List<RecordBatch> batches) {
+  /** Aligned to 8 bytes, as other libraries write. */
+  private void write(String name, Recipe recipe) {
+    var random = new Batches();
+    List<RecordBatch> batches =
+        Stream.generate(() -> recipe.next.apply(random)).limit(recipe.batches).toList();
+    Format format = name.endsWith(".arrow") ? Format.FILE : Format.STREAM;
     ArrowFlux.write(
-            file(folder, name),
+            folder.resolve(name),
             ArrowStream.of(batches.get(0).schema(), Flux.fromIterable(batches)),
-            EncodeOptions.defaults().withAlignment(8).withCompression(compression))
+            EncodeOptions.defaults().withAlignment(8).withFormat(format))
         .block();
-  }
-
-  private RecordBatch market(int rows) {
-    BatchBuilder batch = RecordBatch.builder(MARKET);
-    for (int row = 0; row < rows; row++) {
-      micros += random.nextInt(1, 1000);
-      price += random.nextGaussian(0, 0.01);
-      long cents = Math.round(price * 100);
-      batch.addRow(
-          micros,
-          random.nextLong(1, 10_000),
-          cents / 100.0,
-          (cents + random.nextInt(1, 10)) / 100.0,
-          symbols.get(random.nextInt(symbols.size())),
-          random.nextBoolean());
-    }
-    return batch.build();
-  }
-
-  private RecordBatch wide() {
-    List<Field> fields = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    for (int i = 0; i < 500; i++) {
-      Column column =
-          i % 2 == 0
-              ? Column.of(DataType.INT64, random.longs(64, 0, 1_000_000).boxed().toArray())
-              : Column.of(DataType.FLOAT64, random.doubles(64).boxed().toArray());
-      fields.add(Field.nullable("c" + i, column.type()));
-      columns.add(column);
-    }
-    return RecordBatch.of(Schema.of(fields), columns);
-  }
-
-  private String newSymbol() {
-    return random
-        .ints(random.nextInt(3, 6), 'A', 'Z' + 1)
-        .mapToObj(Character::toString)
-        .collect(Collectors.joining());
   }
 }
