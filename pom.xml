@@ -246,6 +246,15 @@
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <ignoreMissingClasses>true</ignoreMissingClasses>
+                <!-- Rows<T> takes more than records, which no compiled program can notice. -->
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>CLASS_GENERIC_TEMPLATE_CHANGED</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
                 <!-- The packages that no module-info.java exports to users. -->
                 <excludes>
                   <exclude>io.arrowflux.*.internal</exclude>
@@ -255,7 +264,9 @@
                   <exclude>io.arrowflux.ipc.decode</exclude>
                   <exclude>io.arrowflux.ipc.encode</exclude>
                   <exclude>io.arrowflux.ipc.format</exclude>
+                  <exclude>io.arrowflux.ipc.framing</exclude>
                   <exclude>io.arrowflux.memory</exclude>
+                  <exclude>io.arrowflux.work</exclude>
                   <exclude>io.arrowflux.transport.channel</exclude>
                   <exclude>io.arrowflux.transport.guard</exclude>
                   <exclude>io.arrowflux.transport.media</exclude>

@@ -21,4 +21,6 @@ module io.arrowflux.codec {
       io.arrowflux.transport;
   exports io.arrowflux.rows.internal to
       io.arrowflux.transport;
+  exports io.arrowflux.ipc.framing to
+      io.arrowflux.transport;
 }

@@ -9,6 +9,8 @@ import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -99,7 +101,7 @@ public final class ArrowFlux {
    * goes out at once, and each batch as soon as it comes. A batch with other fields is an error.
    */
   public static Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
-    return Encoding.encode(stream.schema(), stream.batches(), options);
+    return Encoding.encode(stream.schema(), stream.batches(), options, Metadata.EMPTY);
   }
 
   /** Encodes with the default options; see {@link #encode(ArrowStream, EncodeOptions)}. */
@@ -120,7 +122,7 @@ public final class ArrowFlux {
 
   /** Encodes with the first batch's schema. With no batch, the stream has no columns. */
   public static Flux<ByteBuffer> encode(Publisher<RecordBatch> batches, EncodeOptions options) {
-    return Encoding.encode(null, batches, options);
+    return Encoding.encode(null, batches, options, Metadata.EMPTY);
   }
 
   /** Reads with the default options; see {@link #read(Path, DecodeOptions)}. */
@@ -131,6 +133,10 @@ public final class ArrowFlux {
   /**
    * Reads a file of any size by its footer, or a stream front to back. Reading happens on {@code
    * Schedulers.boundedElastic()}, and can fail with an {@link java.io.IOException}.
+   *
+   * <p>With {@link DecodeOptions#withZeroCopy}, the file is mapped and the batches are views of it.
+   * It may then be replaced, as {@link #write} does, but not changed in place: they would show the
+   * new bytes, and throw an {@link InternalError} past a new end.
    */
   public static Flux<RecordBatch> read(Path path, DecodeOptions options) {
     return Decoding.ofMessages(PathSource.messages(path, options), options).batches();
@@ -155,7 +161,7 @@ public final class ArrowFlux {
 
   /**
    * Writes to a path, on {@code Schedulers.boundedElastic()}. The file appears under its name, in
-   * place of any that was there, only when it is complete.
+   * place of any that was there, only when it is complete and on disk.
    */
   public static Mono<Void> write(Path path, ArrowStream stream, EncodeOptions options) {
     return PathSink.write(path, encode(stream, options));
@@ -184,6 +190,47 @@ public final class ArrowFlux {
    */
   public static Flux<Frame> frames(Path path, DecodeOptions options) {
     return Decoding.ofMessages(PathSource.messages(path, options), options).frames();
+  }
+
+  /** Encodes with the default options; see {@link #encodeFrames(ArrowStream, EncodeOptions)}. */
+  public static Flux<Frame> encodeFrames(ArrowStream stream) {
+    return encodeFrames(stream, EncodeOptions.defaults());
+  }
+
+  /**
+   * Encodes into whole messages, for gRPC, RSocket or a queue: the schema, each batch after its
+   * dictionaries, and the end. They are always a stream's, whatever format the options name.
+   */
+  public static Flux<Frame> encodeFrames(ArrowStream stream, EncodeOptions options) {
+    return Encoding.frames(stream.schema(), stream.batches(), options);
+  }
+
+  /** Decodes with the default options; see {@link #decodeFrames(Publisher, DecodeOptions)}. */
+  public static Flux<RecordBatch> decodeFrames(Publisher<? extends Frame> frames) {
+    return decodeFrames(frames, DecodeOptions.defaults());
+  }
+
+  /**
+   * Decodes whole messages, with the same dictionaries, compression and checks as for bytes. {@link
+   * ArrowMessages#frame} makes one of what has arrived.
+   */
+  public static Flux<RecordBatch> decodeFrames(
+      Publisher<? extends Frame> frames, DecodeOptions options) {
+    return Decoding.ofFrames(frames, options, Guard.NONE).batches();
+  }
+
+  /** With the default options; see {@link #decodeFrames(Publisher, DecodeOptions, Function)}. */
+  public static <T> Flux<T> decodeFrames(
+      Publisher<? extends Frame> frames, Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return decodeFrames(frames, DecodeOptions.defaults(), scope);
+  }
+
+  /** Decodes frames in a scope, as {@link #decode(Publisher, DecodeOptions, Function)} does. */
+  public static <T> Flux<T> decodeFrames(
+      Publisher<? extends Frame> frames,
+      DecodeOptions options,
+      Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return Decoding.ofFrames(frames, options, Guard.NONE).scoped(withStream(scope));
   }
 
   /** Writes frames in today's framing, with their metadata and bodies untouched. */

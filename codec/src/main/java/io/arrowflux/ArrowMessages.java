@@ -1,23 +1,21 @@
 package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.decode.Framer;
-import io.arrowflux.ipc.decode.Message;
-import io.arrowflux.ipc.decode.StreamReader;
-import io.arrowflux.ipc.encode.StreamWriter;
+import io.arrowflux.ipc.encode.Encoder;
+import io.arrowflux.ipc.format.Framing;
+import io.arrowflux.ipc.framing.FileOrder;
+import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.ipc.framing.Storage;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * Encodes and decodes one message at a time, for queues and RPC. All is synchronous, and
@@ -42,15 +40,12 @@ public final class ArrowMessages {
   /** Any number of batches as a self-contained stream or, if the options say so, a file. */
   public static byte[] encodeStream(
       Schema schema, List<RecordBatch> batches, EncodeOptions options) {
-    var writer = new StreamWriter(schema, options);
+    ArrowEncoder encoder = ArrowEncoder.create(schema, options);
     List<ByteBuffer> chunks = new ArrayList<>();
-    for (RecordBatch batch : batches) {
-      Work.runHere(writer.write(batch));
-      chunks.addAll(drain(writer));
-    }
-    Work.runHere(writer.finish());
-    chunks.addAll(drain(writer));
-    return join(chunks);
+    batches.forEach(batch -> chunks.addAll(encoder.encode(batch)));
+    chunks.addAll(encoder.finish());
+    byte[] bytes = join(chunks);
+    return options.format() == Format.FILE ? withDictionariesFirst(bytes) : bytes;
   }
 
   /** The batches of a whole stream or file. */
@@ -60,31 +55,21 @@ public final class ArrowMessages {
 
   /** The batches of a whole stream or file. */
   public static List<RecordBatch> decodeStream(ByteBuffer bytes, DecodeOptions options) {
-    return read(
-        bytes,
-        Framer.create(options),
-        new StreamReader(options, false),
-        RecordBatch.class,
-        Integer.MAX_VALUE,
-        options);
+    return read(ArrowDecoder.create(options), bytes);
   }
 
   /** A schema as one message, to go with bare batches. */
   public static byte[] encodeSchema(Schema schema) {
-    return join(drain(new StreamWriter(schema, EncodeOptions.defaults())));
+    return join(ArrowEncoder.create(schema).start());
   }
 
   /** The schema of a schema message, a stream or a file. */
   public static Schema decodeSchema(ByteBuffer bytes) {
-    DecodeOptions options = DecodeOptions.defaults();
-    return read(
-            bytes,
-            Framer.create(options),
-            new StreamReader(options, false),
-            Schema.class,
-            1,
-            options)
-        .get(0);
+    ArrowDecoder decoder = ArrowDecoder.create();
+    decoder.offer(bytes.duplicate());
+    decoder.endInput();
+    decoder.next();
+    return decoder.schema().orElseThrow();
   }
 
   /** A bare batch; see {@link #encodeBatch(RecordBatch, EncodeOptions)}. */
@@ -94,10 +79,9 @@ public final class ArrowMessages {
 
   /** A bare batch: its message, after those of any dictionaries that it uses. */
   public static byte[] encodeBatch(RecordBatch batch, EncodeOptions options) {
-    var writer = new StreamWriter(batch.schema(), options.withFormat(Format.STREAM));
-    drain(writer); // the schema
-    Work.runHere(writer.write(batch));
-    return join(drain(writer));
+    ArrowEncoder encoder = ArrowEncoder.create(batch.schema(), options.withFormat(Format.STREAM));
+    encoder.start();
+    return join(encoder.encode(batch));
   }
 
   /** A bare batch; see {@link #decodeBatch(Schema, ByteBuffer, DecodeOptions)}. */
@@ -112,20 +96,12 @@ public final class ArrowMessages {
    * @throws ArrowException unless the bytes hold exactly one batch that fits the schema
    */
   public static RecordBatch decodeBatch(Schema schema, ByteBuffer bytes, DecodeOptions options) {
-
-    var reader = new StreamReader(options, false);
-    reader.start(
-        StreamWriter.keepsDictionaryIds(schema)
+    Schema written =
+        Encoder.keepsDictionaryIds(schema)
             ? schema
-            : decodeSchema(ByteBuffer.wrap(encodeSchema(schema))));
+            : decodeSchema(ByteBuffer.wrap(encodeSchema(schema)));
     List<RecordBatch> batches =
-        read(
-            bytes,
-            Framer.afterSchema(options.withRequireEndMarker(false)),
-            reader,
-            RecordBatch.class,
-            Integer.MAX_VALUE,
-            options);
+        read(ArrowDecoder.afterSchema(written, options.withRequireEndMarker(false)), bytes);
     if (batches.size() != 1) {
       throw ArrowException.Kind.MISMATCH.because(
           "expected one record batch, found %d", batches.size());
@@ -133,37 +109,51 @@ public final class ArrowMessages {
     return batches.get(0);
   }
 
-  private static <T> List<T> read(
-      ByteBuffer bytes,
-      Framer framer,
-      StreamReader reader,
-      Class<T> wanted,
-      int most,
-      DecodeOptions options) {
-    ByteBuffer input = bytes.duplicate();
-    List<T> found = new ArrayList<>();
-    boolean stopped = false;
-    while (found.size() < most) {
-      Message message = reader.resume();
-      if (message == null && !stopped) {
-        message = input.hasRemaining() ? framer.next(input) : null;
-        message = message == null ? framer.nextAfterEnd() : message;
-      }
-      if (message == null) {
-        break;
-      }
-      stopped |= options.stopAtEndMarker() && message.kind() == Frame.Kind.END;
-      Work.runHere(reader.accept(message));
-      Object item = reader.poll();
-      if (wanted.isInstance(item)) {
-        found.add(wanted.cast(item));
-      }
-    }
-    return List.copyOf(found);
+  /**
+   * A frame with the default options; see {@link #frame(ByteBuffer, ByteBuffer, DecodeOptions)}.
+   */
+  public static Frame frame(ByteBuffer metadata, ByteBuffer body) {
+    return frame(metadata, body, DecodeOptions.defaults());
   }
 
-  private static List<ByteBuffer> drain(StreamWriter writer) {
-    return Stream.generate(writer::poll).takeWhile(Objects::nonNull).toList();
+  /**
+   * The frame that has this {@link Frame#metadata} and {@link Frame#body}; with neither, the end.
+   * The body is copied, unless the options say zero-copy.
+   *
+   * @throws ArrowException if the metadata is no message, the body too short, or either over a
+   *     limit
+   */
+  public static Frame frame(ByteBuffer metadata, ByteBuffer body, DecodeOptions options) {
+    return Message.of(metadata, body, options);
+  }
+
+  /**
+   * Eight bytes to send between two messages when a stream has failed, before closing. They
+   * announce a message that never comes, so every Arrow reader reports a cut instead of the end.
+   */
+  public static ByteBuffer failureMarker() {
+    return Framing.FAILURE_MARKER.toByteBuffer();
+  }
+
+  private static List<RecordBatch> read(ArrowDecoder decoder, ByteBuffer bytes) {
+    List<RecordBatch> batches = new ArrayList<>();
+    decoder.decode(bytes.duplicate(), batches::add);
+    decoder.finish(batches::add);
+    return List.copyOf(batches);
+  }
+
+  private static byte[] withDictionariesFirst(byte[] file) {
+    Storage storage = (offset, length) -> Bytes.of(file, (int) offset, length);
+    FileOrder order = FileOrder.dictionariesFirst(storage, file.length);
+    if (order == null) {
+      return file;
+    }
+    List<ByteBuffer> chunks = new ArrayList<>();
+    for (FileOrder.Span span : order.spans()) {
+      chunks.add(ByteBuffer.wrap(file, (int) span.offset(), (int) span.length()));
+    }
+    chunks.add(order.ending().toByteBuffer());
+    return join(chunks);
   }
 
   private static byte[] join(List<ByteBuffer> chunks) {

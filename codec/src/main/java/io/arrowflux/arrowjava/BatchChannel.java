@@ -1,30 +1,27 @@
 package io.arrowflux.arrowjava;
 
+import io.arrowflux.ArrowEncoder;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
-import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.encode.StreamWriter;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
-import org.jspecify.annotations.Nullable;
+import java.util.Iterator;
 
 /** One batch as a stream, read straight from the batch's own buffers. */
 final class BatchChannel implements ReadableByteChannel {
-  private final StreamWriter writer;
-  private @Nullable ByteBuffer chunk;
+  private final Iterator<ByteBuffer> chunks;
+  private ByteBuffer chunk = ByteBuffer.allocate(0);
 
   BatchChannel(RecordBatch batch) {
-    writer = new StreamWriter(batch.schema(), EncodeOptions.defaults());
-    Work.runHere(writer.write(batch));
+    chunks = ArrowEncoder.create(batch.schema()).encode(batch).iterator();
   }
 
   @Override
   public int read(ByteBuffer target) {
-    if (chunk == null || !chunk.hasRemaining()) {
-      chunk = writer.poll();
-    }
-    if (chunk == null) {
-      return -1;
+    if (!chunk.hasRemaining()) {
+      if (!chunks.hasNext()) {
+        return -1;
+      }
+      chunk = chunks.next();
     }
     int count = Math.min(chunk.remaining(), target.remaining());
     target.put(chunk.slice(chunk.position(), count));

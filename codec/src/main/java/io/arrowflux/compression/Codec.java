@@ -2,29 +2,72 @@ package io.arrowflux.compression;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.work.Work;
 
-/** Compresses one buffer at a time. Implementations keep no state, and any thread may call them. */
-public interface Codec {
-  Codec LZ4 = new Lz4Codec();
-  Codec ZSTD = new ZstdCodec();
+/** Compresses one buffer at a time. Any thread may call it. */
+public abstract class Codec {
+  @SuppressWarnings("ClassInitializationDeadlock") // the subclasses are reached only from here
+  public static final Codec LZ4 = new Lz4Codec();
 
-  /** Whether the library that it needs is there. */
-  boolean isAvailable();
+  @SuppressWarnings("ClassInitializationDeadlock")
+  public static final Codec ZSTD = new ZstdCodec();
 
-  /** False until a first use, which may block on loading a library, has finished. */
-  boolean isLoaded();
+  /** An event loop gets through this much in about a millisecond. */
+  private static final long LIGHT_BYTES = 256 << 10;
 
-  Bytes compress(Bytes input);
+  private static final int LARGEST_SCRATCH = 4 << 20;
+  private static final Spares<byte[]> SCRATCH = new Spares<>(() -> new byte[0], unwanted -> {});
+
+  Codec() {}
+
+  /** Where so many jobs, on so many uncompressed bytes, may run. */
+  public final Work.Weight weigh(int jobs, long bytes) {
+    if (jobs > 0 && !isLoaded()) {
+      return Work.Weight.BLOCKING;
+    }
+    return bytes > LIGHT_BYTES ? Work.Weight.HEAVY : Work.Weight.LIGHT;
+  }
+
+  /**
+   * A buffer as a compressed body holds it: its length, then a frame. The format also allows raw
+   * bytes in place of the frame, but Polars uses those where they lie, and needs 16-byte alignment.
+   */
+  public final Bytes compress(Bytes input) {
+    // Both codecs store what does not shrink, with a few bytes for each block.
+    long bound = Long.BYTES + 128L + input.length() + input.length() / 128;
+    byte[] scratch = SCRATCH.take();
+    if (scratch.length < bound) {
+      scratch = new byte[(int) Math.min(Bytes.MAX_LENGTH, bound)];
+    }
+    Bytes.putLong(scratch, 0, input.length());
+    Bytes stored = Bytes.of(scratch, 0, compress(input, scratch, Long.BYTES));
+    byte[] exact = stored.toArray();
+    if (scratch.length <= LARGEST_SCRATCH) {
+      SCRATCH.giveBack(scratch);
+    }
+    return Bytes.of(exact);
+  }
+
+  /** Writes a frame from an index on, and returns where it ends. */
+  abstract int compress(Bytes input, byte[] output, int start);
 
   /** The most bytes that one compressed byte can stand for. */
-  int greatestRatio();
+  public abstract int greatestRatio();
 
   /**
    * Fills {@code output} exactly.
    *
    * @throws ArrowException if the input is corrupt, or has another length
    */
-  void decompress(Bytes input, byte[] output);
+  public abstract void decompress(Bytes input, byte[] output);
+
+  /** False if its library was left out. */
+  public boolean isAvailable() {
+    return true;
+  }
+
+  /** False until a first use, which may block on loading a library, has finished. */
+  abstract boolean isLoaded();
 
   static ArrowException wrongLength(String codec, int announced, String actual) {
     return ArrowException.Kind.MALFORMED.because(

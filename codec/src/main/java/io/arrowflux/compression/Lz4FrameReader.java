@@ -4,6 +4,8 @@ import io.arrowflux.error.ArrowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import net.jpountz.xxhash.XXHash32;
+import net.jpountz.xxhash.XXHashFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads LZ4 frames into one array. That makes linked blocks, which pyarrow writes and Java's
@@ -20,16 +22,17 @@ final class Lz4FrameReader {
   private static final int CONTENT_SIZE = 0x08;
   private static final int CONTENT_CHECKSUM = 0x04;
   private static final int DICTIONARY_ID = 0x01;
+  private static final XXHash32 HASH = XXHashFactory.safeInstance().hash32();
 
   private final ByteBuffer input;
   private final byte[] output;
-  private final XXHash32 hash;
+  private final @Nullable Lz4NativeBlock nativeBlock;
   private int written;
 
-  Lz4FrameReader(ByteBuffer input, byte[] output, XXHash32 hash) {
+  Lz4FrameReader(ByteBuffer input, byte[] output, @Nullable Lz4NativeBlock nativeBlock) {
     this.input = input.order(ByteOrder.LITTLE_ENDIAN);
     this.output = output;
-    this.hash = hash;
+    this.nativeBlock = nativeBlock;
   }
 
   void readAll() {
@@ -66,7 +69,7 @@ final class Lz4FrameReader {
     }
     boolean sized = (flags & CONTENT_SIZE) != 0;
     long contentSize = sized ? input.getLong(take(Long.BYTES)) : 0;
-    int descriptorHash = hash.hash(input.array(), descriptor, input.position() - descriptor, 0);
+    int descriptorHash = HASH.hash(input.array(), descriptor, input.position() - descriptor, 0);
     if (input.get(take(1)) != (byte) (descriptorHash >> Byte.SIZE)) {
       throw corrupt("its header's checksum differs");
     }
@@ -78,7 +81,7 @@ final class Lz4FrameReader {
       throw corrupt("its content size is wrong");
     }
     if ((flags & CONTENT_CHECKSUM) != 0
-        && nextInt() != hash.hash(output, frameStart, written - frameStart, 0)) {
+        && nextInt() != HASH.hash(output, frameStart, written - frameStart, 0)) {
       throw corrupt("its content's checksum differs");
     }
   }
@@ -86,15 +89,26 @@ final class Lz4FrameReader {
   private void readBlock(int header, int flags, int frameStart) {
     int length = header & Integer.MAX_VALUE;
     int start = take(length);
-    if ((flags & BLOCK_CHECKSUMS) != 0 && nextInt() != hash.hash(input.array(), start, length, 0)) {
+    if ((flags & BLOCK_CHECKSUMS) != 0 && nextInt() != HASH.hash(input.array(), start, length, 0)) {
       throw corrupt("a block's checksum differs");
     }
     if (header < 0) { // stored as it is
       written = Lz4Block.copyLiterals(input.array(), start, length, output, written);
     } else {
-      int windowStart = (flags & INDEPENDENT_BLOCKS) != 0 ? written : frameStart;
-      written = Lz4Block.decode(input.array(), start, start + length, output, written, windowStart);
+      written =
+          decodeBlock(
+              start, start + length, (flags & INDEPENDENT_BLOCKS) != 0 ? written : frameStart);
     }
+  }
+
+  private int decodeBlock(int start, int end, int windowStart) {
+    int quick =
+        nativeBlock == null
+            ? Lz4NativeBlock.DECLINED
+            : nativeBlock.decode(input.array(), start, end, output, written, windowStart);
+    return quick == Lz4NativeBlock.DECLINED
+        ? Lz4Block.decode(input.array(), start, end, output, written, windowStart)
+        : quick;
   }
 
   private int nextInt() {

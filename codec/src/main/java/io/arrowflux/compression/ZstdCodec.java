@@ -9,7 +9,7 @@ import io.arrowflux.memory.Bytes;
 import java.nio.ByteBuffer;
 
 /** ZSTD through zstd-jni, which users may exclude. */
-final class ZstdCodec implements Codec {
+final class ZstdCodec extends Codec {
   /** A block of four bytes can repeat one byte 128 Ki times. */
   private static final int GREATEST_RATIO = 32 << 10;
 
@@ -29,7 +29,7 @@ final class ZstdCodec implements Codec {
   }
 
   @Override
-  public boolean isLoaded() {
+  boolean isLoaded() {
     return loaded;
   }
 
@@ -39,9 +39,9 @@ final class ZstdCodec implements Codec {
   }
 
   @Override
-  public Bytes compress(Bytes input) {
+  int compress(Bytes input, byte[] output, int start) {
     load();
-    return Jni.compress(input.toArrayBacked());
+    return Jni.compress(input.toArrayBacked(), output, start);
   }
 
   @Override
@@ -68,26 +68,36 @@ final class ZstdCodec implements Codec {
   /** The only class that names the library's types, so that all others load without it. */
   @SuppressWarnings("ByteBufferBackingArray") // toArrayBacked wraps the whole array
   private static final class Jni {
+    private static final Spares<ZstdCompressCtx> COMPRESSORS =
+        new Spares<>(() -> new ZstdCompressCtx().setLevel(LEVEL), ZstdCompressCtx::close);
+    private static final Spares<ZstdDecompressCtx> DECOMPRESSORS =
+        new Spares<>(ZstdDecompressCtx::new, ZstdDecompressCtx::close);
+
     static void load() {
-      Bytes sample = compress(ByteBuffer.allocate(1));
-      decompress(sample.toArrayBacked(), new byte[1]);
+      byte[] sample = new byte[128];
+      int end = compress(ByteBuffer.allocate(1), sample, 0);
+      decompress(ByteBuffer.wrap(sample, 0, end), new byte[1]);
     }
 
-    static Bytes compress(ByteBuffer input) {
-      byte[] output =
-          new byte[(int) Math.min(Bytes.MAX_LENGTH, Zstd.compressBound(input.remaining()))];
-      try (var context = new ZstdCompressCtx()) {
-        context.setLevel(LEVEL);
-        return Bytes.of(
-            output,
-            0,
-            context.compressByteArray(
-                output, 0, output.length, input.array(), input.position(), input.remaining()));
+    static int compress(ByteBuffer input, byte[] output, int start) {
+      ZstdCompressCtx context = COMPRESSORS.take();
+      try {
+        return start
+            + context.compressByteArray(
+                output,
+                start,
+                output.length - start,
+                input.array(),
+                input.position(),
+                input.remaining());
+      } finally {
+        COMPRESSORS.giveBack(context);
       }
     }
 
     static void decompress(ByteBuffer input, byte[] output) {
-      try (var context = new ZstdDecompressCtx()) {
+      ZstdDecompressCtx context = DECOMPRESSORS.take();
+      try {
         int length =
             context.decompressByteArray(
                 output, 0, output.length, input.array(), input.position(), input.remaining());
@@ -99,6 +109,8 @@ final class ZstdCodec implements Codec {
             ? Codec.wrongLength("ZSTD", output.length, "more")
             : new ArrowException(
                 ArrowException.Kind.MALFORMED, "a ZSTD frame is corrupt: " + e.getMessage(), e);
+      } finally {
+        DECOMPRESSORS.giveBack(context);
       }
     }
   }

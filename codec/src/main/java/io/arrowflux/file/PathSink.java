@@ -1,124 +1,161 @@
 package io.arrowflux.file;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.arrowflux.ipc.format.Framing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.UUID;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
 import reactor.core.scheduler.Schedulers;
 
-/** Writes chunks to a path, where they appear only once all are written. */
+/** Writes chunks to a path: to a file's replacement, or straight into a pipe or device. */
 public final class PathSink {
   private static final int CHUNKS_AHEAD = 16;
+  private static final int MOST_LINKS = 40;
 
-  private final Path target;
+  /** Where {@code /dev/stdout} leads. The file behind it is the shell's to replace, not ours. */
+  private static final Pattern DESCRIPTORS = Pattern.compile("/dev/fd|/proc/.+/fd");
 
-  /** Null for a pipe or device, which cannot be replaced and is written directly. */
-  private final @Nullable Path temporary;
-
-  private final FileChannel channel;
+  private final Path path;
   private final AtomicInteger unwrittenChunks = new AtomicInteger();
+  private volatile @Nullable Replacement replacement;
+  private volatile @Nullable FileChannel channel;
+  private volatile boolean cancelled;
 
-  private PathSink(Path path) throws IOException {
-    boolean exists = Files.exists(path);
-    if (exists && !Files.isRegularFile(path)) {
-      target = path;
-      temporary = null;
-      channel = FileChannel.open(path, StandardOpenOption.WRITE);
-      return;
-    }
-    target = exists ? path.toRealPath() : path;
-    temporary = target.resolveSibling(".arrowflux-" + UUID.randomUUID() + ".part");
-    try {
-      channel =
-          FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW);
-    } catch (NoSuchFileException e) { // the caller does not know the temporary name
-      throw (IOException) new NoSuchFileException(path.toString()).initCause(e);
-    } catch (AccessDeniedException e) {
-      throw (IOException) new AccessDeniedException(path.toString()).initCause(e);
-    }
+  private PathSink(Path path) {
+    this.path = path;
   }
 
   public static Mono<Void> write(Path path, Flux<ByteBuffer> chunks) {
     return Mono.defer(
         () -> {
-          // Shared, so that a cancellation that races with opening the file can still remove it.
-          Mono<PathSink> opened =
-              Mono.fromCallable(() -> new PathSink(path))
-                  .subscribeOn(Schedulers.boundedElastic())
-                  .cache();
-          Mono<Void> discard = opened.flatMap(sink -> blocking(sink::discard)).onErrorComplete();
-          return opened
-              .flatMap(sink -> sink.writeAll(chunks).then(blocking(sink::commit)))
-              .onErrorResume(error -> discard.then(Mono.error(error)))
-              .doOnCancel(discard::subscribe);
+          var sink = new PathSink(path);
+          return sink.blocking(sink::open)
+              .then(sink.writeAll(chunks))
+              .then(sink.blocking(sink::commit))
+              .onErrorResume(error -> sink.blocking(sink::discard).then(Mono.error(error)))
+              .doFinally(sink::discardIfCancelled)
+              .doOnCancel(() -> sink.cancelled = true);
         });
   }
 
+  static void writeFully(FileChannel to, ByteBuffer chunk) throws IOException {
+    while (chunk.hasRemaining()) {
+      to.write(chunk);
+    }
+  }
+
+  private void open() throws IOException {
+    Path target = replaceableTarget();
+    if (target == null) {
+      channel = FileChannel.open(path, WRITE, Files.isRegularFile(path) ? APPEND : WRITE);
+    } else {
+      var opened = new Replacement(target);
+      replacement = opened;
+      channel = opened.channel;
+      opened.copyAttributes();
+    }
+  }
+
+  /** Follows links, also to a file that is not there yet. Null for what must be written into. */
+  private @Nullable Path replaceableTarget() throws IOException {
+    Path target = path;
+    for (int links = 0; !isDescriptor(target); links++) {
+      if (!Files.isSymbolicLink(target)) {
+        return Files.exists(target) && !Files.isRegularFile(target) ? null : target;
+      }
+      if (links == MOST_LINKS) {
+        throw new FileSystemException(path.toString(), null, "Too many levels of symbolic links");
+      }
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return null;
+  }
+
+  private static boolean isDescriptor(Path path) throws IOException {
+    Path folder = path.toAbsolutePath().getParent();
+    return folder != null
+        && Files.exists(folder)
+        && DESCRIPTORS.matcher(folder.toRealPath().toString()).matches();
+  }
+
   private Mono<Void> writeAll(Flux<ByteBuffer> chunks) {
-    return blocking(this::keepPermissions)
-        .thenMany(chunks)
+    return chunks
         .doOnNext(chunk -> unwrittenChunks.incrementAndGet())
         .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
         .handle(
             (chunk, sink) -> {
               try {
-                while (chunk.hasRemaining()) {
-                  channel.write(chunk);
-                }
+                writeFully(Objects.requireNonNull(channel), chunk);
                 unwrittenChunks.decrementAndGet();
               } catch (IOException e) {
-                sink.error(e);
+                if (!cancelled) {
+                  sink.error(e);
+                }
               }
             })
         .then();
   }
 
-  /** A private file that is replaced stays private. */
-  private void keepPermissions() throws IOException {
-    if (temporary != null
-        && Files.exists(target)
-        && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
-      Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
-    }
-  }
-
   private void commit() throws IOException {
-    channel.close();
-    if (temporary != null) {
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+    Replacement file = replacement;
+    if (file == null) {
+      Objects.requireNonNull(channel).close();
+    } else {
+      file.commit();
     }
   }
 
-  private void discard() throws IOException {
-    try (channel) {
-      // A pipe cannot be taken back, and its reader would take a close between messages for the
-      // end.
-      if (temporary == null && unwrittenChunks.get() == 0) {
-        channel.write(Framing.FAILURE_MARKER.toByteBuffer());
-      }
-    } finally {
-      if (temporary != null) {
-        Files.deleteIfExists(temporary);
+  /** At once where it may, since a program that is told to stop cancels and then exits. */
+  private void discardIfCancelled(SignalType signal) {
+    if (signal == SignalType.CANCEL) {
+      if (replacement == null || Schedulers.isInNonBlockingThread()) {
+        Schedulers.boundedElastic().schedule(this::discard);
+      } else {
+        discard();
       }
     }
   }
 
-  private static Mono<Void> blocking(FileAction action) {
+  private void discard() {
+    Replacement file = replacement;
+    try (FileChannel open = channel) {
+      if (file != null) {
+        file.discard();
+      } else if (open != null && unwrittenChunks.getAndIncrement() == 0) {
+        // A pipe's reader would take a close between two messages for the end.
+        open.write(Framing.FAILURE_MARKER.toByteBuffer());
+      }
+    } catch (IOException e) {
+      // The failure that led here is the one to tell.
+    }
+  }
+
+  /** An action that a cancellation overtakes cleans up after itself. */
+  private Mono<Void> blocking(FileAction action) {
     return Mono.fromCallable(
             () -> {
-              action.run();
+              try {
+                action.run();
+              } catch (IOException e) {
+                if (!cancelled) {
+                  throw e;
+                }
+              }
+              if (cancelled) {
+                discard();
+              }
               return action;
             })
         .subscribeOn(Schedulers.boundedElastic())

@@ -1,16 +1,17 @@
 package io.arrowflux.file;
 
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.decode.FileMessages;
-import io.arrowflux.ipc.decode.Framer;
-import io.arrowflux.ipc.decode.Message;
-import io.arrowflux.memory.Bytes;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.FileMessages;
+import io.arrowflux.ipc.framing.FramedBytes;
+import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -22,27 +23,34 @@ import reactor.util.context.Context;
 
 /** Reads the messages at a path: a complete file by its footer, and anything else front to back. */
 public final class PathSource {
-  /** The JDK stages each read in a direct buffer of the same size, which the thread then keeps. */
-  private static final int READ_BYTES = 256 << 10;
-
-  private final Path path;
   private final FileChannel channel;
   private final DecodeOptions options;
+
+  /** 0 for a pipe or device. */
+  private final long size;
+
+  private final @Nullable MappedStorage mapped;
   private boolean opened;
   private @Nullable FileMessages byFooter;
 
   private final Framer framer;
-  private final ByteBuffer chunk = ByteBuffer.allocate(READ_BYTES).flip();
-  private boolean ended;
+  private final FramedBytes inOrder;
+  private @Nullable ByteBuffer chunk;
+  private long position;
 
   private PathSource(Path path, DecodeOptions options) throws IOException {
-    this.path = path;
-    this.options = options;
-    framer = Framer.create(options.withZeroCopy(false)); // the chunk is reused
     if (Files.isDirectory(path)) { // it would open, and then fail without naming the path
       throw new FileSystemException(path.toString(), null, "Is a directory");
     }
+    boolean regular = Files.isRegularFile(path);
     channel = FileChannel.open(path);
+    size = regular ? channel.size() : 0;
+    boolean maps =
+        options.zeroCopy() && size > 0 && path.getFileSystem().equals(FileSystems.getDefault());
+    mapped = maps ? new MappedStorage(channel, size) : null;
+    this.options = options.withZeroCopy(maps); // any other chunk is reused
+    framer = Framer.create(this.options, Account.UNLIMITED);
+    inOrder = new FramedBytes(framer);
   }
 
   public static Flux<Message> messages(Path path, DecodeOptions options) {
@@ -72,42 +80,40 @@ public final class PathSource {
     if (!opened) {
       opened = true;
       byFooter =
-          Files.isRegularFile(path)
-              ? FileMessages.open(this::readAt, channel.size(), options)
-              : null;
+          FileMessages.open(mapped == null ? new ChannelStorage(channel) : mapped, size, options);
     }
     if (byFooter != null) {
       return byFooter.next();
     }
-    while (!ended) {
-      Message message = framer.next(chunk);
-      if (message != null) {
-        return message;
+    Message message = inOrder.poll();
+    while (message == null && !inOrder.hasEnded()) {
+      int skipped = framer.skip(Math.max(0, size - position));
+      position += skipped;
+      ByteBuffer next = mapped == null ? read(skipped > 0) : window(mapped);
+      position += next.remaining();
+      if (next.hasRemaining()) {
+        inOrder.offer(next);
+      } else {
+        inOrder.end();
       }
-      ended = channel.read(chunk.clear()) < 0;
-      chunk.flip();
+      message = inOrder.poll();
     }
-    return framer.nextAfterEnd();
+    return message;
   }
 
-  private Bytes readAt(long offset, int length) {
-    byte[] bytes = new byte[length];
-    try {
-      for (int filled = 0; filled < length; ) {
-        int count =
-            channel.read(
-                ByteBuffer.wrap(bytes, filled, Math.min(READ_BYTES, length - filled)),
-                offset + filled);
-        if (count < 0) {
-          throw ArrowException.Kind.TRUNCATED.because(
-              "the file shrank while it was read, and lacks %d bytes", length - filled);
-        }
-        filled += count;
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private ByteBuffer window(MappedStorage of) {
+    return of.view(position, (int) Math.min(MappedStorage.WINDOW_BYTES, size - position));
+  }
+
+  private ByteBuffer read(boolean seek) throws IOException {
+    if (chunk == null) {
+      chunk = ByteBuffer.allocate(ChannelStorage.READ_BYTES);
     }
-    return Bytes.of(bytes);
+    if (seek) {
+      channel.position(position);
+    }
+    channel.read(chunk.clear());
+    return chunk.flip();
   }
 
   /** Cancellation may come from an event loop, and closing waits for a read in progress. */

@@ -1,71 +1,74 @@
 package io.arrowflux.flux;
 
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.decode.Framer;
-import io.arrowflux.ipc.decode.Message;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.Message;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Publisher;
-import reactor.core.Exceptions;
 import reactor.util.concurrent.Queues;
 
 /**
- * Frames chunks. A borrowed chunk is framed whole before {@code onNext} returns, which copies each
- * byte once, into its message. A zero-copy chunk is kept, and framed as messages are wanted.
+ * Frames chunks. A borrowed chunk is framed before {@code onNext} returns, which copies each byte
+ * once, into its message; if memory is refused, the rest of it is put aside. That rest, like a
+ * zero-copy chunk, is framed as messages are wanted.
  */
 final class ChunkInput implements MessageInput<ByteBuffer> {
   /** How much of a large chunk is framed before the subscriber gets to take some. */
   private static final int PROGRESS_BYTES = 256 << 10;
 
   private final Framer framer;
+  private final Account account;
   private final boolean zeroCopy;
-  private final @Nullable WatchedSource watcher;
   private final Queue<Message> framed = Queues.<Message>unbounded(64).get();
   private volatile @Nullable Throwable failure;
   private volatile @Nullable ByteBuffer kept;
-  private volatile boolean reported;
+  private volatile long partialBytes;
 
-  ChunkInput(Publisher<? extends ByteBuffer> source, DecodeOptions options) {
-    framer = Framer.create(options);
+  ChunkInput(DecodeOptions options, Account account) {
+    this.account = account;
+    framer = Framer.create(options, account);
     zeroCopy = options.zeroCopy();
-    watcher = source instanceof WatchedSource watched ? watched : null;
   }
 
   @Override
   public void offer(ByteBuffer chunk, Runnable progress) {
     ByteBuffer cursor = chunk.duplicate().order(ByteOrder.LITTLE_ENDIAN);
-    if (zeroCopy) {
-      kept = cursor;
-      return;
-    }
-    int shown = cursor.position();
-    for (Message message = frame(cursor); message != null; message = frame(cursor)) {
-      framed.add(message);
-      if (cursor.position() - shown >= PROGRESS_BYTES) {
-        shown = cursor.position();
-        progress.run();
+    try {
+      if (zeroCopy) {
+        kept = cursor;
+      } else {
+        frameBorrowed(cursor, progress);
       }
+    } catch (RuntimeException | Error e) {
+      failure = e;
     }
   }
 
   @Override
   public @Nullable Message poll() {
-    Throwable failed = failure; // read first, so that it cannot overtake a message
-    Message message = framed.poll();
+    // Both are read first, so that neither can overtake a message.
+    Throwable failed = failure;
     ByteBuffer cursor = kept;
-    if (message == null && cursor != null) {
-      message = frame(cursor);
-      failed = failure;
-      if (message == null) {
-        kept = null;
-      }
+    Message message = framed.poll();
+    if (message != null) {
+      return message;
     }
-    if (message == null && failed != null) {
-      throw Exceptions.propagate(failed);
+    if (failed instanceof Error error) {
+      throw error;
     }
-    return message;
+    if (failed != null) {
+      throw (RuntimeException) failed;
+    }
+    return cursor == null ? null : frameKept(cursor);
+  }
+
+  @Override
+  public boolean awaitsMemory() {
+    return kept != null;
   }
 
   @Override
@@ -74,29 +77,42 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   }
 
   @Override
-  public long reservedBytes() {
-    return framer.reservedBytes();
+  public long partialBytes() {
+    return partialBytes;
   }
 
-  @Override
-  public void beforeRequest(long reservedBytes) {
-    if (watcher != null) {
-      reported = reservedBytes > 0;
-      watcher.decoderHolds(reservedBytes);
+  private void frameBorrowed(ByteBuffer cursor, Runnable progress) {
+    int shown = cursor.position();
+    for (Message message = frame(cursor); message != null; message = frame(cursor)) {
+      framed.add(message);
+      // Once a schema is read, the framer knows which columns to skip.
+      if (cursor.position() - shown >= PROGRESS_BYTES || message.kind() == Frame.Kind.SCHEMA) {
+        shown = cursor.position();
+        progress.run();
+      }
     }
+    if (cursor.hasRemaining()) {
+      account.adjust(cursor.remaining());
+      kept = ByteBuffer.allocate(cursor.remaining()).put(cursor).flip();
+    }
+  }
+
+  private @Nullable Message frameKept(ByteBuffer cursor) {
+    Message message = frame(cursor);
+    if (message == null && !cursor.hasRemaining()) {
+      kept = null;
+      account.adjust(zeroCopy ? 0 : -cursor.capacity());
+    }
+    return message;
   }
 
   private @Nullable Message frame(ByteBuffer cursor) {
-    try {
-      Message message = framer.next(cursor);
-      if (message != null && watcher != null && reported) {
-        reported = false;
-        watcher.decoderHolds(0);
-      }
-      return message;
-    } catch (Throwable e) {
-      failure = e;
-      return null;
+    Message message = framer.next(cursor);
+    long held = message == null ? framer.partialBytes() : 0;
+    if (held != partialBytes) {
+      partialBytes = held;
+      account.guard().holdsPartial(held);
     }
+    return message;
   }
 }

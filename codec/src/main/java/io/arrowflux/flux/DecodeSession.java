@@ -1,125 +1,83 @@
 package io.arrowflux.flux;
 
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.decode.Message;
-import io.arrowflux.ipc.decode.MessageReader;
+import io.arrowflux.ipc.decode.Decoder;
+import io.arrowflux.ipc.decode.Event;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.Guard;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscription;
-import reactor.core.CoreSubscriber;
-import reactor.core.Exceptions;
 import reactor.util.context.Context;
 
 /**
- * One pass over one input. Subscribers take turns at it, each through an {@link Outlet}: one for a
- * schema, the next for that schema's batches, and so on. It requests one item from the source at a
- * time, and only when an outlet has demand and all that came before was delivered.
+ * One pass over one input, from an {@link Inlet} through a {@link Decoder}. Subscribers take turns
+ * at it, each through an {@link Outlet}: one for a schema, the next for that schema's batches, and
+ * so on. The source is asked for more only when an outlet has demand.
  */
-final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
-  private final Publisher<? extends I> source;
-  private final MessageInput<I> input;
-  private final MessageReader reader;
-  private final boolean stopAtEndMarker;
+final class DecodeSession<I> extends DrainLoop {
+  /** What is decoded, under which options and guard. */
+  record Source<I>(
+      Publisher<? extends I> items,
+      Function<Account, MessageInput<I>> inputs,
+      DecodeOptions options,
+      Guard guard) {}
 
+  private final Publisher<? extends I> items;
+  private final Account account;
+  private final Inlet<I> inlet;
+  private final Workers workers;
+  private final Consumer<Throwable> lastResort;
   private final Queue<Outlet<?>> outlets = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean subscribed = new AtomicBoolean();
-  private final AtomicBoolean requestIsDue = new AtomicBoolean();
-  private Context context = Context.empty();
-
-  private volatile @Nullable Subscription upstream;
-  private volatile boolean awaitingItem;
-  private volatile boolean sourceEnded;
-  private volatile @Nullable Throwable sourceError;
   private volatile boolean closed;
 
   // The loop's own.
+  private @Nullable Decoder decoder;
   private @Nullable Outlet<?> outlet;
-  private @Nullable Object next;
-  private boolean sawEndMarker;
-  private boolean finished;
+  private @Nullable Event next;
   private @Nullable Throwable error;
 
+  /** The charge for what was delivered, which counts until the subscriber asks for more. */
+  private long deliveredBytes;
+
+  /** {@code lastResort} takes what a subscriber throws when no outlet is left to fail. */
   DecodeSession(
-      Publisher<? extends I> source,
-      MessageInput<I> input,
-      MessageReader reader,
-      DecodeOptions options) {
-    super(options::scheduler);
-    this.source = source;
-    this.input = input;
-    this.reader = reader;
-    stopAtEndMarker = options.stopAtEndMarker();
+      Source<I> source, Decoder.Mode mode, Context context, Consumer<Throwable> lastResort) {
+    this.lastResort = lastResort;
+    items = source.items;
+    account = new Account(source.guard, this::drain);
+    inlet = new Inlet<>(source.inputs.apply(account), context, source.guard, this::drain);
+    decoder = new Decoder(inlet, mode, source.options, account);
+    workers = new Workers(source.options::scheduler, this::drain);
   }
 
   /** Gives an outlet its turn, which ends that of the one before. */
   void attach(Outlet<?> newOutlet) {
     outlets.add(newOutlet);
     if (subscribed.compareAndSet(false, true)) {
-      context = newOutlet.context();
-      source.subscribe(this);
+      items.subscribe(inlet);
     }
     drain();
   }
 
   void close() {
     closed = true;
-    cancelSource();
+    stopInput();
     drain();
-  }
-
-  @Override
-  public Context currentContext() {
-    return context;
-  }
-
-  @Override
-  public void onSubscribe(Subscription subscription) {
-    upstream = subscription;
-    if (closed) {
-      cancelSource();
-    }
-    drain();
-  }
-
-  @Override
-  public void onNext(I item) {
-    if (closed || sourceEnded) {
-      return;
-    }
-    if (!awaitingItem) {
-      cancelSource();
-      onError(Exceptions.failWithOverflow());
-      return;
-    }
-    input.offer(item, this::drain);
-    awaitingItem = false;
-    drain();
-  }
-
-  @Override
-  public void onError(Throwable failure) {
-    sourceError = failure;
-    onComplete();
-  }
-
-  @Override
-  public void onComplete() {
-    sourceEnded = true;
-    drain();
-  }
-
-  @Override
-  boolean isCancelled() {
-    return closed;
   }
 
   @Override
   void step() {
     while (true) {
+      if (closed) {
+        decoder = null;
+        next = null;
+      }
       if (outlet != null && (closed || !outlets.isEmpty())) {
         outlet.evict();
       }
@@ -129,85 +87,70 @@ final class DecodeSession<I> extends DrainLoop implements CoreSubscriber<I> {
           return;
         }
       } else if (next != null) {
-        if (!outlet.offer(next)) {
-          if (!outlet.isDone()) {
-            return;
-          }
-        } else {
+        if (outlet.offer(next)) {
+          deliveredBytes += next.chargedBytes();
           next = null;
+        } else if (!outlet.isDone()) {
+          return;
         }
-      } else if (finished) {
+      } else if (decoder == null) {
         outlet.terminate(error);
-      } else if (isWorking() || !advance(outlet.hasDemand())) {
+      } else if (!advance(decoder, outlet.hasDemand())) {
         return;
       }
     }
   }
 
-  /** Requests outside the loop, so that a source that answers at once can drain as it frames. */
   @Override
   void afterDrain() {
-    Subscription subscription = upstream;
-    if (requestIsDue.get() && subscription != null && requestIsDue.getAndSet(false)) {
-      subscription.request(1);
+    inlet.sendRequest();
+  }
+
+  @Override
+  void abort(Throwable thrown) {
+    next = null;
+    finish(thrown);
+    if (outlet == null || outlet.isDone()) {
+      lastResort.accept(thrown);
+    } else {
+      outlet.terminate(thrown);
     }
   }
 
   /** Returns false if it has to wait. */
-  private boolean advance(boolean demand) {
+  private boolean advance(Decoder from, boolean demand) {
     try {
-      if (workFailure() != null) {
-        return finish(workFailure());
+      if (demand) {
+        account.adjust(-deliveredBytes);
+        deliveredBytes = 0;
       }
-      next = reader.poll();
-      return next != null || readMessage(demand);
+      Event event = from.next(demand);
+      if (event instanceof Event.Task task) {
+        workers.start(task.work());
+      } else if (event == Event.Pause.END) {
+        finish(inlet.error());
+      } else if (event instanceof Event.Pause) {
+        if (demand && event == Event.Pause.NEEDS_INPUT) {
+          inlet.demand();
+        }
+        return false;
+      } else {
+        next = event;
+      }
     } catch (Throwable e) {
-      return finish(e);
+      finish(e);
     }
-  }
-
-  private boolean readMessage(boolean demand) {
-    // Read before polling, or the source's last item could be missed.
-    boolean ended = sourceEnded;
-    boolean awaiting = awaitingItem;
-    Message message = reader.resume();
-    if (message == null && sawEndMarker && stopAtEndMarker) {
-      return finish(null);
-    }
-    if (message == null) {
-      message = input.poll();
-    }
-    if (message == null && ended) {
-      message = sourceError == null ? input.pollAfterEnd() : null;
-      if (message == null) {
-        return finish(sourceError);
-      }
-    }
-    if (message != null) {
-      sawEndMarker |= message.kind() == Frame.Kind.END;
-      start(reader.accept(message));
-      return true;
-    }
-    if (demand && !awaiting) {
-      input.beforeRequest(reader.reserveWith(input.reservedBytes()));
-      awaitingItem = true;
-      requestIsDue.setRelease(true);
-    }
-    return false;
-  }
-
-  private boolean finish(@Nullable Throwable failure) {
-    finished = true;
-    error = failure;
-    cancelSource();
     return true;
   }
 
-  private void cancelSource() {
-    Subscription subscription = upstream;
-    if (subscription != null && !sourceEnded) {
-      upstream = null;
-      subscription.cancel();
-    }
+  private void finish(@Nullable Throwable failure) {
+    decoder = null;
+    error = failure;
+    stopInput();
+  }
+
+  private void stopInput() {
+    workers.stop();
+    inlet.close();
   }
 }

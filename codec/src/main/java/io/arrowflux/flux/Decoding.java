@@ -3,70 +3,85 @@ package io.arrowflux.flux;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.decode.Message;
-import io.arrowflux.ipc.decode.MessageReader;
-import io.arrowflux.ipc.decode.StreamReader;
+import io.arrowflux.ipc.decode.Decoder.Mode;
+import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 
-/** The operators that start from bytes or from a file's messages, in plain and scoped forms. */
+/** The operators that start from bytes, frames or a file's messages, in plain and scoped forms. */
 public final class Decoding {
   /** What is done with one stream. */
   public interface Scope<T> extends BiFunction<Schema, Flux<RecordBatch>, Publisher<T>> {}
 
-  private final Function<MessageReader, DecodeSession<?>> sessions;
-  private final DecodeOptions options;
+  private final DecodeSession.Source<?> source;
 
-  private Decoding(DecodeOptions options, Function<MessageReader, DecodeSession<?>> sessions) {
-    this.options = Objects.requireNonNull(options, "options");
-    this.sessions = sessions;
+  private Decoding(DecodeSession.Source<?> source) {
+    Objects.requireNonNull(source.items(), "input");
+    Objects.requireNonNull(source.options(), "options");
+    this.source = source;
   }
 
   public static Decoding ofChunks(Publisher<? extends ByteBuffer> chunks, DecodeOptions options) {
-    Objects.requireNonNull(chunks, "bytes");
+    return ofChunks(
+        chunks, options, chunks instanceof WatchedSource watched ? watched.asGuard() : Guard.NONE);
+  }
+
+  /** A guard serves one subscription. */
+  public static Decoding ofChunks(
+      Publisher<? extends ByteBuffer> chunks, DecodeOptions options, Guard guard) {
     return new Decoding(
-        options,
-        reader -> new DecodeSession<>(chunks, new ChunkInput(chunks, options), reader, options));
+        new DecodeSession.Source<ByteBuffer>(
+            chunks, account -> new ChunkInput(options, account), options, guard));
+  }
+
+  /** Each frame is charged as it comes, without waiting. */
+  public static Decoding ofFrames(
+      Publisher<? extends Frame> frames, DecodeOptions options, Guard guard) {
+    return new Decoding(
+        new DecodeSession.Source<Frame>(
+            frames, account -> WholeInput.ofFrames(options, account), options, guard));
   }
 
   public static Decoding ofMessages(Publisher<Message> messages, DecodeOptions options) {
     return new Decoding(
-        options,
-        reader -> new DecodeSession<>(messages, MessageInput.ofMessages(), reader, options));
+        new DecodeSession.Source<Message>(
+            messages, account -> WholeInput.ofMessages(), options, Guard.NONE));
   }
 
   public Flux<Frame> frames() {
-    return Flux.defer(
-        () -> Outlet.of(sessions.apply(MessageReader.frames()), Frame.class, Outlet.Role.REST));
+    return inSession(Mode.FRAMES, Outlet::ofFrames);
   }
 
   public Flux<RecordBatch> batches() {
-    return Flux.defer(() -> Outlet.of(newSession(false), RecordBatch.class, Outlet.Role.REST));
+    return inSession(Mode.ONE_SCHEMA, session -> Outlet.ofBatches(session, Outlet.Role.REST));
   }
 
   public <T> Flux<T> scoped(Scope<T> scope) {
-    return Flux.defer(
-        () -> {
-          DecodeSession<?> session = newSession(false);
-          return nextSchema(session)
-              .flatMapMany(schema -> run(scope, schema, session, Outlet.Role.REST))
-              .doFinally(signal -> session.close());
-        });
+    return inSession(
+        Mode.ONE_SCHEMA,
+        session ->
+            Outlet.ofNextSchema(session)
+                .flatMapMany(schema -> run(scope, schema, session, Outlet.Role.REST))
+                .doFinally(signal -> session.close()));
   }
 
   public <T> Flux<T> eachScoped(Scope<T> scope) {
-    return Flux.defer(
-        () -> {
-          DecodeSession<?> session = newSession(true);
+    return inSession(
+        Mode.MANY_SCHEMAS,
+        session -> {
           var found = new AtomicBoolean();
-          return nextSchema(session)
+          return Outlet.ofNextSchema(session)
               .doOnNext(schema -> found.set(true))
               .flatMapMany(schema -> run(scope, schema, session, Outlet.Role.UNTIL_SCHEMA))
               .repeat(() -> found.getAndSet(false))
@@ -74,12 +89,23 @@ public final class Decoding {
         });
   }
 
-  private DecodeSession<?> newSession(boolean schemasMayDiffer) {
-    return sessions.apply(new StreamReader(options, schemasMayDiffer));
-  }
-
-  private static Mono<Schema> nextSchema(DecodeSession<?> session) {
-    return Outlet.of(session, Schema.class, Outlet.Role.ONE_SCHEMA).singleOrEmpty();
+  private <T> Flux<T> inSession(Mode mode, Function<DecodeSession<?>, Flux<T>> use) {
+    return new Flux<>() {
+      @Override
+      public void subscribe(CoreSubscriber<? super T> subscriber) {
+        var result = new AtomicReference<Subscription>(Operators.emptySubscription());
+        DecodeSession<?> session =
+            new DecodeSession<>(
+                source,
+                mode,
+                subscriber.currentContext(),
+                thrown -> {
+                  result.getAndSet(Operators.emptySubscription()).cancel();
+                  subscriber.onError(thrown);
+                });
+        use.apply(session).doOnSubscribe(result::set).subscribe(subscriber);
+      }
+    };
   }
 
   private static <T> Flux<T> run(
@@ -89,7 +115,7 @@ public final class Decoding {
         Flux.defer(
             () ->
                 available.getAndSet(false)
-                    ? Outlet.of(session, RecordBatch.class, role)
+                    ? Outlet.ofBatches(session, role)
                     : Flux.error(
                         new IllegalStateException(
                             "a decoded stream's batches can be subscribed to once, and only within its scope")));

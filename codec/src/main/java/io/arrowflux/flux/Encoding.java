@@ -1,85 +1,124 @@
 package io.arrowflux.flux;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.encode.Chunks;
-import io.arrowflux.ipc.encode.StreamWriter;
-import io.arrowflux.ipc.format.Framing;
-import io.arrowflux.memory.Bytes;
+import io.arrowflux.ipc.encode.Encoder;
+import io.arrowflux.ipc.framing.MessageWriter;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.work.Work;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.scheduler.Schedulers;
 
-/** The operators that end in bytes. */
+/** The operators that end in bytes or frames. Without a schema, the first batch gives it. */
 public final class Encoding {
   private Encoding() {}
 
-  /** Without a schema, the first batch gives it. */
+  /** {@code ofSchemaMessage} goes into the schema's message, where other readers ignore it. */
   public static Flux<ByteBuffer> encode(
-      @Nullable Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
+      @Nullable Schema schema,
+      Publisher<RecordBatch> batches,
+      EncodeOptions options,
+      Metadata ofSchemaMessage) {
     return new StageOperator<RecordBatch, ByteBuffer>(
-        batches, options::scheduler, wake -> new EncodeStage(schema, options));
+        batches,
+        wake -> new EncodeStage<>(schema, options, ofSchemaMessage, Encoder::pollChunk, wake));
+  }
+
+  public static Flux<Frame> frames(
+      @Nullable Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
+    EncodeOptions asStream = options.withFormat(Format.STREAM);
+    return new StageOperator<RecordBatch, Frame>(
+        batches, wake -> new EncodeStage<>(schema, asStream, Metadata.EMPTY, Encoder::poll, wake));
   }
 
   public static Flux<ByteBuffer> unframe(Publisher<? extends Frame> frames) {
-    return new StageOperator<Frame, ByteBuffer>(
-        frames, Schedulers::immediate, wake -> new UnframeStage());
+    return new StageOperator<Frame, ByteBuffer>(frames, wake -> new UnframeStage());
   }
 
-  private static final class EncodeStage implements Stage<RecordBatch, ByteBuffer> {
+  private static final class EncodeStage<O> implements Stage<RecordBatch, O> {
     private final @Nullable Schema schema;
     private final EncodeOptions options;
-    private @Nullable StreamWriter writer;
+    private final Metadata ofSchemaMessage;
+    private final Function<Encoder, @Nullable O> outputs;
+    private final Workers workers;
+    private @Nullable Encoder encoder;
 
-    EncodeStage(@Nullable Schema schema, EncodeOptions options) {
+    EncodeStage(
+        @Nullable Schema schema,
+        EncodeOptions options,
+        Metadata ofSchemaMessage,
+        Function<Encoder, @Nullable O> outputs,
+        Runnable wake) {
       this.schema = schema;
       this.options = options;
+      this.ofSchemaMessage = ofSchemaMessage;
+      this.outputs = outputs;
+      workers = new Workers(options::scheduler, wake);
     }
 
     @Override
-    public @Nullable Work accept(RecordBatch batch) {
-      return writer(batch.schema()).write(batch);
+    public void accept(RecordBatch batch) {
+      start(encoder(batch.schema()).write(batch));
     }
 
     @Override
-    public @Nullable Work finish() {
-      return writer(Schema.of()).finish();
+    public void finish() {
+      start(encoder(Schema.of()).finish());
     }
 
     @Override
-    public @Nullable ByteBuffer poll() {
-      if (schema != null) {
-        return writer(schema).poll();
+    public @Nullable O poll() {
+      Encoder started = schema == null ? encoder : encoder(schema);
+      return started == null ? null : outputs.apply(started);
+    }
+
+    @Override
+    public boolean isBusy() {
+      return encoder != null && encoder.isBusy();
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return encoder == null || encoder.hasRoom();
+    }
+
+    @Override
+    public void close() {
+      workers.stop();
+      encoder = null;
+    }
+
+    private Encoder encoder(Schema ifNone) {
+      if (encoder == null) {
+        encoder = new Encoder(ifNone, options, ofSchemaMessage);
       }
-      return writer == null ? null : writer.poll();
+      return encoder;
     }
 
-    private StreamWriter writer(Schema ifNone) {
-      if (writer == null) {
-        writer = new StreamWriter(ifNone, options);
+    private void start(@Nullable Work work) {
+      if (work != null) {
+        workers.start(work);
       }
-      return writer;
     }
   }
 
   private static final class UnframeStage implements Stage<Frame, ByteBuffer> {
-    private final Chunks chunks = new Chunks();
+    private final MessageWriter writer = new MessageWriter(null);
 
     @Override
-    public @Nullable Work accept(Frame frame) {
-      chunks.add(Bytes.of(Framing.frame(Bytes.viewOf(frame.metadata()), 0, Long.BYTES)));
-      chunks.add(Bytes.viewOf(frame.body()));
-      return null;
+    public void accept(Frame frame) {
+      writer.write(frame);
     }
 
     @Override
     public @Nullable ByteBuffer poll() {
-      return chunks.poll();
+      return writer.poll();
     }
   }
 }

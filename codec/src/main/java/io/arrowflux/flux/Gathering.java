@@ -63,7 +63,6 @@ public final class Gathering<T, G> extends DrainLoop implements CoreSubscriber<T
       CoreSubscriber<? super G> downstream,
       Supplier<? extends Group<? super T, G>> groups,
       Duration maxWait) {
-    super(Schedulers::immediate);
     this.downstream = downstream;
     this.groups = groups;
     maxWaitNanos = NANOSECONDS.convert(maxWait);
@@ -132,8 +131,10 @@ public final class Gathering<T, G> extends DrainLoop implements CoreSubscriber<T
   }
 
   @Override
-  boolean isCancelled() {
-    return cancelled;
+  void abort(Throwable thrown) {
+    fail(thrown);
+    close();
+    terminate();
   }
 
   @Override

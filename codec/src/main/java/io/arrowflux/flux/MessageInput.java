@@ -1,7 +1,6 @@
 package io.arrowflux.flux;
 
-import io.arrowflux.ipc.decode.Message;
-import java.util.concurrent.atomic.AtomicReference;
+import io.arrowflux.ipc.framing.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,35 +11,19 @@ interface MessageInput<I> {
   /** Takes an item, which may be gone afterwards. {@code progress} lets the loop catch up. */
   void offer(I item, Runnable progress);
 
-  /** The next message, or null if there is none until the next offer. */
+  /** The next message, or null if there is none now. */
   @Nullable Message poll();
 
-  /** Once the source is complete and {@link #poll} gave null: each remaining message, then null. */
-  default @Nullable Message pollAfterEnd() {
-    return null;
+  /** After {@link #poll} gave null: whether it has input left, for which memory was refused. */
+  default boolean awaitsMemory() {
+    return false;
   }
+
+  /** Once the source is complete and all is polled: each remaining message, then null. */
+  @Nullable Message pollAfterEnd();
 
   /** The memory held for what is not yet a message. */
-  default long reservedBytes() {
+  default long partialBytes() {
     return 0;
-  }
-
-  /** Called before each request to the source, with all the memory that is held. */
-  default void beforeRequest(long reservedBytes) {}
-
-  /** For a source that emits messages. */
-  static MessageInput<Message> ofMessages() {
-    var held = new AtomicReference<@Nullable Message>();
-    return new MessageInput<>() {
-      @Override
-      public void offer(Message message, Runnable progress) {
-        held.set(message);
-      }
-
-      @Override
-      public @Nullable Message poll() {
-        return held.getAndSet(null);
-      }
-    };
   }
 }

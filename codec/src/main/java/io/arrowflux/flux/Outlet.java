@@ -1,12 +1,17 @@
 package io.arrowflux.flux;
 
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.decode.Event;
+import io.arrowflux.schema.Schema;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 
 /** One subscriber's turn at a {@link DecodeSession}, whose loop calls all but the Subscription. */
 final class Outlet<T> implements Subscription {
@@ -22,26 +27,50 @@ final class Outlet<T> implements Subscription {
 
   private final DecodeSession<?> session;
   private final CoreSubscriber<? super T> subscriber;
-  private final Class<T> type;
+
+  /** The item in an event, or null if it is of another kind. */
+  private final Function<Event, @Nullable T> items;
+
   private final Role role;
   private final AtomicLong requested = new AtomicLong();
   private volatile boolean done;
   private long emitted;
 
   private Outlet(
-      DecodeSession<?> session, CoreSubscriber<? super T> subscriber, Class<T> type, Role role) {
+      DecodeSession<?> session,
+      CoreSubscriber<? super T> subscriber,
+      Function<Event, @Nullable T> items,
+      Role role) {
     this.session = session;
     this.subscriber = subscriber;
-    this.type = type;
+    this.items = items;
     this.role = role;
   }
 
+  static Mono<Schema> ofNextSchema(DecodeSession<?> session) {
+    return Outlet.<Schema>of(
+            session,
+            event -> event instanceof Event.Start start ? start.schema() : null,
+            Role.ONE_SCHEMA)
+        .singleOrEmpty();
+  }
+
+  static Flux<RecordBatch> ofBatches(DecodeSession<?> session, Role role) {
+    return of(session, event -> event instanceof Event.Rows rows ? rows.batch() : null, role);
+  }
+
+  static Flux<Frame> ofFrames(DecodeSession<?> session) {
+    return of(
+        session, event -> event instanceof Event.Whole whole ? whole.message() : null, Role.REST);
+  }
+
   /** A Flux for one subscription. */
-  static <T> Flux<T> of(DecodeSession<?> session, Class<T> type, Role role) {
+  private static <T> Flux<T> of(
+      DecodeSession<?> session, Function<Event, @Nullable T> items, Role role) {
     return new Flux<>() {
       @Override
       public void subscribe(CoreSubscriber<? super T> subscriber) {
-        var outlet = new Outlet<T>(session, subscriber, type, role);
+        var outlet = new Outlet<T>(session, subscriber, items, role);
         subscriber.onSubscribe(outlet);
         session.attach(outlet);
       }
@@ -64,10 +93,6 @@ final class Outlet<T> implements Subscription {
     }
   }
 
-  Context context() {
-    return subscriber.currentContext();
-  }
-
   boolean isDone() {
     return done;
   }
@@ -76,9 +101,10 @@ final class Outlet<T> implements Subscription {
     return requested.get() > emitted;
   }
 
-  /** Returns whether the item is used up. If not, this outlet lacks demand or is done. */
-  boolean offer(Object item) {
-    if (!type.isInstance(item)) {
+  /** Returns whether the event is used up. If not, this outlet lacks demand or is done. */
+  boolean offer(Event event) {
+    T item = items.apply(event);
+    if (item == null) {
       if (role == Role.UNTIL_SCHEMA) {
         terminate(null);
         return false;
@@ -89,7 +115,7 @@ final class Outlet<T> implements Subscription {
       return false;
     }
     emitted++;
-    subscriber.onNext(type.cast(item));
+    subscriber.onNext(item);
     if (role == Role.ONE_SCHEMA) {
       terminate(null);
     }

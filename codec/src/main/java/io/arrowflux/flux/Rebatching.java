@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import java.time.Duration;
@@ -54,21 +53,19 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   public static Flux<RecordBatch> rebatch(
       Publisher<RecordBatch> batches, int maxRows, long maxBytes, @Nullable Duration maxWait) {
     return new StageOperator<RecordBatch, RecordBatch>(
-        batches, Schedulers::immediate, wake -> new Rebatching(maxRows, maxBytes, maxWait, wake));
+        batches, wake -> new Rebatching(maxRows, maxBytes, maxWait, wake));
   }
 
   @Override
-  public @Nullable Work accept(RecordBatch batch) {
+  public void accept(RecordBatch batch) {
     if (batch.rowCount() > 0) {
       waiting.add(new Held(batch, maxWait == null ? 0 : now()));
     }
-    return null;
   }
 
   @Override
-  public @Nullable Work finish() {
+  public void finish() {
     ended = true;
-    return null;
   }
 
   @Override

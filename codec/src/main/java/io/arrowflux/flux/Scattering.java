@@ -1,14 +1,12 @@
 package io.arrowflux.flux;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.scheduler.Schedulers;
 
 /** Turns each batch into one item per row, made only when the one before has gone out. */
 public final class Scattering<T> implements Stage<RecordBatch, T> {
@@ -24,16 +22,14 @@ public final class Scattering<T> implements Stage<RecordBatch, T> {
   /** Each subscription gets its own function, from a batch to the item at each position. */
   public static <T> Flux<T> scatter(
       Publisher<RecordBatch> batches, Supplier<Function<RecordBatch, IntFunction<T>>> openers) {
-    return new StageOperator<RecordBatch, T>(
-        batches, Schedulers::immediate, wake -> new Scattering<>(openers.get()));
+    return new StageOperator<RecordBatch, T>(batches, wake -> new Scattering<>(openers.get()));
   }
 
   @Override
-  public @Nullable Work accept(RecordBatch batch) {
+  public void accept(RecordBatch batch) {
     items = opener.apply(batch);
     row = 0;
     rowCount = batch.rowCount();
-    return null;
   }
 
   @Override

@@ -1,11 +1,9 @@
 package io.arrowflux.flux;
 
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
@@ -14,7 +12,6 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Operators;
-import reactor.core.scheduler.Scheduler;
 import reactor.util.context.Context;
 
 /**
@@ -25,20 +22,14 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
   /** Makes a subscription's stage, given a callback that has it polled again. */
   private final Function<Runnable, Stage<I, O>> stages;
 
-  private final Supplier<Scheduler> scheduler;
-
-  StageOperator(
-      Publisher<? extends I> source,
-      Supplier<Scheduler> scheduler,
-      Function<Runnable, Stage<I, O>> stages) {
+  StageOperator(Publisher<? extends I> source, Function<Runnable, Stage<I, O>> stages) {
     super(Flux.from(source));
-    this.scheduler = scheduler;
     this.stages = stages;
   }
 
   @Override
   public void subscribe(CoreSubscriber<? super O> downstream) {
-    source.subscribe(new Driver<>(downstream, scheduler, stages));
+    source.subscribe(new Driver<>(downstream, stages));
   }
 
   private static final class Driver<I, O> extends DrainLoop
@@ -61,13 +52,10 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     private long emitted;
     private boolean awaitingInput;
     private boolean stageEnded;
+    private @Nullable Throwable ending;
     private boolean terminated;
 
-    Driver(
-        CoreSubscriber<? super O> downstream,
-        Supplier<Scheduler> scheduler,
-        Function<Runnable, Stage<I, O>> stages) {
-      super(scheduler);
+    Driver(CoreSubscriber<? super O> downstream, Function<Runnable, Stage<I, O>> stages) {
       this.downstream = downstream;
       stage = stages.apply(this::drain);
     }
@@ -122,17 +110,17 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     }
 
     @Override
-    boolean isCancelled() {
-      return cancelled;
+    void abort(Throwable thrown) {
+      upstream.cancel();
+      close();
+      downstream.onError(thrown);
     }
 
     @Override
     void step() {
-      while (!terminated && !isWorking()) {
+      while (!terminated) {
         if (cancelled) {
           close();
-        } else if (workFailure() != null) {
-          fail(workFailure());
         } else if (output == null) {
           if (!advance()) {
             return;
@@ -158,18 +146,15 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     /** Returns false if it has to wait. */
     private boolean advance() {
-      try {
-        output = stage.poll();
-        if (output != null || feedStage()) {
-          return true;
-        }
-      } catch (Throwable e) {
-        fail(e);
-        return false;
+      output = stage.poll();
+      if (output != null || (!stageEnded && feedStage())) {
+        return true;
       }
       if (stageEnded) {
-        terminate();
-      } else if (!awaitingInput && hasDemand()) {
+        if (!stage.isBusy()) {
+          terminate();
+        }
+      } else if (!awaitingInput && hasDemand() && stage.hasRoom()) {
         awaitingInput = true;
         requestIsDue.setRelease(true);
       }
@@ -179,37 +164,38 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     private boolean feedStage() {
       boolean ended = inputEnded; // read first, or the last input could be missed
       I next = input.get();
-      if (next != null) {
-        input.setRelease(null);
-        awaitingInput = false;
-        start(stage.accept(next));
-        return true;
+      try {
+        if (next != null) {
+          input.setRelease(null);
+          awaitingInput = false;
+          stage.accept(next);
+        } else if (ended) {
+          endStage(error);
+        }
+      } catch (RuntimeException e) {
+        upstream.cancel();
+        endStage(e);
       }
-      if (!ended || stageEnded) {
-        return false;
-      }
+      return next != null || ended;
+    }
+
+    private void endStage(@Nullable Throwable failure) {
       stageEnded = true;
-      if (error == null) {
-        start(stage.finish());
+      ending = failure;
+      if (failure == null) {
+        stage.finish();
       } else {
         stage.fail();
       }
-      return true;
     }
 
     private boolean hasDemand() {
       return requested.get() > emitted;
     }
 
-    private void fail(@Nullable Throwable failure) {
-      upstream.cancel();
-      close();
-      downstream.onError(Objects.requireNonNull(failure));
-    }
-
     private void terminate() {
       close();
-      Throwable failure = error;
+      Throwable failure = ending;
       if (failure == null) {
         downstream.onComplete();
       } else {

@@ -1,6 +1,7 @@
 package io.arrowflux.ipc;
 
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.util.List;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class DecodeOptions {
     boolean requireEndMarker;
     Function<Schema, int[]> columns =
         schema -> IntStream.range(0, schema.fields().size()).toArray();
+    Consumer<Metadata> footerListener = metadata -> {};
     @Nullable Scheduler scheduler;
   }
 
@@ -97,7 +99,7 @@ public final class DecodeOptions {
     return with(copy -> copy.requireEndMarker = require);
   }
 
-  /** Keeps the named columns, in this order. The others are neither decompressed nor checked. */
+  /** Keeps the named columns, in this order. The others are not copied, decompressed or checked. */
   public DecodeOptions withColumns(String... names) {
     List<String> wanted = List.of(names);
     return with(
@@ -108,6 +110,15 @@ public final class DecodeOptions {
   public DecodeOptions withColumns(int... positions) {
     int[] wanted = positions.clone();
     return with(copy -> copy.columns = schema -> wanted.clone());
+  }
+
+  /**
+   * Hears the metadata in a file's footer: before the first batch from a path, and usually after
+   * the last from bytes. A stream has no footer.
+   */
+  public DecodeOptions withFooterListener(Consumer<Metadata> listener) {
+    Objects.requireNonNull(listener, "listener");
+    return with(copy -> copy.footerListener = listener);
   }
 
   /** Where large messages are decompressed and checked. Default: {@code Schedulers.parallel()}. */
@@ -161,6 +172,11 @@ public final class DecodeOptions {
     return values.columns.apply(schema);
   }
 
+  /** See {@link #withFooterListener}. */
+  public Consumer<Metadata> footerListener() {
+    return values.footerListener;
+  }
+
   /** See {@link #withScheduler}. */
   public Scheduler scheduler() {
     return values.scheduler == null ? Schedulers.parallel() : values.scheduler;
@@ -177,6 +193,7 @@ public final class DecodeOptions {
     copy.stopAtEndMarker = values.stopAtEndMarker;
     copy.requireEndMarker = values.requireEndMarker;
     copy.columns = values.columns;
+    copy.footerListener = values.footerListener;
     copy.scheduler = values.scheduler;
     change.accept(copy);
     return new DecodeOptions(copy);

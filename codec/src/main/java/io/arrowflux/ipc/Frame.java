@@ -2,6 +2,7 @@ package io.arrowflux.ipc;
 
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 
 /** One whole message, with its columns neither checked nor decompressed. Immutable. */
@@ -40,4 +41,16 @@ public interface Frame {
 
   /** A read-only view of the body. */
   ByteBuffer body();
+
+  /** The body's length in bytes. */
+  default long bodyLength() {
+    return body().remaining();
+  }
+
+  /**
+   * Read-only views that make up the body. For an encoded batch, they spare joining its columns.
+   */
+  default List<ByteBuffer> bodyChunks() {
+    return List.of(body());
+  }
 }

@@ -28,7 +28,6 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.LongStream;
 import org.apache.arrow.flatbuf.CompressionType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,18 +160,6 @@ class CompressedBodyTest {
 
     assertThat(stream.length).isLessThan(50_000);
     assertThat(Outcome.of(stream).batches()).containsExactly(zeros);
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"LZ4", "ZSTD"})
-  void storesABufferThatDoesNotShrinkAsItIs(Compression compression) {
-    long[] noise = new Random(1).longs(100).toArray();
-    RecordBatch batch =
-        Streams.batchOf(Column.of(DataType.INT64, LongStream.of(noise).boxed().toArray()));
-    byte[] stream = Streams.encode(EncodeOptions.defaults().withCompression(compression), batch);
-
-    assertThat(Chunker.bytesOf(Streams.frames(stream).get(1).body()))
-        .startsWith(Streams.concat(Wire.longs(-1), Wire.longs(noise)));
   }
 
   @Test

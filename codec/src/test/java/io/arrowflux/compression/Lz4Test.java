@@ -87,7 +87,8 @@ class Lz4Test {
 
   @Test
   void lz4JavaReadsWhatWeWrite() throws IOException {
-    byte[] frame = Codec.LZ4.compress(Bytes.of(content, 10, 900)).toArray();
+    Bytes stored = Codec.LZ4.compress(Bytes.of(content, 10, 900));
+    byte[] frame = stored.toArray(Long.BYTES, stored.length() - Long.BYTES);
 
     assertThat(new LZ4FrameInputStream(new ByteArrayInputStream(frame)).readAllBytes())
         .isEqualTo(Arrays.copyOfRange(content, 10, 910));

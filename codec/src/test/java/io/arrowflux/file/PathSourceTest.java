@@ -15,6 +15,7 @@ import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.format.Footer;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.testing.Streams;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -84,7 +85,9 @@ class PathSourceTest {
         file.position(block.offset())
             .write(Wire.view(framed).putLong(framed.length - 8, block.offset()));
       }
-      file.write(Footer.write(Streams.NUMBERS, List.of(), List.of(), blocks).toByteBuffer());
+      file.write(
+          Footer.write(Streams.NUMBERS, List.of(), List.of(), blocks, Metadata.EMPTY)
+              .toByteBuffer());
     }
 
     assertThat(Outcome.of(ArrowFlux.read(path)).values())

@@ -1,6 +1,7 @@
 package io.arrowflux.fuzz;
 
 import com.github.luben.zstd.Zstd;
+import io.arrowflux.ArrowDecoder;
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.DictionaryColumn;
@@ -9,17 +10,18 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.column.RunEndColumn;
 import io.arrowflux.column.StructColumn;
 import io.arrowflux.column.UnionColumn;
-import io.arrowflux.compression.Work;
 import io.arrowflux.handmade.FileLayout;
 import io.arrowflux.handmade.Lz4Frames;
 import io.arrowflux.handmade.RawStream;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
-import io.arrowflux.ipc.decode.FileMessages;
-import io.arrowflux.ipc.decode.Framer;
-import io.arrowflux.ipc.decode.Message;
-import io.arrowflux.ipc.decode.StreamReader;
+import io.arrowflux.ipc.decode.Decoder;
+import io.arrowflux.ipc.decode.Event;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.FileMessages;
+import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.ipc.framing.MessageSource;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
@@ -33,7 +35,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.CompressionType;
 
@@ -136,34 +137,43 @@ public final class StreamTarget {
             ? FileMessages.open(
                 (at, count) -> input.slice((int) at, count), input.length(), options)
             : null;
-    var reader = new StreamReader(options, false);
     if (file != null) {
-      deliver(file::next, reader);
+      var decoder =
+          new Decoder(new Listed(file), Decoder.Mode.ONE_SCHEMA, options, Account.UNLIMITED);
+      for (Event event = decoder.nextHere(); event != Event.Pause.END; event = decoder.nextHere()) {
+        if (event instanceof Event.Rows rows) {
+          batches.add(rows.batch());
+        }
+      }
       return;
     }
-    Framer framer = Framer.create(options);
+    ArrowDecoder decoder = ArrowDecoder.create(options);
     int step = has(SMALL_CHUNKS) ? 13 : input.length();
     for (int at = 0; at < input.length(); at += step) {
-      ByteBuffer chunk = input.slice(at, Math.min(step, input.length() - at)).toByteBuffer();
-      deliver(() -> framer.next(chunk), reader);
+      decoder.decode(
+          input.slice(at, Math.min(step, input.length() - at)).toByteBuffer(), batches::add);
     }
-    deliver(framer::nextAfterEnd, reader);
+    decoder.finish(batches::add);
   }
 
-  private void deliver(Supplier<Message> messages, StreamReader reader) {
-    while (true) {
-      Message resumed = reader.resume();
-      Message message = resumed == null ? messages.get() : resumed;
-      if (message == null) {
-        return;
-      }
-      if (message.paddingBytes() < 0) {
+  private record Listed(FileMessages file) implements MessageSource {
+    @Override
+    public Message poll() {
+      Message message = file.next();
+      if (message != null && message.paddingBytes() < 0) {
         throw new AssertionError("negative padding");
       }
-      Work.runHere(reader.accept(message));
-      if (reader.poll() instanceof RecordBatch batch) {
-        batches.add(batch);
-      }
+      return message;
+    }
+
+    @Override
+    public boolean hasEnded() {
+      return true;
+    }
+
+    @Override
+    public long partialBytes() {
+      return 0;
     }
   }
 

@@ -2,6 +2,7 @@ package io.arrowflux.handmade;
 
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Footer;
+import io.arrowflux.schema.Metadata;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +49,9 @@ public enum FileLayout {
     }
     out.writeBytes(stream.endMarker());
     List<Long> ids = DictionaryFields.declaredIds(stream.schema.fields());
-    out.writeBytes(Footer.write(stream.schema, ids, dictionaries, listed.apply(batches)).toArray());
+    out.writeBytes(
+        Footer.write(stream.schema, ids, dictionaries, listed.apply(batches), Metadata.EMPTY)
+            .toArray());
     return out.toByteArray();
   }
 }

@@ -14,6 +14,11 @@ final class BatchPlan {
   /** Each selected column's position in the message. */
   final int[] positions;
 
+  /** Each of those once. */
+  final int[] distinctPositions;
+
+  final boolean leavesColumnsOut;
+
   /** No column is selected more often than this. */
   final int mostRepeats;
 
@@ -35,7 +40,9 @@ final class BatchPlan {
     this.options = options;
     schema = written.select(positions);
     int count = written.fields().size();
-    mostRepeats = positions.length - (int) IntStream.of(positions).distinct().count() + 1;
+    distinctPositions = IntStream.of(positions).distinct().toArray();
+    leavesColumnsOut = distinctPositions.length < count;
+    mostRepeats = positions.length - distinctPositions.length + 1;
     nodesBefore = new int[count + 1];
     buffersBefore = new int[count + 1];
     unionsBefore = new int[count + 1];

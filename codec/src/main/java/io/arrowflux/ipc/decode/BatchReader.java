@@ -23,20 +23,20 @@ final class BatchReader implements BufferSource {
   private final BatchTable table;
 
   /** Null once the batch is checked: it must not keep later dictionaries alive. */
-  private final @Nullable Dictionaries dictionaries;
+  private final @Nullable DictionaryLookup dictionaries;
 
   private int node;
   private int buffer;
   private int view;
   private long bufferBytes;
 
-  private BatchReader(BatchBody body, @Nullable Dictionaries dictionaries) {
+  private BatchReader(BatchBody body, @Nullable DictionaryLookup dictionaries) {
     this.body = body;
     this.dictionaries = dictionaries;
     table = body.table;
   }
 
-  static RecordBatch read(BatchBody body, Dictionaries dictionaries) {
+  static RecordBatch read(BatchBody body, DictionaryLookup dictionaries) {
     BatchPlan plan = body.plan;
     var reader = new BatchReader(body, dictionaries);
     boolean mayWait = !(plan.bigEndian || plan.options.strict() || body.isCompressed());
@@ -63,7 +63,7 @@ final class BatchReader implements BufferSource {
     if (bitWidth < 0 || bitWidth > Integer.MAX_VALUE || table.nodeLength(plainNode) != body.rows) {
       return false;
     }
-    int validity = body.firstBuffer(position);
+    int validity = body.first(position);
     long nulls = table.nullCount(plainNode);
     long validityLength = nulls == 0 ? 0 : table.bufferLength(validity);
     if (nulls != 0
@@ -86,7 +86,7 @@ final class BatchReader implements BufferSource {
     BatchPlan plan = body.plan;
     int position = plan.positions[column];
     node = plan.nodesBefore[position];
-    buffer = body.firstBuffer(position);
+    buffer = body.first(position);
     view = plan.viewsBefore[position];
     Field field = plan.schema.field(column);
     if (table.nodeLength(node) != body.rows) {
@@ -131,7 +131,7 @@ final class BatchReader implements BufferSource {
 
   @Override
   public void skipUnionValidity() {
-    if (body.unionsHaveValidity()) {
+    if (body.unionsHaveValidity) {
       if (table.nullCount(node - 1) > 0) {
         throw ArrowException.Kind.UNSUPPORTED.because(
             "a union has nulls of its own, which the format dropped in Arrow 1.0");

@@ -1,12 +1,13 @@
 package io.arrowflux.ipc.decode;
 
 import io.arrowflux.compression.Codec;
-import io.arrowflux.compression.Work;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.work.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,9 +37,7 @@ final class Decompression {
       int position = body.plan.positions[column];
       String name = body.plan.schema.field(column).name();
       try {
-        for (int buffer = body.firstBuffer(position);
-            buffer < body.firstBuffer(position + 1);
-            buffer++) {
+        for (int buffer = body.first(position); buffer < body.first(position + 1); buffer++) {
           if (buffers[buffer] == null) {
             Bytes stored = body.storedBuffer(buffer);
             storedBytes += stored.length();
@@ -53,15 +52,17 @@ final class Decompression {
   }
 
   /** The largest jobs come first, so that threads that share them finish together. */
-  Work work() {
-    List<Runnable> ordered =
-        jobs.stream()
-            .sorted(Comparator.comparingInt(job -> -job.frame.length()))
-            .<Runnable>map(job -> () -> run(job))
-            .toList();
-    // Buffers that are stored as they are make no job, but still have to be checked.
-    return Work.of(
-        codec, ordered, Math.max(message.size(), totalBytes + (long) JOB_BYTES * jobs.size()));
+  List<Runnable> jobs() {
+    return jobs.stream()
+        .sorted(Comparator.comparingInt(job -> -job.frame.length()))
+        .<Runnable>map(job -> () -> run(job))
+        .toList();
+  }
+
+  /** Buffers that are stored as they are make no job, but still have to be checked. */
+  Work.Weight weight() {
+    return codec.weigh(
+        jobs.size(), Math.max(message.storedSize(), totalBytes + (long) JOB_BYTES * jobs.size()));
   }
 
   Bytes buffer(int index) {

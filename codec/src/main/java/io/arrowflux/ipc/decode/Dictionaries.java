@@ -9,12 +9,12 @@ import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The dictionaries of one stream as they stand, within the limit on their memory. */
-final class Dictionaries {
+final class Dictionaries implements DictionaryLookup {
   /** Charged for each message, so that not even empty deltas are free. */
   private static final int MESSAGE_OVERHEAD = 128;
 
@@ -41,7 +41,7 @@ final class Dictionaries {
   Dictionaries(Schema written, Schema selected, boolean bigEndian, DecodeOptions options) {
     this.bigEndian = bigEndian;
     this.options = options;
-    needed = new HashSet<>(DictionaryFields.declaredIds(selected.fields()));
+    needed = Set.copyOf(DictionaryFields.declaredIds(selected.fields()));
     for (DictionaryFields.Found field : DictionaryFields.atAnyDepth(written.fields())) {
       Entry entry = entries.computeIfAbsent(field.type().id(), id -> new Entry(field));
       if (!entry.field.type().values().equals(field.type().values())
@@ -64,9 +64,8 @@ final class Dictionaries {
     if (!needed.contains(table.dictionaryId())) {
       return null;
     }
-    if (message.isInFile() && entry.hasArrived && !table.isDelta()) {
-      throw ArrowException.Kind.MALFORMED.because(
-          "dictionary %d is replaced, which a file may not do", table.dictionaryId());
+    if (message.origin() == Message.Origin.FOOTER && entry.hasArrived && !table.isDelta()) {
+      throw replacedInFile(table.dictionaryId());
     }
     var body = new BatchBody(entry.plan(), table, message);
     long bytes = body.copiedBytes() + MESSAGE_OVERHEAD;
@@ -99,7 +98,7 @@ final class Dictionaries {
       entry.isWaiting = true;
       waiting.add(entry);
     }
-    long uncharged = message.size() - (body.table.isDelta() ? 0 : message.bodyBytes().length());
+    long uncharged = message.size() - (body.table.isDelta() ? 0 : message.bodyLength());
     charge(entry, uncharged + Unread.OVERHEAD);
   }
 
@@ -126,8 +125,24 @@ final class Dictionaries {
     return arrived == needed.size();
   }
 
-  @Nullable Dictionary get(long id) {
+  Set<Long> neededIds() {
+    return needed;
+  }
+
+  long totalBytes() {
+    return totalBytes;
+  }
+
+  @Override
+  public @Nullable Dictionary get(long id) {
     return entry(id).current();
+  }
+
+  /** The dictionaries as they stand, for a batch that is read on another thread. */
+  DictionaryLookup frozen() {
+    Map<Long, @Nullable Dictionary> now = new HashMap<>();
+    needed.forEach(id -> now.put(id, get(id)));
+    return now::get;
   }
 
   private Entry entry(long id) {
@@ -138,6 +153,11 @@ final class Dictionaries {
     entry.bytes += bytes;
     totalBytes += bytes;
     Limits.checkDictionaries(totalBytes, options);
+  }
+
+  private static ArrowException replacedInFile(long id) {
+    return ArrowException.Kind.MALFORMED.because(
+        "dictionary %d is replaced, which a file may not do", id);
   }
 
   private static List<Long> innerIds(DictionaryFields.Found field) {
@@ -192,11 +212,22 @@ final class Dictionaries {
     void readUnread() {
       for (Unread next = unread.poll(); next != null; next = unread.poll()) {
         try {
-          apply(
-              BatchReader.read(next.body, Dictionaries.this).column(0), next.body.table.isDelta());
+          Column values = BatchReader.read(next.body, Dictionaries.this).column(0);
+          boolean delta = next.body.table.isDelta();
+          if (!delta && next.message.isInFile()) {
+            requireExtension(values);
+          }
+          apply(values, delta);
         } catch (ArrowException e) {
           throw next.message.locate(e);
         }
+      }
+    }
+
+    /** A file's dictionary may give way to a longer one, in which every index means the same. */
+    private void requireExtension(Column values) {
+      if (current != null && (growing != null || !new Dictionary(values).startsWith(current))) {
+        throw replacedInFile(field.type().id());
       }
     }
 

@@ -1,72 +1,64 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.RecordBatch;
-import io.arrowflux.compression.Work;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
-import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.format.SchemaReader;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import io.arrowflux.work.Work;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads messages as streams: it gives a {@link Schema}, then each {@link RecordBatch}. */
-public final class StreamReader implements MessageReader {
+/**
+ * Gives messages their meaning: it keeps the current schema and dictionaries, and reads by them.
+ */
+final class StreamReader {
   /** Checking more than this could hold an event loop for over a millisecond or two. */
   private static final long LIGHT_BYTES = 8 << 20;
 
   private static final long LIGHT_STRICT_BYTES = 4 << 20;
   private static final long LIGHT_SCHEMA_BYTES = 256 << 10;
 
-  /** The objects that keep a message which was put aside. */
-  private static final int MESSAGE_OVERHEAD = 256;
+  /** The objects of a schema take up to this many times the bytes that describe it. */
+  private static final int SCHEMA_EXPANSION = 4;
 
   private record Stream(BatchPlan plan, Dictionaries dictionaries) {}
 
   private final DecodeOptions options;
   private final boolean schemasMayDiffer;
+  private final Account account;
+  private final EarlyBatches early;
   private @Nullable Stream stream;
+  private long schemaBytes;
 
-  /** Accepted, and to be read by the next poll. */
-  private @Nullable Message accepted;
+  /** What is charged for the schema and the dictionaries. */
+  private long keptBytes;
 
-  private @Nullable BatchBody acceptedBody;
-
-  /** A file's batches that came before their dictionaries. */
-  private final Deque<Message> early = new ArrayDeque<>(0);
-
-  private long earlyBytes;
-
-  /** Whether a file has no dictionary or delta still to come. */
-  private boolean dictionariesAreFinal;
-
-  private boolean awaitsDelta;
-
-  /** Where schemas may differ, each new one is given too. Otherwise that is an error. */
-  public StreamReader(DecodeOptions options, boolean schemasMayDiffer) {
+  StreamReader(DecodeOptions options, boolean schemasMayDiffer, Account account) {
     this.options = options;
     this.schemasMayDiffer = schemasMayDiffer;
+    this.account = account;
+    early = new EarlyBatches(options);
   }
 
-  /** Starts a stream whose schema came separately. */
-  public void start(Schema schema) {
-    start(schema, false);
-  }
-
-  @Override
-  public @Nullable Work accept(Message message) {
+  /** Looks at a message's metadata. Null if there is nothing to read, or not yet. */
+  @Nullable Step plan(Message message) {
     try {
       return switch (message.kind()) {
-        case SCHEMA -> acceptSchema(message);
-        case DICTIONARY_BATCH -> acceptBody(message, stream().dictionaries.open(message));
-        case RECORD_BATCH -> acceptBatch(message);
+        case SCHEMA -> planSchema(message);
+        case DICTIONARY_BATCH -> planDictionary(message);
+        case RECORD_BATCH ->
+            message.isInFile() && early.holds(message, stream().dictionaries)
+                ? null
+                : planBody(
+                    message,
+                    new BatchBody(stream().plan, new BatchTable(message.table()), message));
         case END -> {
-          dictionariesAreFinal = message.isInFile();
+          early.setDictionariesFinal(message.isInFile());
           yield null;
         }
       };
@@ -75,123 +67,123 @@ public final class StreamReader implements MessageReader {
     }
   }
 
-  @Override
-  public @Nullable Object poll() {
-    Message message = accepted;
-    BatchBody body = acceptedBody;
-    if (message == null) {
-      return null;
-    }
-    accepted = null;
-    acceptedBody = null;
-    try {
-      return body == null ? readSchema(message) : read(body, message);
-    } catch (ArrowException e) {
-      throw message.locate(e);
-    }
-  }
-
-  @Override
-  public @Nullable Message resume() {
-    if (early.isEmpty() || !fileBatchesAreDue()) {
-      return null;
-    }
-    Message message = early.remove();
-    earlyBytes -= message.size() + MESSAGE_OVERHEAD;
-    return message;
-  }
-
-  @Override
-  public long reserveWith(long framerBytes) {
-    if (!early.isEmpty()) {
-      try {
-        Limits.checkGathered(earlyBytes + framerBytes, options);
-      } catch (ArrowException e) {
-        throw early.getLast().locate(e);
+  /** Lets a batch be read beside later messages, if nothing that they bring can matter to it. */
+  void freezeDictionaries(Step step) {
+    if (step.message.kind() == Frame.Kind.RECORD_BATCH) {
+      Dictionaries dictionaries = stream().dictionaries;
+      if (!dictionaries.hasWaiting() && !early.mayAwaitMore(step.message, dictionaries)) {
+        step.frozenDictionaries = dictionaries.frozen();
       }
     }
-    return earlyBytes + framerBytes;
   }
 
-  private @Nullable Work acceptSchema(Message message) {
+  /** Finishes a step whose jobs are done. With frozen dictionaries, it touches no other state. */
+  @Nullable Event read(Step step) {
+    BatchBody body = step.body;
+    try {
+      if (body == null) {
+        return readSchema(step);
+      }
+      if (step.message.kind() == Frame.Kind.DICTIONARY_BATCH) {
+        stream().dictionaries.add(body, step.message);
+        settle(step);
+        return null;
+      }
+      return step.frozenDictionaries == null
+          ? readBatch(step, body)
+          : rows(step, body, step.frozenDictionaries);
+    } catch (ArrowException e) {
+      throw step.message.locate(e);
+    }
+  }
+
+  /** A batch that was put aside and is due now. It comes before any new message. */
+  @Nullable Message resume() {
+    return stream == null ? null : early.nextDue(stream.dictionaries);
+  }
+
+  /** Makes all that was put aside due. */
+  void expectNoMore() {
+    early.setDictionariesFinal(true);
+  }
+
+  /** What was put aside and what the framer holds count against one limit. */
+  void checkGathered(long framerBytes) {
+    early.checkWith(framerBytes);
+  }
+
+  Schema start(Schema written, boolean bigEndian) {
+    var plan = new BatchPlan(written, options.columns(written), bigEndian, options);
+    stream = new Stream(plan, new Dictionaries(written, plan.schema, bigEndian, options));
+    return plan.schema;
+  }
+
+  private Step planSchema(Message message) {
     if (message.isInFile() && stream != null) {
       throw ArrowException.Kind.MALFORMED.because("a file has a second schema");
     }
-    accepted = message;
-    return message.size() > LIGHT_SCHEMA_BYTES ? Work.CHANGE_THREAD : null;
+    long size = message.storedSize();
+    return new Step(
+        message,
+        null,
+        size > LIGHT_SCHEMA_BYTES ? Work.Weight.HEAVY : null,
+        (SCHEMA_EXPANSION - 1L) * message.table().reader().size());
   }
 
-  private @Nullable Work acceptBatch(Message message) {
-    if (message.isInFile() && mustWait(message)) {
-      early.addLast(reserving(message));
-      return null;
-    }
-    return acceptBody(
-        message, new BatchBody(stream().plan, new BatchTable(message.table()), message));
-  }
-
-  private boolean mustWait(Message batch) {
-    if (batch.origin() == Message.Origin.FOOTER && !dictionariesAreFinal) {
-      dictionariesAreFinal = true;
-      return !early.isEmpty();
-    }
-    return !fileBatchesAreDue();
-  }
-
-  private boolean fileBatchesAreDue() {
-    return dictionariesAreFinal || (!awaitsDelta && stream().dictionaries.haveAllArrived());
-  }
-
-  private Message reserving(Message batch) {
-    earlyBytes += batch.size() + MESSAGE_OVERHEAD;
-    Limits.checkGathered(earlyBytes, options);
-    return batch;
-  }
-
-  private @Nullable Work acceptBody(Message message, @Nullable BatchBody body) {
+  private @Nullable Step planDictionary(Message message) {
+    BatchBody body = stream().dictionaries.open(message);
     if (body == null) {
+      account.adjust(-message.chargedBytes());
       return null;
     }
-    accepted = message;
-    acceptedBody = body;
-    if (body.isCompressed()) {
-      return body.work();
-    }
-    return message.size() > (options.strict() ? LIGHT_STRICT_BYTES : LIGHT_BYTES)
-        ? Work.CHANGE_THREAD
-        : null;
+    return planBody(message, body);
   }
 
-  private @Nullable RecordBatch read(BatchBody body, Message message) {
-    Dictionaries dictionaries = stream().dictionaries;
-    if (message.kind() == Frame.Kind.DICTIONARY_BATCH) {
-      dictionaries.add(body, message);
-      return null;
+  private Step planBody(Message message, BatchBody body) {
+    Work.Weight weight = body.decompressionWeight();
+    if (weight == null
+        && message.storedSize() > (options.strict() ? LIGHT_STRICT_BYTES : LIGHT_BYTES)) {
+      weight = Work.Weight.HEAVY;
     }
+    return new Step(message, body, weight, body.furtherBytes());
+  }
+
+  private @Nullable Event readBatch(Step step, BatchBody body) {
+    Dictionaries dictionaries = stream().dictionaries;
     if (dictionaries.hasWaiting()) {
       dictionaries.settle();
     }
     try {
-      return BatchReader.read(body, dictionaries);
+      return rows(step, body, dictionaries);
     } catch (ArrowException e) {
-      if (!message.isInFile()
-          || dictionariesAreFinal
+      if (!early.mayAwaitMore(step.message, dictionaries)
           || !DictionaryFields.isAt(body.plan.schema.fields(), e.fieldPath())) {
         throw e;
       }
-      awaitsDelta = true; // in a file, a batch may use a delta that comes after it
-      early.addFirst(reserving(message));
+      early.awaitTheEnd(step.message);
+      account.adjust(-step.furtherBytes);
       return null;
     }
   }
 
+  private static Event rows(Step step, BatchBody body, DictionaryLookup dictionaries) {
+    return new Event.Rows(BatchReader.read(body, dictionaries), step.chargedBytes());
+  }
+
   /** Null if a further stream only continues the one before. */
-  private @Nullable Schema readSchema(Message message) {
+  private @Nullable Event readSchema(Step step) {
+    Message message = step.message;
     Schema before = stream == null ? null : stream.plan.schema;
     var reader = new SchemaReader(message.table(), options);
     Schema schema = start(reader.read(), reader.isBigEndian());
+    if (stream().plan.leavesColumnsOut) {
+      message.select(new ColumnSelection(stream().plan, stream().dictionaries.neededIds()));
+    }
+    schemaBytes = step.chargedBytes();
+    settle(step);
+    account.guard().onSchemaMessage(message.table().customMetadata(options));
     if (before == null || schemasMayDiffer) {
-      return schema.equals(before) ? null : schema;
+      return schema.equals(before) ? null : new Event.Start(schema);
     }
     try {
       before.requireSameFields(schema);
@@ -205,10 +197,11 @@ public final class StreamReader implements MessageReader {
     }
   }
 
-  private Schema start(Schema written, boolean bigEndian) {
-    var plan = new BatchPlan(written, options.columns(written), bigEndian, options);
-    stream = new Stream(plan, new Dictionaries(written, plan.schema, bigEndian, options));
-    return plan.schema;
+  /** Trades a step's charge for that of what is now kept. */
+  private void settle(Step step) {
+    long kept = schemaBytes + stream().dictionaries.totalBytes();
+    account.adjust(kept - keptBytes - step.chargedBytes());
+    keptBytes = kept;
   }
 
   private Stream stream() {

@@ -1,4 +1,4 @@
-/** Internal: bytes to messages, and messages to batches. Synchronous, with no I/O. */
+/** Internal: messages to schemas and batches. Synchronous, with no I/O. */
 @NullMarked
 package io.arrowflux.ipc.decode;
 

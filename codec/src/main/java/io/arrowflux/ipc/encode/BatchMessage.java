@@ -6,15 +6,18 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.compression.Codec;
+import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.BatchHeader;
-import io.arrowflux.ipc.format.Footer;
-import io.arrowflux.ipc.format.Framing;
+import io.arrowflux.ipc.framing.OutgoingMessage;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.Metadata;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A record or dictionary batch on its way out: its columns' nodes and buffers. */
@@ -95,16 +98,22 @@ final class BatchMessage implements BufferSink {
   }
 
   /** Adds a job for each buffer, which replaces it by its stored form. Returns their bytes. */
-  long planCompression(Codec codec, List<Runnable> jobs) {
+  long planCompression(UnaryOperator<Bytes> compress, List<Runnable> jobs) {
     long total = 0;
-    for (int i = 0; i < bufferCount; i++) {
-      int index = i;
-      if (buffers[i].length() > 0) {
-        total += buffers[i].length();
-        jobs.add(() -> buffers[index] = stored(buffers[index], codec));
-      }
+    for (int index : largestFirst()) {
+      total += buffers[index].length();
+      jobs.add(() -> buffers[index] = compress.apply(buffers[index]));
     }
     return total;
+  }
+
+  /** So that threads that share the jobs finish together. */
+  private List<Integer> largestFirst() {
+    return IntStream.range(0, bufferCount)
+        .filter(index -> buffers[index].length() > 0)
+        .boxed()
+        .sorted(Comparator.comparingInt(index -> -buffers[index].length()))
+        .toList();
   }
 
   BatchHeader.Shape shape(@Nullable Codec codec) {
@@ -117,8 +126,8 @@ final class BatchMessage implements BufferSink {
         metadata);
   }
 
-  /** Writes the message, and returns where it lies. */
-  Footer.Block writeTo(Chunks out, BatchHeader header, int alignment) {
+  /** The message, to be written at a position of the output. */
+  OutgoingMessage finish(long position, BatchHeader header, int alignment) {
     long bodyLength = 0;
     for (int i = 0; i < bufferCount; i++) {
       bodyLength += Bytes.padded(buffers[i].length(), alignment);
@@ -138,16 +147,19 @@ final class BatchMessage implements BufferSink {
       }
       offset += Bytes.padded(buffer.length(), alignment);
     }
-    var block = new Footer.Block(out.position(), header.length(), bodyLength);
-    out.add(Bytes.of(framed));
-    if (!inOnePiece) {
-      writeBody(out, alignment);
-    }
-    return block;
+    return new OutgoingMessage(
+        isDictionary() ? Frame.Kind.DICTIONARY_BATCH : Frame.Kind.RECORD_BATCH,
+        position,
+        Bytes.of(framed),
+        header.length(),
+        inOnePiece ? List.of() : bodyParts(alignment),
+        bodyLength,
+        dictionary);
   }
 
   /** Buffers that already lie as the body needs them, packed or decoded, are added as one. */
-  private void writeBody(Chunks out, int alignment) {
+  private List<OutgoingMessage.Part> bodyParts(int alignment) {
+    List<OutgoingMessage.Part> out = new ArrayList<>();
     Bytes run = Bytes.EMPTY;
     int runLength = 0;
     for (int i = 0; i < bufferCount; i++) {
@@ -165,21 +177,13 @@ final class BatchMessage implements BufferSink {
       }
     }
     addPadded(out, run, runLength, alignment);
+    return out;
   }
 
-  private static void addPadded(Chunks out, Bytes run, int length, int alignment) {
+  private static void addPadded(
+      List<OutgoingMessage.Part> out, Bytes run, int length, int alignment) {
     if (length > 0) {
-      out.add(run.extendedTo(length), -length & (alignment - 1));
+      out.add(new OutgoingMessage.Part(run.extendedTo(length), -length & (alignment - 1)));
     }
-  }
-
-  private static Bytes stored(Bytes buffer, Codec codec) {
-    Bytes compressed = codec.compress(buffer);
-    boolean shrank = compressed.length() < buffer.length();
-    Bytes content = shrank ? compressed : buffer;
-    byte[] stored = new byte[Long.BYTES + content.length()];
-    Bytes.putLong(stored, 0, shrank ? buffer.length() : Framing.STORED_RAW);
-    content.copyTo(0, stored, Long.BYTES, content.length());
-    return Bytes.of(stored);
   }
 }

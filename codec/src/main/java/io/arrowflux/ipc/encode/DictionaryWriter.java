@@ -42,8 +42,9 @@ final class DictionaryWriter {
     this.field = field;
     this.id = id;
     this.inner = inner;
-    deltas = options.dictionaryDeltas() && inner.isEmpty(); // pyarrow reads no nested deltas
     inFile = options.format() == Format.FILE;
+    // pyarrow reads no nested deltas
+    deltas = options.dictionaryDeltas() && !inFile && inner.isEmpty();
     needed = new MergedDictionary(field.type());
   }
 
@@ -65,7 +66,9 @@ final class DictionaryWriter {
 
   void flush(Queue<BatchMessage> out) {
     Dictionary dictionary = needed.build(Finish.SNAPSHOT);
-    needed = new MergedDictionary(field.type());
+    if (!inFile) { // there, one dictionary serves all batches
+      needed = new MergedDictionary(field.type());
+    }
     if (sent != null && (dictionary.length() == 0 || isCoveredBySent(dictionary))) {
       return;
     }

@@ -1,4 +1,4 @@
-/** Internal: batches to messages, and messages to chunks. Synchronous, with no I/O. */
+/** Internal: batches to messages. Synchronous, with no I/O. */
 @NullMarked
 package io.arrowflux.ipc.encode;
 

@@ -6,6 +6,7 @@ import io.arrowflux.flatbuf.FlatReader;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,8 @@ public final class Footer {
   private static final int SCHEMA = 1;
   private static final int DICTIONARIES = 2;
   private static final int RECORD_BATCHES = 3;
-  private static final int SLOTS = 4;
+  private static final int CUSTOM_METADATA = 4;
+  private static final int SLOTS = 5;
 
   /** The root's offset, a vtable, and a table with a reference. */
   private static final int LEAST_BYTES = 20;
@@ -35,6 +37,8 @@ public final class Footer {
     }
   }
 
+  private final Schema schema;
+  private final Metadata metadata;
   private final Bytes schemaMessage;
   private final List<Block> blocks = new ArrayList<>();
   private final int dictionaryCount;
@@ -54,7 +58,10 @@ public final class Footer {
       throw ArrowException.Kind.MALFORMED.because("the file's footer has no schema");
     }
     var schemaReader = new SchemaReader(reader, schemaTable, options);
-    Schema schema = schemaReader.read();
+    schema = schemaReader.read();
+    metadata =
+        KeyValues.read(
+            reader, reader.getRef(root, CUSTOM_METADATA), new Expansion(length, options));
     schemaMessage =
         SchemaWriter.message(
             schema, DictionaryFields.declaredIds(schema.fields()), schemaReader.isBigEndian());
@@ -92,12 +99,18 @@ public final class Footer {
 
   /** The footer and the trailer. */
   public static Bytes write(
-      Schema schema, List<Long> dictionaryIds, List<Block> dictionaries, List<Block> batches) {
+      Schema schema,
+      List<Long> dictionaryIds,
+      List<Block> dictionaries,
+      List<Block> batches,
+      Metadata metadata) {
     var builder = new FlatBufferBuilder();
     int schemaTable = SchemaWriter.table(builder, schema, dictionaryIds, false);
     int dictionaryVector = writeBlocks(builder, dictionaries);
     int batchVector = writeBlocks(builder, batches);
+    int pairs = KeyValues.write(builder, metadata);
     builder.startTable(SLOTS);
+    builder.addOffset(CUSTOM_METADATA, pairs);
     builder.addOffset(SCHEMA, schemaTable);
     builder.addOffset(DICTIONARIES, dictionaryVector);
     builder.addOffset(RECORD_BATCHES, batchVector);
@@ -107,6 +120,17 @@ public final class Footer {
     bytes.appendInt(bytes.length());
     bytes.append(Framing.FILE_MAGIC);
     return bytes.snapshot();
+  }
+
+  /** This footer and its trailer, for the same messages in other places. */
+  public Bytes with(List<Block> dictionaries, List<Block> batches) {
+    return write(
+        schema, DictionaryFields.declaredIds(schema.fields()), dictionaries, batches, metadata);
+  }
+
+  /** The file's own metadata, which is not the schema's. */
+  public Metadata metadata() {
+    return metadata;
   }
 
   /** The schema, as the FlatBuffer of a message. Some writers put none at the file's start. */

@@ -14,6 +14,9 @@ public final class Framing {
   public static final Bytes END_MARKER = Bytes.of(new byte[] {-1, -1, -1, -1, 0, 0, 0, 0});
   public static final Bytes FILE_MAGIC = Bytes.of("ARROW1".getBytes(UTF_8));
 
+  /** The magic and its padding. */
+  public static final int FILE_START_BYTES = 8;
+
   /** Announces a message that never comes, so that every reader reports a cut. */
   public static final Bytes FAILURE_MARKER = Bytes.of(new byte[] {-1, -1, -1, -1, 8, 0, 0, 0});
 

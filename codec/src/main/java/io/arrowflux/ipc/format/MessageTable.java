@@ -5,7 +5,10 @@ import io.arrowflux.flatbuf.FlatBufferBuilder;
 import io.arrowflux.flatbuf.FlatReader;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import java.util.List;
 
 /** The {@code Message} table, which wraps every header. */
 public final class MessageTable {
@@ -60,6 +63,13 @@ public final class MessageTable {
     return builder.finish(builder.endTable());
   }
 
+  /** The FlatBuffer of a schema's message, with custom metadata of the message's own. */
+  public static Bytes ofSchema(Schema schema, List<Long> dictionaryIds, Metadata metadata) {
+    var builder = new FlatBufferBuilder();
+    int table = SchemaWriter.table(builder, schema, dictionaryIds, false);
+    return Bytes.of(write(builder, SCHEMA_TAG, table, 0, metadata));
+  }
+
   static void requireKnown(int version) {
     if (version != V4 && version != V5) {
       throw ArrowException.Kind.UNSUPPORTED.because(
@@ -84,7 +94,7 @@ public final class MessageTable {
     return version == V4;
   }
 
-  Metadata customMetadata(DecodeOptions options) {
+  public Metadata customMetadata(DecodeOptions options) {
     int pairs = reader.getRef(root, CUSTOM_METADATA);
     return pairs == 0
         ? Metadata.EMPTY

@@ -24,6 +24,7 @@ import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.format.Footer;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Streams;
@@ -225,7 +226,9 @@ class FileFormatTest {
     RawBatch first = RawBatch.of(1, Wire.longs(5));
     byte[] flatBuffer = Arrays.copyOf(first.message().flatBuffer(), 256);
     var block = new Footer.Block(8, 260, 8);
-    byte[] footer = Footer.write(Streams.NUMBERS, List.of(), List.of(), List.of(block)).toArray();
+    byte[] footer =
+        Footer.write(Streams.NUMBERS, List.of(), List.of(), List.of(block), Metadata.EMPTY)
+            .toArray();
     byte[] file =
         Streams.concat(Wire.text("ARROW1\0\0"), Wire.ints(256), flatBuffer, Wire.longs(5), footer);
 

@@ -11,6 +11,7 @@ import io.arrowflux.handmade.RawBatch;
 import io.arrowflux.handmade.RawStream;
 import io.arrowflux.handmade.Wire;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.framing.Framer;
 import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Streams;
 import java.nio.ByteBuffer;
@@ -59,7 +60,7 @@ class LimitsTest {
 
     assertThat(framer.next(ByteBuffer.wrap(Streams.concat(header.framed(), new byte[10]))))
         .isNull();
-    assertThat(framer.reservedBytes()).isBetween(10L, 5L << 20);
+    assertThat(framer.partialBytes()).isBetween(10L, 1000L);
   }
 
   @Test

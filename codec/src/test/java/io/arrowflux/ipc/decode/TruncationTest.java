@@ -3,6 +3,7 @@ package io.arrowflux.ipc.decode;
 import static io.arrowflux.error.ArrowException.Kind.TRUNCATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.arrowflux.ArrowFlux;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.handmade.FileLayout;
 import io.arrowflux.handmade.Outcome;
@@ -14,6 +15,7 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Streams;
@@ -98,7 +100,9 @@ class TruncationTest {
 
   @Test
   void aFileCutInItsFooterStillGivesBatchesWhoseDictionariesCameLast() {
-    byte[] file = sample.encode(EncodeOptions.defaults().withFormat(Format.FILE));
+    byte[] file =
+        Chunker.join(
+            ArrowFlux.encode(sample.stream(), EncodeOptions.defaults().withFormat(Format.FILE)));
 
     Outcome.of(Arrays.copyOf(file, file.length - 20)).assertRefusedAfter(3, TRUNCATED, "footer");
   }

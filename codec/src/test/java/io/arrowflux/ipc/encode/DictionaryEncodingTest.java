@@ -3,6 +3,7 @@ package io.arrowflux.ipc.encode;
 import static io.arrowflux.testing.Streams.batchOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
@@ -13,6 +14,7 @@ import io.arrowflux.ipc.Format;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Streams;
 import io.arrowflux.testing.Wire;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
 
 class DictionaryEncodingTest {
   private static final DataType.Dictionary WORDS =
@@ -108,10 +111,18 @@ class DictionaryEncodingTest {
   }
 
   @Test
-  void aFileHasOneMergedDictionaryAfterItsBatches() {
+  void aFileHasOneMergedDictionaryBeforeItsBatches() {
     assertThat(
             outline(FILE.withDictionaryDeltas(true), words("a", "b"), words("c", "a"), words("b")))
-        .containsExactly("batch 2", "batch 2", "batch 1", "dictionary 3");
+        .containsExactly("dictionary 3", "batch 2", "batch 2", "batch 1");
+  }
+
+  @Test
+  void aStreamedFileStartsWithItsDictionaryAndEndsWithTheMergedOneOnlyIfItChanged() {
+    assertThat(streamedFile(words("a", "b"), words("b"), words("a", "b")))
+        .containsExactly("dictionary 2", "batch 2", "batch 1", "batch 2");
+    assertThat(streamedFile(words("a", "b"), words("c", "a"), words("b")))
+        .containsExactly("dictionary 2", "batch 2", "batch 2", "batch 1", "dictionary 3");
   }
 
   @Test
@@ -119,7 +130,7 @@ class DictionaryEncodingTest {
     RecordBatch[] batches =
         IntStream.range(0, 129).mapToObj(i -> words("word " + i)).toArray(RecordBatch[]::new);
 
-    assertThat(outline(FILE, Arrays.copyOf(batches, 128))).endsWith("dictionary 128");
+    assertThat(outline(FILE, Arrays.copyOf(batches, 128))).startsWith("dictionary 128");
     Faults.assertOverLimit(
         () -> Streams.encode(FILE, batches), "128 values", "int8", "field \"c\"");
   }
@@ -137,7 +148,7 @@ class DictionaryEncodingTest {
 
     assertThat(outline(DELTAS, relayed)).endsWith("delta 100", "batch 100");
     assertThat(outline(REPLACE, relayed)).endsWith("dictionary 100", "batch 100");
-    assertThat(outline(FILE, relayed)).endsWith("dictionary 30000");
+    assertThat(outline(FILE, relayed)).startsWith("dictionary 30000");
   }
 
   private static RecordBatch words(String... values) {
@@ -149,6 +160,12 @@ class DictionaryEncodingTest {
             Schema.of(Field.nullable("left", left), Field.nullable("right", right)))
         .addRow(row)
         .build();
+  }
+
+  private static List<String> streamedFile(RecordBatch... batches) {
+    byte[] bytes = Chunker.join(ArrowFlux.encode(Flux.just(batches), FILE));
+    assertThat(Streams.decode(bytes)).containsExactly(batches);
+    return Wire.outline(bytes);
   }
 
   /** Also checks that the batches come back. */

@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatReader;
@@ -15,33 +15,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages of a file in the order of a stream, found through its footer. */
 public final class FileMessages {
-  /** Random access to the file. */
-  public interface Storage {
-    Bytes read(long offset, int length);
-  }
-
   private final Footer footer;
   private final Iterator<Footer.Block> blocks;
   private final Storage storage;
+  private final Bodies bodies;
   private final DecodeOptions options;
   private long index;
   private boolean ended;
 
   FileMessages(
-      Footer footer,
-      List<Footer.Block> blocks,
-      long alreadyRead,
-      Storage storage,
-      DecodeOptions options) {
+      Footer footer, List<Footer.Block> blocks, long alreadyRead, Storage storage, Bodies bodies) {
     this.footer = footer;
     this.blocks = blocks.iterator();
     this.storage = storage;
-    this.options = options;
+    this.bodies = bodies;
+    options = bodies.options;
     index = alreadyRead;
+    options.footerListener().accept(footer.metadata());
   }
 
   /** Reads the footer. Returns null if this does not start and end as a file does. */
   public static @Nullable FileMessages open(Storage storage, long size, DecodeOptions options) {
+    Footer footer = footerOf(storage, size, options);
+    return footer == null
+        ? null
+        : new FileMessages(
+            footer, footer.blocks(), 0, storage, new Bodies(options, Account.UNLIMITED));
+  }
+
+  static @Nullable Footer footerOf(Storage storage, long size, DecodeOptions options) {
     int magic = Framing.FILE_MAGIC.length();
     long footerEnd = size - Footer.TRAILER_BYTES;
     if (footerEnd < magic || !Framing.hasFileMagicAt(storage.read(0, magic), 0)) {
@@ -56,7 +58,7 @@ public final class FileMessages {
       long footerStart = footerEnd - length;
       var footer = new Footer(storage.read(footerStart, length), footerStart, options);
       JoinedFiles.refuse(footer, storage, 0);
-      return new FileMessages(footer, footer.blocks(), 0, storage, options);
+      return footer;
     } catch (ArrowException e) {
       throw e.inMessage(0, footerEnd);
     }
@@ -65,7 +67,7 @@ public final class FileMessages {
   /** The schema, each dictionary, each batch, an end marker, then null. */
   public @Nullable Message next() {
     if (index == 0) {
-      return message(footer.schemaMessage(), Bytes.EMPTY, footer.position());
+      return message(tableOf(footer.schemaMessage()), Body.EMPTY, footer.position());
     }
     if (blocks.hasNext()) {
       Footer.Block block = blocks.next();
@@ -79,7 +81,7 @@ public final class FileMessages {
         ended
             ? null
             : new Message(
-                null, Bytes.EMPTY, index, footer.position(), Message.Origin.FOOTER, options);
+                null, Body.EMPTY, index, footer.position(), Message.Origin.FOOTER, options);
     ended = true;
     return end;
   }
@@ -92,25 +94,32 @@ public final class FileMessages {
         framed.getInt(0) == Framing.CONTINUATION
             ? Framing.PREFIX_BYTES
             : Framing.LEGACY_PREFIX_BYTES;
-    Bytes body = storage.read(block.offset() + block.metadataLength(), (int) block.bodyLength());
-    return message(framed.slice(prefix, framed.length() - prefix), body, block.offset());
-  }
-
-  private Message message(Bytes flatBuffer, Bytes body, long offset) {
-    var table = new MessageTable(new FlatReader(flatBuffer.toByteBuffer(), 0, flatBuffer.length()));
-    if ((table.kind() == Frame.Kind.SCHEMA) != (index == 0)) {
+    MessageTable table = tableOf(framed.slice(prefix, framed.length() - prefix));
+    if (table.kind() == Frame.Kind.SCHEMA) {
       throw ArrowException.Kind.MALFORMED.because("the footer lists a schema among the batches");
     }
-    if (table.bodyLength() > body.length()) {
+    if (table.bodyLength() > block.bodyLength()) {
       throw ArrowException.Kind.MALFORMED.because(
-          "a body has %d bytes, but the footer gives it %d", table.bodyLength(), body.length());
+          "a body has %d bytes, but the footer gives it %d",
+          table.bodyLength(), block.bodyLength());
     }
-    return new Message(
-        table,
-        body.slice(0, (int) table.bodyLength()),
-        index++,
-        offset,
-        Message.Origin.FOOTER,
-        options);
+    return message(table, body(table, block.offset() + block.metadataLength()), block.offset());
+  }
+
+  private Body body(MessageTable table, long offset) {
+    if (storage.isInMemory()) {
+      return Body.shared(storage.read(offset, (int) table.bodyLength()));
+    }
+    PartialBody body = bodies.open(table);
+    body.fill(storage, offset);
+    return body.toBody();
+  }
+
+  private Message message(MessageTable table, Body body, long offset) {
+    return bodies.framed(new Message(table, body, index++, offset, Message.Origin.FOOTER, options));
+  }
+
+  private static MessageTable tableOf(Bytes flatBuffer) {
+    return new MessageTable(new FlatReader(flatBuffer.toByteBuffer(), 0, flatBuffer.length()));
   }
 }

@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatReader;
@@ -7,6 +7,7 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.format.MessageTable;
+import io.arrowflux.ipc.framing.MessageOrder.Place;
 import io.arrowflux.memory.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,27 +28,13 @@ final class StreamFramer implements Framer {
     BODY
   }
 
-  private enum Place {
-    START("a schema"),
-    IN_STREAM("the next message"),
-    AFTER_END("nothing or a further stream after the end marker");
-
-    final String expected;
-
-    Place(String expected) {
-      this.expected = expected;
-    }
-  }
-
+  private final Bodies bodies;
   private final DecodeOptions options;
   private final Message.Origin origin;
-  private Place place = Place.START;
+  private final MessageOrder order;
 
   /** Whether this stream has shown a continuation marker, so that each message must have one. */
   private boolean marked;
-
-  private long index;
-  private long offset;
 
   private Part part = Part.PREFIX;
   private final ByteBuffer prefix =
@@ -57,29 +44,31 @@ final class StreamFramer implements Framer {
   private @Nullable MessageTable table;
 
   /** The part of the metadata or body that has come, if it spans chunks. */
-  private @Nullable Gather partial;
+  private @Nullable PartialBody partial;
 
-  StreamFramer(DecodeOptions options) {
-    this(options, Message.Origin.STREAM);
+  StreamFramer(Bodies bodies) {
+    this(bodies, Message.Origin.STREAM);
   }
 
-  private StreamFramer(DecodeOptions options, Message.Origin origin) {
-    this.options = options;
+  private StreamFramer(Bodies bodies, Message.Origin origin) {
+    this.bodies = bodies;
     this.origin = origin;
+    options = bodies.options;
+    order = new MessageOrder(options);
   }
 
-  static StreamFramer afterSchema(DecodeOptions options) {
-    var framer = new StreamFramer(options);
-    framer.place = Place.IN_STREAM;
+  static StreamFramer afterSchema(Bodies bodies) {
+    var framer = new StreamFramer(bodies);
+    framer.order.place = Place.IN_STREAM;
     return framer;
   }
 
   /** For the messages of a file, the first of which need not be a schema. */
-  static StreamFramer inFileAt(long offset, DecodeOptions options) {
-    var framer = new StreamFramer(options, Message.Origin.FILE);
-    framer.place = Place.IN_STREAM;
+  static StreamFramer inFileAt(long offset, Bodies bodies) {
+    var framer = new StreamFramer(bodies, Message.Origin.FILE);
+    framer.order.place = Place.IN_STREAM;
+    framer.order.offset = offset;
     framer.marked = true;
-    framer.offset = offset;
     return framer;
   }
 
@@ -91,7 +80,7 @@ final class StreamFramer implements Framer {
           return null;
         }
         if (metadataLength == 0) {
-          return finish(null, Bytes.EMPTY);
+          return finish(null, Body.EMPTY);
         }
         part = Part.METADATA;
       }
@@ -101,29 +90,32 @@ final class StreamFramer implements Framer {
         }
         part = Part.BODY;
       }
-      Bytes body = readBody(input, (int) Objects.requireNonNull(table).bodyLength());
+      Body body = readBody(input, Objects.requireNonNull(table));
       return body == null ? null : finish(table, body);
     } catch (ArrowException e) {
-      throw e.inMessage(index, offset);
+      throw order.locate(e);
     }
   }
 
   @Override
   public @Nullable Message nextAfterEnd() {
     if (!isBetweenMessages()) {
-      throw cutShort().inMessage(index, offset);
+      throw order.locate(cutShort());
     }
-    if (place != Place.AFTER_END && options.requireEndMarker()) {
-      throw noEndMarker().inMessage(index, offset);
-    }
+    order.requireEnd();
     return null;
   }
 
   @Override
-  public long reservedBytes() {
+  public long partialBytes() {
     return prefix.position()
         + (part == Part.BODY ? metadataLength : 0L)
-        + (partial == null ? 0 : partial.reserved());
+        + (partial == null ? 0 : partial.chargedBytes());
+  }
+
+  @Override
+  public int skip(long most) {
+    return partial == null ? 0 : partial.skip(most);
   }
 
   boolean isBetweenMessages() {
@@ -132,7 +124,7 @@ final class StreamFramer implements Framer {
 
   /** Where the message that is being read starts. */
   long offset() {
-    return offset;
+    return order.offset;
   }
 
   ArrowException foreign(Bytes taken, ByteBuffer rest) {
@@ -142,7 +134,7 @@ final class StreamFramer implements Framer {
             (int) Math.min(ForeignInput.BYTES_SHOWN, (long) taken.length() + rest.remaining()));
     rest.get(rest.position(), start, taken.length(), start.length - taken.length());
     return ArrowException.Kind.NOT_ARROW.because(
-        "expected %s, found %s", place.expected, ForeignInput.describe(start));
+        "expected %s, found %s", order.place.expected, ForeignInput.describe(start));
   }
 
   private boolean readPrefix(ByteBuffer input) {
@@ -168,7 +160,7 @@ final class StreamFramer implements Framer {
     int length = prefix.getInt(0);
     // Some writers mark their messages, yet end the old way. If those zeros are damage instead,
     // what follows them gives that away, provided that it is read.
-    if (length == 0 && place == Place.IN_STREAM && !(marked && options.stopAtEndMarker())) {
+    if (length == 0 && order.place == Place.IN_STREAM && !(marked && options.stopAtEndMarker())) {
       setLengths(Framing.LEGACY_PREFIX_BYTES, 0);
       return true;
     }
@@ -186,8 +178,8 @@ final class StreamFramer implements Framer {
       throw foreign(input);
     }
     setLengths(Framing.LEGACY_PREFIX_BYTES, length);
-    partial = new Gather(length);
-    partial.fill(prefix.slice(Integer.BYTES, Integer.BYTES));
+    partial = newMetadata();
+    partial.startWith(Arrays.copyOfRange(prefix.array(), Integer.BYTES, Framing.PREFIX_BYTES));
     return true;
   }
 
@@ -214,72 +206,66 @@ final class StreamFramer implements Framer {
   }
 
   private boolean readMetadata(ByteBuffer input) {
-    FlatReader reader;
-    if (partial == null && input.remaining() >= metadataLength) {
-      reader = new FlatReader(input, skip(input, metadataLength), metadataLength);
-    } else {
-      byte[] gathered = gather(input, metadataLength);
-      if (gathered == null) {
-        return false;
-      }
-      reader = new FlatReader(gathered);
+    FlatReader reader = takeMetadata(input);
+    if (reader == null) {
+      return false;
     }
     table = new MessageTable(reader);
     Limits.checkBody(table.bodyLength(), options);
-    requireInPlace(table.kind());
+    order.require(table.kind());
     return true;
   }
 
-  private @Nullable Bytes readBody(ByteBuffer input, int length) {
-    if (partial == null && input.remaining() >= length) {
-      int start = skip(input, length);
-      return options.zeroCopy()
-          ? Bytes.viewOf(input, start, length)
-          : Bytes.copyOf(input, start, length);
+  private @Nullable FlatReader takeMetadata(ByteBuffer input) {
+    if (partial == null && input.remaining() >= metadataLength) {
+      if (!bodies.account.tryCharge((long) Message.OVERHEAD + metadataLength)) {
+        return null;
+      }
+      int start = input.position();
+      input.position(start + metadataLength);
+      return new FlatReader(input, start, metadataLength);
     }
-    byte[] gathered = gather(input, length);
-    return gathered == null ? null : Bytes.of(gathered);
+    PartialBody gathered = partial == null ? newMetadata() : partial;
+    if (!gather(gathered, input)) {
+      return null;
+    }
+    bodies.account.adjust(Message.OVERHEAD);
+    return new FlatReader(gathered.array());
   }
 
-  private byte @Nullable [] gather(ByteBuffer input, int length) {
+  private PartialBody newMetadata() {
+    return new PartialBody(metadataLength, null, 0, bodies.account);
+  }
+
+  private @Nullable Body readBody(ByteBuffer input, MessageTable of) {
+    int length = (int) of.bodyLength();
+    if (partial == null && input.remaining() >= length && bodies.takesWhole(of)) {
+      return bodies.takeWhole(input, length);
+    }
+    PartialBody gathered = partial == null ? bodies.open(of) : partial;
+    return gather(gathered, input) ? gathered.toBody() : null;
+  }
+
+  private boolean gather(PartialBody into, ByteBuffer input) {
     if (partial == null && !input.hasRemaining()) {
-      return null; // the next chunk may hold it whole
+      return false; // the next chunk may hold it whole
     }
-    Gather gather = partial == null ? new Gather(length) : partial;
-    boolean whole = gather.fill(input);
-    partial = whole ? null : gather;
-    return whole ? gather.array() : null;
+    boolean whole = into.fill(input);
+    partial = whole ? null : into;
+    return whole;
   }
 
-  private Message finish(@Nullable MessageTable finished, Bytes body) {
+  private Message finish(@Nullable MessageTable finished, Body body) {
     if (finished == null) {
-      requireInPlace(Frame.Kind.END);
+      order.require(Frame.Kind.END);
       marked = false;
     }
-    var message = new Message(finished, body, index, offset, origin, options);
-    place = finished == null ? Place.AFTER_END : Place.IN_STREAM;
-    index++;
-    offset += (long) prefixLength + metadataLength + body.length();
+    var message = new Message(finished, body, order.index, order.offset, origin, options);
+    order.pass(message.kind(), prefixLength + message.size());
     part = Part.PREFIX;
     prefix.clear();
     table = null;
-    return message;
-  }
-
-  private void requireInPlace(Frame.Kind kind) {
-    if (kind != Frame.Kind.SCHEMA && place != Place.IN_STREAM) {
-      String found =
-          kind == Frame.Kind.END
-              ? "an end marker"
-              : "a batch, which cannot be read without its schema";
-      throw ArrowException.Kind.MALFORMED.because("expected %s, found %s", place.expected, found);
-    }
-    if (kind == Frame.Kind.SCHEMA
-        && place == Place.IN_STREAM
-        && index > 0
-        && options.requireEndMarker()) {
-      throw noEndMarker();
-    }
+    return bodies.framed(message);
   }
 
   private ArrowException cutShort() {
@@ -293,7 +279,7 @@ final class StreamFramer implements Framer {
           WHY_CUT);
     }
     boolean mayBeLegacy =
-        !marked && (place == Place.IN_STREAM || prefix.position() >= Integer.BYTES);
+        !marked && (order.place == Place.IN_STREAM || prefix.position() >= Integer.BYTES);
     if (prefix.get(0) != (byte) Framing.CONTINUATION && !mayBeLegacy) {
       return foreign(ByteBuffer.allocate(0));
     }
@@ -304,17 +290,5 @@ final class StreamFramer implements Framer {
 
   private ArrowException foreign(ByteBuffer rest) {
     return foreign(Bytes.of(prefix.array(), 0, prefix.position()), rest);
-  }
-
-  private static ArrowException noEndMarker() {
-    return ArrowException.Kind.TRUNCATED.because(
-        "the stream ends without an end marker, so its writer may have failed; the option is requireEndMarker");
-  }
-
-  /** Passes some bytes, and returns where they start. */
-  private static int skip(ByteBuffer input, int count) {
-    int start = input.position();
-    input.position(start + count);
-    return start;
   }
 }

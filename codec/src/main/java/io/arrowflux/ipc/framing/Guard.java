@@ -1,4 +1,6 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
+
+import io.arrowflux.schema.Metadata;
 
 /**
  * Is asked before a decoder takes memory, and told when it waits for its peer. A transport passes
@@ -14,7 +16,7 @@ public interface Guard {
   /**
    * Asks for memory that is about to be allocated.
    *
-   * @param retry run once after a refusal, when it is worth asking again
+   * @param retry run after a refusal, when it is worth asking again; the decoder may ask sooner
    */
   default boolean tryCharge(long bytes, Runnable retry) {
     return true;
@@ -26,10 +28,16 @@ public interface Guard {
   /** Gives back memory that was charged. */
   default void release(long bytes) {}
 
+  /** How much of what is charged belongs to a partly received message, once a chunk is framed. */
+  default void holdsPartial(long bytes) {}
+
   /**
    * Called before each request to the source.
    *
    * @param partialBytes what is held for a partly received message; 0 exactly between messages
    */
   default void awaitInput(long partialBytes) {}
+
+  /** The custom metadata of a schema's message, which is not the schema's own. */
+  default void onSchemaMessage(Metadata metadata) {}
 }

@@ -1,15 +1,18 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.Footer;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +23,27 @@ import org.jspecify.annotations.Nullable;
 final class FileFramer implements Framer {
   private static final int MOST_PADDING = 4096;
 
+  /** A growing array is up to this many times as large as what it holds. */
+  private static final int GATHERING_COST = 2;
+
+  private final Bodies bodies;
   private final DecodeOptions options;
   private int padded = Framing.FILE_MAGIC.length();
   private @Nullable StreamFramer stream;
   private long streamed;
 
+  /** Streamed dictionaries that a longer one followed. The footer lists only the last. */
+  private long superseded;
+
+  private final Set<Long> streamedDictionaries = new HashSet<>();
+
   private @Nullable BytesBuilder gathered;
   private long gatheredFrom;
   private @Nullable FileMessages rest;
 
-  FileFramer(DecodeOptions options) {
-    this.options = options;
+  FileFramer(Bodies bodies) {
+    this.bodies = bodies;
+    options = bodies.options;
   }
 
   @Override
@@ -45,6 +58,9 @@ final class FileFramer implements Framer {
       Limits.checkGathered((long) gathered.length() + input.remaining(), options);
     } catch (ArrowException e) {
       throw e.inMessage(streamed, gatheredFrom);
+    }
+    if (!bodies.account.tryCharge((long) GATHERING_COST * input.remaining())) {
+      return null;
     }
     gathered.append(Bytes.viewOf(input));
     input.position(input.limit());
@@ -70,9 +86,16 @@ final class FileFramer implements Framer {
   }
 
   @Override
-  public long reservedBytes() {
-    return padded
-        + (gathered != null ? gathered.capacity() : stream != null ? stream.reservedBytes() : 0);
+  public long partialBytes() {
+    if (gathered != null) {
+      return (long) padded + gathered.capacity();
+    }
+    return stream == null ? padded : stream.partialBytes();
+  }
+
+  @Override
+  public int skip(long most) {
+    return gathered != null || stream == null ? 0 : stream.skip(most);
   }
 
   private @Nullable Message nextStreamed(ByteBuffer input) {
@@ -81,7 +104,7 @@ final class FileFramer implements Framer {
         input.get();
         padded++;
       } else {
-        stream = StreamFramer.inFileAt(padded, options);
+        stream = StreamFramer.inFileAt(padded, bodies);
       }
     }
     if (stream == null || !input.hasRemaining()) {
@@ -104,12 +127,27 @@ final class FileFramer implements Framer {
     } else if (streamed == 0 && message.kind() != Frame.Kind.SCHEMA) {
       BytesBuilder start = gatherFrom(message.offset());
       start.append(Bytes.of(Framing.frame(Bytes.viewOf(message.metadata()), 0, 1)));
-      start.append(message.bodyBytes());
+      start.append(message.storedBody().stored());
     } else {
       streamed++;
+      superseded += supersedes(message) ? 1 : 0;
       return message;
     }
     return null;
+  }
+
+  private boolean supersedes(Message message) {
+    if (message.kind() != Frame.Kind.DICTIONARY_BATCH) {
+      return false;
+    }
+    try {
+      var table = new BatchTable(message.table());
+      boolean seen = !streamedDictionaries.add(table.dictionaryId());
+      bodies.account.adjust(seen ? 0 : Message.OVERHEAD);
+      return seen && !table.isDelta();
+    } catch (ArrowException e) {
+      throw message.locate(e);
+    }
   }
 
   private BytesBuilder gatherFrom(long offset) {
@@ -127,18 +165,18 @@ final class FileFramer implements Framer {
     int length = Footer.length(tail, footerEnd, options);
     long footerStart = gatheredFrom + footerEnd - length;
     var footer = new Footer(tail.slice(footerEnd - length, length), footerStart, options);
-    FileMessages.Storage storage =
-        (offset, count) -> tail.slice((int) (offset - gatheredFrom), count);
+    Storage storage = (offset, count) -> tail.slice((int) (offset - gatheredFrom), count);
     JoinedFiles.refuse(footer, storage, gatheredFrom);
     List<Footer.Block> left =
         footer.blocks().stream().filter(block -> block.offset() >= gatheredFrom).toList();
-    if (footer.blocks().size() - left.size() != Math.max(0, streamed - 1)) {
+    long listable = Math.max(0, streamed - 1) - superseded;
+    if (footer.blocks().size() - left.size() != listable) {
       throw ArrowException.Kind.MALFORMED.because(
           "the footer lists %d batches where the file has %d",
-          footer.blocks().size() - left.size(), Math.max(0, streamed - 1));
+          footer.blocks().size() - left.size(), listable);
     }
     requireStreamedInOrder(footer.batchBlocks());
-    return new FileMessages(footer, left, streamed, storage, options);
+    return new FileMessages(footer, left, streamed, storage, bodies);
   }
 
   private void requireStreamedInOrder(List<Footer.Block> batches) {

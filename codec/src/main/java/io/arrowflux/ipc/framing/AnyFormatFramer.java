@@ -1,19 +1,18 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.Framing;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the file format's magic, then hands the input to the right framer. */
 final class AnyFormatFramer implements Framer {
-  private final DecodeOptions options;
+  private final Bodies bodies;
   private int magicMatched;
   private @Nullable Framer chosen;
 
-  AnyFormatFramer(DecodeOptions options) {
-    this.options = options;
+  AnyFormatFramer(Bodies bodies) {
+    this.bodies = bodies;
   }
 
   @Override
@@ -24,7 +23,7 @@ final class AnyFormatFramer implements Framer {
       } else {
         input.get();
         if (++magicMatched == Framing.FILE_MAGIC.length()) {
-          chosen = new FileFramer(options);
+          chosen = new FileFramer(bodies);
         }
       }
     }
@@ -38,22 +37,22 @@ final class AnyFormatFramer implements Framer {
           .because("the input ends within the magic that starts an Arrow file")
           .inMessage(0, 0);
     }
-    if (chosen == null) {
-      throw ArrowException.Kind.NOT_ARROW
-          .because("the input is empty, where even a stream of no rows has a schema")
-          .inMessage(0, 0);
-    }
-    return chosen.nextAfterEnd();
+    return (chosen == null ? new StreamFramer(bodies) : chosen).nextAfterEnd();
   }
 
   @Override
-  public long reservedBytes() {
-    return chosen == null ? magicMatched : chosen.reservedBytes();
+  public long partialBytes() {
+    return chosen == null ? magicMatched : chosen.partialBytes();
+  }
+
+  @Override
+  public int skip(long most) {
+    return chosen == null ? 0 : chosen.skip(most);
   }
 
   /** No stream starts with an 'A', since a message's length is a multiple of four. */
   private Framer streamFramer(ByteBuffer input) {
-    var stream = new StreamFramer(options);
+    var stream = new StreamFramer(bodies);
     if (magicMatched > 0) {
       throw stream.foreign(Framing.FILE_MAGIC.slice(0, magicMatched), input).inMessage(0, 0);
     }

@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.ipc.DecodeOptions;
 import java.nio.ByteBuffer;
@@ -10,18 +10,19 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Framer {
   /** A framer for either format, which the first bytes decide. */
-  static Framer create(DecodeOptions options) {
-    return new AnyFormatFramer(options);
+  static Framer create(DecodeOptions options, Account account) {
+    return new AnyFormatFramer(new Bodies(options, account));
   }
 
   /** A framer for the batches of a stream whose schema came separately. */
   static Framer afterSchema(DecodeOptions options) {
-    return StreamFramer.afterSchema(options);
+    return StreamFramer.afterSchema(new Bodies(options, Account.UNLIMITED));
   }
 
   /**
-   * Moves the input's position past the next message, and returns it; or takes all of the input,
-   * and returns null. Unless the options say zero-copy, it keeps no reference to the input.
+   * Moves the input's position past the next message, and returns it. Otherwise it returns null,
+   * and leaves input only if memory was refused. Unless the options say zero-copy, it keeps no
+   * reference to the input.
    */
   @Nullable Message next(ByteBuffer input);
 
@@ -29,5 +30,8 @@ public interface Framer {
   @Nullable Message nextAfterEnd();
 
   /** The memory held for a message that is not yet whole; 0 exactly between messages. */
-  long reservedBytes();
+  long partialBytes();
+
+  /** Passes up to {@code most} coming bytes that nobody wants, which the input must then omit. */
+  int skip(long most);
 }

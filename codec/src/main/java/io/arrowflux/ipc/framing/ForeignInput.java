@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

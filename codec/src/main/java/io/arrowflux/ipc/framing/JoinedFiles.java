@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.decode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.format.Footer;
@@ -18,7 +18,7 @@ final class JoinedFiles {
   private JoinedFiles() {}
 
   /** The bytes that the footer does not account for tell about where its own file starts. */
-  static void refuse(Footer footer, FileMessages.Storage storage, long readableFrom) {
+  static void refuse(Footer footer, Storage storage, long readableFrom) {
     int magic = Framing.FILE_MAGIC.length();
     long listedEnd = footer.blocks().stream().mapToLong(Footer.Block::end).max().orElse(0);
     long end = Math.min(footer.position(), footer.position() - listedEnd + magic);

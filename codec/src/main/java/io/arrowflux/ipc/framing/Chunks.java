@@ -1,4 +1,4 @@
-package io.arrowflux.ipc.encode;
+package io.arrowflux.ipc.framing;
 
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Packing;
@@ -12,11 +12,10 @@ import org.jspecify.annotations.Nullable;
  * Turns buffers into output chunks of at most 64 KiB, since transports prefetch by the element.
  * Large buffers go out as slices, without a copy. Small ones are joined, with their padding.
  */
-public final class Chunks {
+final class Chunks {
   private static final int LARGEST_CHUNK = 64 << 10;
 
   private final Queue<ByteBuffer> ready = new ArrayDeque<>();
-  private long position;
 
   // The small pieces that the next chunk joins, and where each goes in it.
   private Bytes[] pieces = new Bytes[16];
@@ -24,19 +23,13 @@ public final class Chunks {
   private int pieceCount;
   private int joinedLength;
 
-  /** How many bytes were added. */
-  public long position() {
-    return position;
-  }
-
-  public void add(Bytes bytes) {
+  void add(Bytes bytes) {
     add(bytes, 0);
   }
 
   /** Adds bytes that never change, and then zeros. */
   void add(Bytes bytes, int zeros) {
     int length = bytes.length();
-    position += (long) length + zeros;
     if (length >= Packing.SMALL_BYTES) {
       flush();
       for (long at = 0; at < length; at += LARGEST_CHUNK) {
@@ -58,7 +51,7 @@ public final class Chunks {
   }
 
   /** The next chunk. Nothing is held back for what may be added later. */
-  public @Nullable ByteBuffer poll() {
+  @Nullable ByteBuffer poll() {
     return ready.isEmpty() ? takeJoined() : ready.remove();
   }
 

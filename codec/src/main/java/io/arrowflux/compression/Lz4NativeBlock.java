@@ -1,0 +1,110 @@
+package io.arrowflux.compression;
+
+import java.util.Arrays;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4SafeDecompressor;
+
+/**
+ * Decodes a sound LZ4 block with native code. Whatever it is not sure of, it leaves to {@link
+ * Lz4Block}, which also says what is wrong.
+ */
+final class Lz4NativeBlock {
+  static final int DECLINED = -1;
+
+  /** A call and the copy of a window pay only from about here on. */
+  private static final int LEAST_BYTES = 1024;
+
+  private static final int WINDOW_BYTES = 64 << 10;
+  private static final int LONG_LENGTH = 15;
+
+  /** A window, its length, and a block of the usual size. Larger linked ones are left to Java. */
+  private static final int JOINED_BYTES = 2 * WINDOW_BYTES + 1024;
+
+  private static final Spares<byte[]> JOINED =
+      new Spares<>(() -> new byte[JOINED_BYTES], unwanted -> {});
+
+  private final LZ4SafeDecompressor decompressor;
+
+  Lz4NativeBlock(LZ4SafeDecompressor decompressor) {
+    this.decompressor = decompressor;
+  }
+
+  /** As {@link Lz4Block#decode}, or {@link #DECLINED}. */
+  int decode(byte[] in, int from, int end, byte[] out, int outFrom, int windowStart) {
+    int window = Math.min(WINDOW_BYTES, outFrom - windowStart);
+    if (end - from < LEAST_BYTES
+        || (window > 0 && end - from > WINDOW_BYTES)
+        || mayHaveZeroDistance(in, from, end)) {
+      return DECLINED;
+    }
+    try {
+      return window == 0
+          ? outFrom + decompressor.decompress(in, from, end - from, out, outFrom)
+          : decodeLinked(in, from, end, out, outFrom - window, window);
+    } catch (LZ4Exception e) {
+      return DECLINED;
+    }
+  }
+
+  /**
+   * The native call takes no earlier output. So the window goes in front of the block, as further
+   * literals of its first sequence, and is decoded again onto itself.
+   */
+  private int decodeLinked(byte[] in, int from, int end, byte[] out, int windowAt, int window) {
+    int token = in[from];
+    int literals = (token >> 4) & LONG_LENGTH;
+    int rest = from + 1;
+    if (literals == LONG_LENGTH) {
+      do {
+        literals += Byte.toUnsignedInt(in[rest]);
+      } while (in[rest++] == -1); // it ends within the block, which was walked
+    }
+    int beyondToken = literals + window - LONG_LENGTH;
+    if (beyondToken < 0) {
+      return DECLINED;
+    }
+    byte[] joined = JOINED.take();
+    try {
+      int at = 1 + beyondToken / 255;
+      joined[0] = (byte) (token | LONG_LENGTH << 4);
+      Arrays.fill(joined, 1, at, (byte) 255);
+      joined[at++] = (byte) (beyondToken % 255);
+      System.arraycopy(out, windowAt, joined, at, window);
+      System.arraycopy(in, rest, joined, at + window, end - rest);
+      return windowAt + decompressor.decompress(joined, 0, at + window + end - rest, out, windowAt);
+    } finally {
+      JOINED.giveBack(joined);
+    }
+  }
+
+  /** The native code reads a match at distance 0 as zeros, where the format calls it corrupt. */
+  private static boolean mayHaveZeroDistance(byte[] in, int from, int end) {
+    int read = from;
+    while (read < end) {
+      int token = in[read++];
+      int literals = (token >> 4) & LONG_LENGTH;
+      if (literals == LONG_LENGTH) {
+        int more = 255;
+        while (more == 255 && read < end && literals < end - read) {
+          more = Byte.toUnsignedInt(in[read++]);
+          literals += more;
+        }
+        if (more == 255) {
+          return true;
+        }
+      }
+      if (literals > end - read - Short.BYTES) {
+        return literals != end - read;
+      }
+      read += literals;
+      if ((in[read] | in[read + 1]) == 0) {
+        return true;
+      }
+      read += Short.BYTES;
+      if ((token & LONG_LENGTH) == LONG_LENGTH) {
+        while (read < end && in[read++] == -1) {}
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,146 @@
+package io.arrowflux.flux;
+
+import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.ipc.framing.MessageSource;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.Exceptions;
+import reactor.util.context.Context;
+
+/** Subscribes to a decoder's source, one item at a time, and gives the drain loop its messages. */
+final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
+  private final Context context;
+  private final Guard guard;
+  private final Runnable drain;
+  private final AtomicBoolean requestIsDue = new AtomicBoolean();
+
+  /** Null once closed, since a connection may keep its subscriber for long after. */
+  private volatile @Nullable MessageInput<I> input;
+
+  private volatile @Nullable Subscription upstream;
+  private volatile boolean awaitingItem;
+  private volatile boolean sourceEnded;
+  private volatile @Nullable Throwable sourceError;
+
+  // What the loop's last poll found.
+  private boolean starved;
+  private boolean exhausted;
+  private long partialBytes;
+
+  Inlet(MessageInput<I> input, Context context, Guard guard, Runnable drain) {
+    this.input = input;
+    this.context = context;
+    this.guard = guard;
+    this.drain = drain;
+  }
+
+  @Override
+  public Context currentContext() {
+    return context;
+  }
+
+  @Override
+  public void onSubscribe(Subscription subscription) {
+    upstream = subscription;
+    if (input == null) {
+      close();
+    }
+    drain.run();
+  }
+
+  @Override
+  public void onNext(I item) {
+    MessageInput<I> open = input;
+    if (open == null || sourceEnded) {
+      return;
+    }
+    if (!awaitingItem) {
+      cancelSource();
+      onError(Exceptions.failWithOverflow());
+      return;
+    }
+    open.offer(item, drain);
+    awaitingItem = false;
+    drain.run();
+  }
+
+  @Override
+  public void onError(Throwable failure) {
+    sourceError = failure;
+    onComplete();
+  }
+
+  @Override
+  public void onComplete() {
+    sourceEnded = true;
+    drain.run();
+  }
+
+  @Override
+  public @Nullable Message poll() {
+    // Read before polling, or the source's last item could be missed.
+    boolean ended = sourceEnded;
+    boolean awaiting = awaitingItem;
+    MessageInput<I> open = input;
+    Message message = open == null ? null : open.poll();
+    if (message != null) {
+      return message;
+    }
+    boolean empty = open != null && !open.awaitsMemory();
+    if (open != null && empty && ended && sourceError == null) {
+      message = open.pollAfterEnd();
+    }
+    starved = empty && !ended && !awaiting;
+    exhausted = empty && ended;
+    partialBytes = open == null ? 0 : open.partialBytes();
+    return message;
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return exhausted;
+  }
+
+  @Override
+  public long partialBytes() {
+    return partialBytes;
+  }
+
+  /** What the source failed with, if the decoder got that far. */
+  @Nullable Throwable error() {
+    return exhausted ? sourceError : null;
+  }
+
+  /** After a poll gave null: has {@link #sendRequest} ask for an item, unless one is on its way. */
+  void demand() {
+    if (starved) {
+      guard.awaitInput(partialBytes);
+      awaitingItem = true;
+      requestIsDue.setRelease(true);
+    }
+  }
+
+  /** Called outside the loop, so that a source that answers at once can drain as it frames. */
+  void sendRequest() {
+    Subscription subscription = upstream;
+    if (requestIsDue.get() && subscription != null && requestIsDue.getAndSet(false)) {
+      subscription.request(1);
+    }
+  }
+
+  void close() {
+    input = null;
+    cancelSource();
+  }
+
+  private void cancelSource() {
+    Subscription subscription = upstream;
+    if (subscription != null && !sourceEnded) {
+      upstream = null;
+      subscription.cancel();
+    }
+  }
+}

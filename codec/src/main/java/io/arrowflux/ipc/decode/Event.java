@@ -1,0 +1,36 @@
+package io.arrowflux.ipc.decode;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.schema.Schema;
+import io.arrowflux.work.Work;
+
+/** What a {@link Decoder} has to say. */
+public sealed interface Event {
+  /** The memory that the edge gives back once its user is done with this. */
+  default long chargedBytes() {
+    return 0;
+  }
+
+  /** A stream starts. */
+  record Start(Schema schema) implements Event {}
+
+  /** Its next batch. */
+  record Rows(RecordBatch batch, long chargedBytes) implements Event {}
+
+  /** A message, for a decoder that leaves them as they are. */
+  record Whole(Message message, long chargedBytes) implements Event {}
+
+  /** The edge must see to it that this is done, on any threads. */
+  record Task(Work work) implements Event {}
+
+  /** There is nothing to say now. */
+  enum Pause implements Event {
+    /** The source has no message. */
+    NEEDS_INPUT,
+    /** A task is not done, or memory was refused. */
+    WAITING,
+    /** All is delivered, and the input ended well. */
+    END
+  }
+}

@@ -1,0 +1,19 @@
+package io.arrowflux.ipc.framing;
+
+/** One decoder's memory: the guard that grants it, and what wakes the decoder after a refusal. */
+public record Account(Guard guard, Runnable retry) {
+  public static final Account UNLIMITED = new Account(Guard.NONE, () -> {});
+
+  public boolean tryCharge(long bytes) {
+    return bytes == 0 || guard.tryCharge(bytes, retry);
+  }
+
+  /** Charges, or gives back if negative, without waiting. */
+  public void adjust(long bytes) {
+    if (bytes > 0) {
+      guard.charge(bytes);
+    } else if (bytes < 0) {
+      guard.release(-bytes);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.arrowflux.ipc.framing;
+
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.format.MessageTable;
+import io.arrowflux.memory.Bytes;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides how one input's bodies are stored: shared, copied whole, or copied in part. */
+final class Bodies {
+  /** Below this, working out what to skip takes as long as copying it. */
+  private static final int LEAST_BYTES_TO_SKIP_IN = 8 << 10;
+
+  final DecodeOptions options;
+  final Account account;
+  private @Nullable Message schema;
+  private int largest;
+
+  Bodies(DecodeOptions options, Account account) {
+    this.options = options;
+    this.account = account;
+  }
+
+  /** Notes a finished message, since later bodies depend on it. */
+  Message framed(Message message) {
+    if (message.kind() == Frame.Kind.SCHEMA) {
+      schema = message;
+    }
+    largest = Math.max(largest, message.storedBody().stored().length());
+    return message;
+  }
+
+  /** Whether a body that lies whole in one chunk is better taken by {@link #takeWhole}. */
+  boolean takesWhole(MessageTable table) {
+    return options.zeroCopy() || table.bodyLength() < LEAST_BYTES_TO_SKIP_IN;
+  }
+
+  /** Moves the input past a body. Null if its memory was refused. */
+  @Nullable Body takeWhole(ByteBuffer input, int length) {
+    int start = input.position();
+    if (!options.zeroCopy() && !account.tryCharge(length)) {
+      return null;
+    }
+    input.position(start + length);
+    return options.zeroCopy()
+        ? Body.shared(Bytes.viewOf(input, start, length))
+        : new Body(Bytes.copyOf(input, start, length), null, length);
+  }
+
+  /** Starts a body. Batches tend to be alike, so one about as large as before is believed. */
+  PartialBody open(MessageTable table) {
+    return new PartialBody((int) table.bodyLength(), wantedOf(table), 2L * largest, account);
+  }
+
+  /** Null for all of it. */
+  private @Nullable KeptRanges wantedOf(MessageTable table) {
+    return schema == null || table.bodyLength() < LEAST_BYTES_TO_SKIP_IN
+        ? null
+        : schema.selection().wantedOf(table);
+  }
+}

@@ -1,0 +1,85 @@
+package io.arrowflux.ipc.framing;
+
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.format.Framing;
+
+/** Counts an input's messages, and refuses one that is out of place. */
+public final class MessageOrder {
+  enum Place {
+    START("a schema"),
+    IN_STREAM("the next message"),
+    AFTER_END("nothing or a further stream after the end marker");
+
+    final String expected;
+
+    Place(String expected) {
+      this.expected = expected;
+    }
+  }
+
+  private final DecodeOptions options;
+  Place place = Place.START;
+  long index;
+  long offset;
+
+  public MessageOrder(DecodeOptions options) {
+    this.options = options;
+  }
+
+  /** Takes a frame that came whole, as if its bytes had. */
+  public Message admit(Frame frame) {
+    try {
+      Message message = Message.of(frame, index, offset, options);
+      require(message.kind());
+      pass(message.kind(), Framing.PREFIX_BYTES + message.size());
+      return message;
+    } catch (ArrowException e) {
+      throw locate(e);
+    }
+  }
+
+  /** Fails unless the input may end here, between two messages. */
+  public void requireEnd() {
+    if (place == Place.START) {
+      throw locate(
+          ArrowException.Kind.NOT_ARROW.because(
+              "the input is empty, where even a stream of no rows has a schema"));
+    }
+    if (place == Place.IN_STREAM && options.requireEndMarker()) {
+      throw locate(noEndMarker());
+    }
+  }
+
+  void require(Frame.Kind kind) {
+    if (kind != Frame.Kind.SCHEMA && place != Place.IN_STREAM) {
+      String found =
+          kind == Frame.Kind.END
+              ? "an end marker"
+              : "a batch, which cannot be read without its schema";
+      throw ArrowException.Kind.MALFORMED.because("expected %s, found %s", place.expected, found);
+    }
+    if (kind == Frame.Kind.SCHEMA
+        && place == Place.IN_STREAM
+        && index > 0
+        && options.requireEndMarker()) {
+      throw noEndMarker();
+    }
+  }
+
+  void pass(Frame.Kind kind, long bytes) {
+    place = kind == Frame.Kind.END ? Place.AFTER_END : Place.IN_STREAM;
+    index++;
+    offset += bytes;
+  }
+
+  ArrowException locate(ArrowException fault) {
+    return fault.inMessage(index, offset);
+  }
+
+  private static ArrowException noEndMarker() {
+    return ArrowException.Kind.TRUNCATED.because(
+        "the stream ends without an end marker, so its writer may have failed; the option is requireEndMarker");
+  }
+}

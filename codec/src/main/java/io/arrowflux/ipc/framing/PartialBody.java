@@ -1,0 +1,121 @@
+package io.arrowflux.ipc.framing;
+
+import io.arrowflux.memory.Bytes;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a body, or long metadata, from several chunks. Its length is only a claim, so the array
+ * grows as the bytes really arrive, and each step is charged before it is taken.
+ */
+final class PartialBody {
+  private static final int GROWTH = 4;
+  private static final byte[] NOTHING = {};
+
+  private final int total;
+  private final @Nullable KeptRanges selected;
+  private final KeptRanges ranges;
+  private final long believed;
+  private final Account account;
+  private byte[] bytes = NOTHING;
+  private int filled;
+  private int passed;
+  private int range;
+
+  /**
+   * @param selected null to keep all
+   * @param believed how much may be allocated with the first byte
+   */
+  PartialBody(int total, @Nullable KeptRanges selected, long believed, Account account) {
+    this.total = total;
+    this.selected = selected;
+    this.believed = believed;
+    this.account = account;
+    ranges = selected == null ? KeptRanges.all(total) : selected;
+  }
+
+  /** For bytes that were taken from the input before their meaning was known. */
+  void startWith(byte[] start) {
+    account.adjust(start.length);
+    bytes = start;
+    filled = start.length;
+    passed = start.length;
+  }
+
+  /** Takes what it lacks, unless memory is refused. Returns whether it is complete. */
+  boolean fill(ByteBuffer input) {
+    while (true) {
+      input.position(input.position() + skip(input.remaining()));
+      if (passed == total) {
+        return true;
+      }
+      int count = input.hasRemaining() ? Math.min(wanted(), input.remaining()) : 0;
+      if (count == 0 || !makeRoom(count)) {
+        return false;
+      }
+      input.get(bytes, filled, count);
+      advance(count);
+    }
+  }
+
+  /** Reads all that is wanted from a body that is known to be there. */
+  void fill(Storage storage, long offset) {
+    bytes = new byte[ranges.storedLength()];
+    for (skip(total); passed < total; skip(total)) {
+      storage.copy(offset + passed, bytes, filled, wanted());
+      advance(wanted());
+    }
+  }
+
+  /** Passes up to {@code most} bytes that nobody wants, and returns how many. */
+  int skip(long most) {
+    int next = range < ranges.count() ? ranges.start(range) : total;
+    int count = (int) Math.min(most, Math.max(0, next - passed));
+    passed += count;
+    return count;
+  }
+
+  int missing() {
+    return total - passed;
+  }
+
+  int chargedBytes() {
+    return bytes.length;
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  Body toBody() {
+    return new Body(Bytes.of(bytes), selected, bytes.length);
+  }
+
+  private int wanted() {
+    return ranges.end(range) - passed;
+  }
+
+  private void advance(int count) {
+    filled += count;
+    passed += count;
+    if (passed == ranges.end(range)) {
+      range++;
+    }
+  }
+
+  private boolean makeRoom(int count) {
+    if (count <= bytes.length - filled) {
+      return true;
+    }
+    int capacity =
+        (int) Math.min(ranges.storedLength(), Math.max(believed, GROWTH * ((long) filled + count)));
+    if (!account.tryCharge(capacity)) {
+      return false;
+    }
+    int before = bytes.length;
+    bytes = Arrays.copyOf(bytes, capacity);
+    account.adjust(-before);
+    return true;
+  }
+}
