@@ -7,6 +7,7 @@ import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +17,13 @@ import org.jspecify.annotations.Nullable;
  * RecordBatch batch = RecordBatch.builder(schema).addRow("ABC", 101.5).addRow("XYZ", null).build();
  * }</pre>
  *
- * <p>It is for one thread and one batch. After an exception, discard it.
+ * <p>It is for one thread and one batch. A row or batch that is refused leaves it as it was.
  */
 public final class BatchBuilder {
   private final Schema schema;
   private final List<ColumnBuilder> columns;
 
-  /** Counts the rows of a schema that has no columns. */
-  private final ColumnBuilder rows = ColumnBuilder.of(DataType.NULL);
+  private final ColumnBuilder rowsWithoutColumns = ColumnBuilder.of(DataType.NULL);
 
   /** What all batches that were added have in common. */
   private @Nullable Metadata metadata;
@@ -43,16 +43,19 @@ public final class BatchBuilder {
     return columns.get(schema.indexOf(name));
   }
 
+  /** Makes room for {@code rows} more rows; see {@link ColumnBuilder#reserve}. */
+  public BatchBuilder reserve(int rows) {
+    columns.forEach(column -> column.reserve(rows));
+    return this;
+  }
+
   /** Appends one value to each column; see {@link ColumnBuilder#append}. */
   public BatchBuilder addRow(@Nullable Object... values) {
     if (values.length != columns.size()) {
       throw ArrowException.Kind.MISMATCH.because(
           "expected a row of %d values, found %d", columns.size(), values.length);
     }
-    for (int i = 0; i < values.length; i++) {
-      columns.get(i).append(values[i]);
-    }
-    rows.appendNull();
+    addToEach(1, (column, i) -> column.append(values[i]));
     return this;
   }
 
@@ -64,12 +67,9 @@ public final class BatchBuilder {
    */
   public BatchBuilder addRows(RecordBatch batch) {
     schema.requireSameFields(batch.schema());
+    addToEach(batch.rowCount(), (column, i) -> column.copy(batch.column(i), 0, batch.rowCount()));
     metadata =
         metadata == null || metadata.equals(batch.metadata()) ? batch.metadata() : Metadata.EMPTY;
-    rows.copy(new NullColumn(DataType.NULL, batch.rowCount()), 0, batch.rowCount());
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).copy(batch.column(i), 0, batch.rowCount());
-    }
     return this;
   }
 
@@ -79,11 +79,35 @@ public final class BatchBuilder {
    * @throws ArrowException if the columns differ in length
    */
   public RecordBatch build() {
-    int rowCount = columns.isEmpty() ? rows.length() : columns.get(0).length();
+    int rowCount = columns.isEmpty() ? rowsWithoutColumns.length() : columns.get(0).length();
     return RecordBatch.ofEqualLengths(
         schema,
         rowCount,
         Objects.requireNonNullElse(metadata, Metadata.EMPTY),
         Packing.pack(finish -> columns.stream().map(column -> column.build(finish)).toList()));
+  }
+
+  /** See {@link ColumnBuilder#truncate}. */
+  void truncate(int rows) {
+    columns.forEach(column -> column.truncate(rows));
+    rowsWithoutColumns.truncate(Math.min(rows, rowsWithoutColumns.length()));
+  }
+
+  /** Adds {@code count} rows to every column, or to none. */
+  private void addToEach(int count, ObjIntConsumer<ColumnBuilder> add) {
+    if (columns.isEmpty()) {
+      rowsWithoutColumns.countValues(count);
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnBuilder column = columns.get(i);
+      int before = column.length();
+      try {
+        add.accept(column, i);
+      } catch (RuntimeException e) {
+        column.truncate(before);
+        columns.subList(0, i).forEach(done -> done.truncate(done.length() - count));
+        throw e;
+      }
+    }
   }
 }

@@ -67,6 +67,20 @@ final class BinaryColumn extends Column {
   }
 
   @Override
+  @Nullable String text(int row) {
+    if (isNull(row) || !ByteStrings.isText(type)) {
+      return super.text(row);
+    }
+    int start = offsets.get(row);
+    return data.getString(start, offsets.get(row + 1) - start);
+  }
+
+  @Override
+  Bytes bytesOf(int row) {
+    return dataOf(row, row + 1);
+  }
+
+  @Override
   Object value(int row) {
     int start = offsets.get(row);
     return ByteStrings.natural(type, data, start, offsets.get(row + 1) - start);
@@ -84,7 +98,7 @@ final class BinaryColumn extends Column {
 
   @Override
   void appendValueKey(int row, BytesBuilder key) {
-    ByteStrings.appendKey(dataOf(row, row + 1), key);
+    ByteStrings.appendKey(bytesOf(row), key);
   }
 
   private Bytes dataOf(int from, int to) {
@@ -92,20 +106,57 @@ final class BinaryColumn extends Column {
   }
 
   static final class Builder extends ColumnBuilder {
+    /** How far the first values are trusted to tell the size of all. */
+    private static final int MOST_GROWTH = 16;
+
     private final OffsetsBuilder offsets;
-    private final BytesBuilder data = new BytesBuilder();
+    private final boolean holdsText;
+    final BytesBuilder data = new BytesBuilder();
 
     Builder(Field field) {
       super(field);
       offsets = new OffsetsBuilder(offsetWidth(field.type()));
+      holdsText = ByteStrings.isText(field.type());
+    }
+
+    @Override
+    public ColumnBuilder appendString(@Nullable String text) {
+      if (text == null || !holdsText) {
+        return append(text);
+      }
+      makeRoom(text.length());
+      if (!data.appendAscii(text)) {
+        return append(text);
+      }
+      offsets.append(text.length());
+      return countValue();
     }
 
     @Override
     void addValue(Object value) {
-      Bytes bytes = ByteStrings.bytesFor(this, value);
-      data.append(bytes);
-      offsets.append(bytes.length());
+      add(ByteStrings.bytesFor(this, value));
+    }
+
+    @Override
+    void addBytes(Bytes value) {
+      add(ByteStrings.checked(this, value));
+    }
+
+    private void add(Bytes value) {
+      makeRoom(value.length());
+      data.append(value);
+      offsets.append(value.length());
       countValue();
+    }
+
+    /** Grows at once to what the reserved rows will take, if they are like those so far. */
+    private void makeRoom(int size) {
+      if (size > data.capacity() - data.length()) {
+        long needed = (long) data.length() + size;
+        double growth = Math.min(MOST_GROWTH, 1.1 * reservedRows() / (length() + 1));
+        long likely = Math.min(Bytes.MAX_LENGTH, (long) (growth * needed));
+        data.reserve(Math.max(needed, likely) - data.length());
+      }
     }
 
     @Override
@@ -116,8 +167,20 @@ final class BinaryColumn extends Column {
     @Override
     void copySlots(Column source, int from, int to) {
       var column = (BinaryColumn) source;
-      data.append(column.dataOf(from, to));
+      int start = column.offsets.get(from);
+      data.append(column.data, start, column.offsets.get(to) - start);
       offsets.append(column.offsets, from, to);
+    }
+
+    @Override
+    void reserveSlots(int rows) {
+      offsets.reserve(rows);
+    }
+
+    @Override
+    void truncateSlots(int rows) {
+      offsets.truncate(rows);
+      data.truncate(offsets.end());
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
@@ -31,7 +32,7 @@ final class BoolColumn extends Column {
   @Override
   void write(BufferSink sink) {
     writeNodeAndValidity(sink);
-    sink.buffer(bits.toBytes(length));
+    sink.buffer(valuesOnly());
   }
 
   @Override
@@ -48,6 +49,11 @@ final class BoolColumn extends Column {
   @Override
   Column slice(int from, int count, @Nullable Bitmap slicedValidity) {
     return new BoolColumn(type, count, slicedValidity, bits.from(from));
+  }
+
+  @Override
+  Bytes valuesOnly() {
+    return bits.toBytes(length);
   }
 
   @Override
@@ -89,6 +95,16 @@ final class BoolColumn extends Column {
     @Override
     void copySlots(Column source, int from, int to) {
       bits.append(((BoolColumn) source).bits, from, to);
+    }
+
+    @Override
+    void reserveSlots(int rows) {
+      bits.reserve(rows);
+    }
+
+    @Override
+    void truncateSlots(int rows) {
+      bits.truncate(rows);
     }
 
     @Override

@@ -29,10 +29,14 @@ final class ByteStrings {
     if (!(value instanceof byte[] array)) {
       throw builder.cannotHold(value);
     }
-    if (text && !Utf8.isValid(Bytes.of(array), 0, array.length)) {
+    return checked(builder, Bytes.of(array));
+  }
+
+  static Bytes checked(ColumnBuilder builder, Bytes value) {
+    if (isText(builder.field.type()) && !Utf8.isValid(value, 0, value.length())) {
       throw builder.cannotHold("bytes that are not UTF-8", "");
     }
-    return Bytes.of(array);
+    return value;
   }
 
   static void appendKey(Bytes value, BytesBuilder key) {

@@ -7,6 +7,8 @@ import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.schema.DataType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  *   total += qty.isNull(row) ? 0 : qty.getLong(row);
  * }
  * }</pre>
+ *
+ * <p>Many rows are read at once by {@link #toLongArray}, {@link #copyTo(int, long[], int, int)} and
+ * their kin, which give 0 for a null, or in place through {@link #valuesBuffer}.
  *
  * <p>To walk nested values without boxing, cast to {@link ListColumn}, {@link StructColumn}, {@link
  * UnionColumn}, {@link DictionaryColumn} or {@link RunEndColumn}.
@@ -68,6 +73,31 @@ public abstract sealed class Column
       builder.append(value);
     }
     return builder.build();
+  }
+
+  /** A column of int64 with a copy of the values. */
+  public static Column ofLongs(long... values) {
+    return ColumnBuilder.of(DataType.INT64).appendLongs(values, 0, values.length).build();
+  }
+
+  /** A column of int32 with a copy of the values. */
+  public static Column ofInts(int... values) {
+    return ColumnBuilder.of(DataType.INT32).appendInts(values, 0, values.length).build();
+  }
+
+  /** A column of float64 with a copy of the values. */
+  public static Column ofDoubles(double... values) {
+    return ColumnBuilder.of(DataType.FLOAT64).appendDoubles(values, 0, values.length).build();
+  }
+
+  /** A column of float32 with a copy of the values. */
+  public static Column ofFloats(float... values) {
+    return ColumnBuilder.of(DataType.FLOAT32).appendFloats(values, 0, values.length).build();
+  }
+
+  /** A column of bool with a copy of the values. */
+  public static Column ofBooleans(boolean... values) {
+    return ColumnBuilder.of(DataType.BOOL).appendBooleans(values, 0, values.length).build();
   }
 
   /** What the values are. */
@@ -121,12 +151,69 @@ public abstract sealed class Column
 
   /** Text. Bytes that are not UTF-8, which only strict mode refuses, become U+FFFD. */
   public final @Nullable String getString(int row) {
-    return get(row, String.class);
+    return text(row);
   }
 
   /** A copy of a binary value, or of a text's UTF-8. */
   public byte @Nullable [] getBytes(int row) {
     return get(row, byte[].class);
+  }
+
+  /** How many bytes {@link #getBytes} would give; 0 for a null. */
+  public final int byteLength(int row) {
+    return isNull(row) ? 0 : bytesOf(row).length();
+  }
+
+  /**
+   * Copies what {@link #getBytes} would give to {@code target[at]} and after.
+   *
+   * @return the number of bytes; 0 for a null
+   */
+  public final int copyBytes(int row, byte[] target, int at) {
+    Bytes value = isNull(row) ? Bytes.EMPTY : bytesOf(row);
+    value.copyTo(
+        0, target, Objects.checkFromIndexSize(at, value.length(), target.length), value.length());
+    return value.length();
+  }
+
+  /** A read-only, little-endian view of what {@link #getBytes} would give, or null. */
+  public final @Nullable ByteBuffer getByteBuffer(int row) {
+    return isNull(row) ? null : view(bytesOf(row));
+  }
+
+  /**
+   * The elements of a list of float16 or float32, such as an embedding, or null. To fill an array
+   * of your own, see {@link ListColumn}.
+   *
+   * @throws ArrowException if an element is null
+   */
+  public final float @Nullable [] getFloats(int row) {
+    return Bulk.row(
+        this,
+        row,
+        (elements, from, count) -> Bulk.floats(elements, from, new float[count], 0, count));
+  }
+
+  /** As {@link #getFloats}, for elements that {@link #getDouble} reads. */
+  public final double @Nullable [] getDoubles(int row) {
+    return Bulk.row(
+        this,
+        row,
+        (elements, from, count) -> Bulk.doubles(elements, from, new double[count], 0, count));
+  }
+
+  /** As {@link #getFloats}, for elements that {@link #getLong} reads. */
+  public final long @Nullable [] getLongs(int row) {
+    return Bulk.row(
+        this,
+        row,
+        (elements, from, count) -> Bulk.longs(elements, from, new long[count], 0, count));
+  }
+
+  /** As {@link #getFloats}, for elements that {@link #getInt} reads. */
+  public final int @Nullable [] getInts(int row) {
+    return Bulk.row(
+        this, row, (elements, from, count) -> Bulk.ints(elements, from, new int[count], 0, count));
   }
 
   /** The elements of a list, as natural values. */
@@ -174,6 +261,88 @@ public abstract sealed class Column
    */
   public @Nullable Object get(int row) {
     return isNull(row) ? null : value(row);
+  }
+
+  /**
+   * Copies {@code count} rows, from row {@code from} on, to {@code target[at]} and after. Each is
+   * what {@link #getLong} gives, or 0 if the row is null.
+   */
+  public final void copyTo(int from, long[] target, int at, int count) {
+    Bulk.longs(this, from, target, at, count);
+  }
+
+  /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getInt} gives. */
+  public final void copyTo(int from, int[] target, int at, int count) {
+    Bulk.ints(this, from, target, at, count);
+  }
+
+  /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getDouble} gives. */
+  public final void copyTo(int from, double[] target, int at, int count) {
+    Bulk.doubles(this, from, target, at, count);
+  }
+
+  /** As {@link #copyTo(int, long[], int, int)}, for float16 and float32. */
+  public final void copyTo(int from, float[] target, int at, int count) {
+    Bulk.floats(this, from, target, at, count);
+  }
+
+  /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getBoolean} gives, or false. */
+  public final void copyTo(int from, boolean[] target, int at, int count) {
+    Bulk.booleans(this, from, target, at, count);
+  }
+
+  /** All rows, as {@link #copyTo(int, long[], int, int)} gives them. */
+  public final long[] toLongArray() {
+    return Bulk.longs(this, 0, new long[length], 0, length);
+  }
+
+  /** All rows, as {@link #copyTo(int, int[], int, int)} gives them. */
+  public final int[] toIntArray() {
+    return Bulk.ints(this, 0, new int[length], 0, length);
+  }
+
+  /** All rows, as {@link #copyTo(int, double[], int, int)} gives them. */
+  public final double[] toDoubleArray() {
+    return Bulk.doubles(this, 0, new double[length], 0, length);
+  }
+
+  /** All rows, as {@link #copyTo(int, float[], int, int)} gives them. */
+  public final float[] toFloatArray() {
+    return Bulk.floats(this, 0, new float[length], 0, length);
+  }
+
+  /** All rows, as {@link #copyTo(int, boolean[], int, int)} gives them. */
+  public final boolean[] toBooleanArray() {
+    return Bulk.booleans(this, 0, new boolean[length], 0, length);
+  }
+
+  /** For each row, whether it has a value: the opposite of {@link #isNull}. */
+  public final boolean[] toValidityArray() {
+    return new BoolColumn(DataType.BOOL, length, null, new Bitmap(Bulk.validity(this)))
+        .toBooleanArray();
+  }
+
+  /**
+   * A read-only, little-endian view of a fixed-width column's values, or of a boolean one's bits.
+   * It starts at row 0, and what it holds for a null row means nothing. Memory that a decoder
+   * reuses is copied, here and in the other views.
+   */
+  public final ByteBuffer valuesBuffer() {
+    return view(valuesOnly());
+  }
+
+  /** A read-only view of one bit per row, lowest first, which is set if the row has a value. */
+  public final ByteBuffer validityBuffer() {
+    return view(Bulk.validity(this));
+  }
+
+  /**
+   * This column, with a null in each row for which {@code valid} is false.
+   *
+   * @throws ArrowException if the array has another length
+   */
+  public final Column withValidity(boolean[] valid) {
+    return Bulk.withValidity(this, valid);
   }
 
   /** A read-only view of all rows as natural values. */
@@ -236,6 +405,25 @@ public abstract sealed class Column
 
   /** The natural value of a row that is not null. */
   abstract Object value(int row);
+
+  @Nullable String text(int row) {
+    return get(row, String.class);
+  }
+
+  /** The text or bytes in a row that is not null. */
+  Bytes bytesOf(int row) {
+    throw cannotRead("bytes");
+  }
+
+  /** The number in a row that is not null, if its type is no wider than a float. */
+  float floatAt(int row) {
+    throw cannotRead("floats");
+  }
+
+  /** The one buffer that holds these rows' values, and no others. */
+  Bytes valuesOnly() {
+    throw cannotRead("one buffer of values");
+  }
 
   abstract Column slice(int from, int count, @Nullable Bitmap slicedValidity);
 
@@ -300,6 +488,10 @@ public abstract sealed class Column
 
   static ArrowException isNullError(int row) {
     return ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
+  }
+
+  private static ByteBuffer view(Bytes bytes) {
+    return bytes.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private boolean hasSameValues(Column other) {

@@ -3,18 +3,20 @@ package io.arrowflux.column;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a {@link Column} of any type, row by row. Like a StringBuilder it is for one thread, and
  * keeps its rows after {@link #build}: use a new builder for the next batch.
  *
- * <p>A value that does not suit the type, or would lose digits, is an {@link ArrowException}. If
- * that happens within a nested value, discard the builder.
+ * <p>A value that does not suit the type, or would lose digits, is an {@link ArrowException}. An
+ * append that fails adds nothing, so the builder can go on.
  *
  * <pre>{@code
  * ColumnBuilder lists = ColumnBuilder.of(DataType.listOf(DataType.INT32));
@@ -27,8 +29,12 @@ public abstract class ColumnBuilder {
   final Field field;
   private int length;
 
-  /** Made at the first null. */
+  private int reservedRows;
+
+  /** Made at the first null. It lacks the rows since the last one, which saves each a step. */
   private @Nullable BitmapBuilder validity;
+
+  private int rowsBeforeValidity;
 
   ColumnBuilder(Field field) {
     this.field = field;
@@ -44,13 +50,34 @@ public abstract class ColumnBuilder {
     return length;
   }
 
+  /** Makes room for {@code rows} more rows, so that the buffers need not grow step by step. */
+  public final ColumnBuilder reserve(int rows) {
+    if (rows < 0) {
+      throw new IllegalArgumentException("cannot reserve " + rows + " rows");
+    }
+    requireRoom(rows);
+    reserveSlots(rows);
+    reservedRows = length + rows;
+    return this;
+  }
+
   /** Appends a null, if the field allows it. */
   public final ColumnBuilder appendNull() {
     if (!field.nullable() && !(field.type() instanceof DataType.Null)) {
       throw notNullable();
     }
-    addNull();
+    int before = length;
+    try {
+      addNull();
+    } catch (RuntimeException e) {
+      throw undone(before, e);
+    }
     return this;
+  }
+
+  /** Appends {@code count} nulls, if the field allows it. */
+  public final ColumnBuilder appendNulls(int count) {
+    return appendEach(0, count, Integer.MAX_VALUE, i -> appendNull());
   }
 
   /** Appends a boolean. */
@@ -68,17 +95,60 @@ public abstract class ColumnBuilder {
     return append(value);
   }
 
+  /** Appends a text, or a null. */
+  public ColumnBuilder appendString(@Nullable String text) {
+    return append(text);
+  }
+
+  /** Appends one binary value, or one text as UTF-8, from part of an array. */
+  public final ColumnBuilder appendBytes(byte[] bytes, int from, int count) {
+    addBytes(Bytes.of(bytes).slice(from, count));
+    return this;
+  }
+
+  /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendLong} would. */
+  public ColumnBuilder appendLongs(long[] values, int from, int count) {
+    return appendEach(from, count, values.length, i -> appendLong(values[i]));
+  }
+
+  /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendLong} would. */
+  public ColumnBuilder appendInts(int[] values, int from, int count) {
+    return appendEach(from, count, values.length, i -> appendLong(values[i]));
+  }
+
+  /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendDouble} would. */
+  public ColumnBuilder appendDoubles(double[] values, int from, int count) {
+    return appendEach(from, count, values.length, i -> appendDouble(values[i]));
+  }
+
+  /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendDouble} would. */
+  public ColumnBuilder appendFloats(float[] values, int from, int count) {
+    return appendEach(from, count, values.length, i -> appendDouble(values[i]));
+  }
+
+  /**
+   * Appends {@code count} values, from {@code values[from]} on, as {@link #appendBoolean} would.
+   */
+  public ColumnBuilder appendBooleans(boolean[] values, int from, int count) {
+    return appendEach(from, count, values.length, i -> appendBoolean(values[i]));
+  }
+
   /**
    * Appends a null or a natural value, as {@link Column#get(int)} lists them. Also taken are any
    * integer class for integers and decimals, OffsetDateTime and ZonedDateTime for a timestamp with
-   * a zone, Period for an interval, any Collection for a list, and a List for a struct. A union
-   * takes a {@link UnionColumn.Variant}.
+   * a zone, Period for an interval, any Collection or an array of long, int, double, float or
+   * boolean for a list, and a List for a struct. A union takes a {@link UnionColumn.Variant}.
    */
   public final ColumnBuilder append(@Nullable Object value) {
     if (value == null) {
       return appendNull();
     }
-    addValue(value);
+    int before = length;
+    try {
+      addValue(value);
+    } catch (RuntimeException e) {
+      throw undone(before, e);
+    }
     return this;
   }
 
@@ -95,7 +165,12 @@ public abstract class ColumnBuilder {
         && source.slice(from, count).invalidCount() > 0) {
       throw notNullable();
     }
-    copy(source, from, from + count);
+    int before = length;
+    try {
+      copy(source, from, from + count);
+    } catch (RuntimeException e) {
+      throw undone(before, e);
+    }
     return this;
   }
 
@@ -128,10 +203,20 @@ public abstract class ColumnBuilder {
   /** Copies the buffers of at least one row. The rows are not counted yet. */
   abstract void copySlots(Column source, int from, int to);
 
+  abstract void reserveSlots(int rows);
+
+  /** Cuts the buffers and children down to so many rows, whatever a failure has left in them. */
+  abstract void truncateSlots(int rows);
+
+  /** Adds a row of bytes, which are valid only during the call. */
+  void addBytes(Bytes value) {
+    append(value.toArray());
+  }
+
   void addNull() {
     addEmptySlot();
     BitmapBuilder bits = validity();
-    countRows(1);
+    countValue();
     bits.append(false);
   }
 
@@ -153,23 +238,40 @@ public abstract class ColumnBuilder {
     copySlots(source, from, to);
     if (source.validity != null) {
       validity().append(source.validity, from, to);
-    } else if (validity != null) {
-      validity.appendSet(to - from);
     }
     length += to - from;
   }
 
+  /**
+   * Keeps the first rows, and nothing of an unfinished one. No built column may have the others.
+   */
+  final void truncate(int rows) {
+    truncateSlots(rows);
+    length = rows;
+    if (validity != null && rows > rowsBeforeValidity) {
+      validity.truncate(rows);
+    } else {
+      validity = null;
+    }
+  }
+
+  final int reservedRows() {
+    return reservedRows;
+  }
+
   /** Counts a row that is not null, once its value is in the buffers. */
   final ColumnBuilder countValue() {
-    countRows(1);
-    if (validity != null) {
-      validity.append(true);
-    }
+    return countValues(1);
+  }
+
+  final ColumnBuilder countValues(int count) {
+    requireRoom(count);
+    length += count;
     return this;
   }
 
   final @Nullable Bitmap buildValidity(Finish finish) {
-    return validity == null ? null : validity.build(finish);
+    return validity == null ? null : validity().build(finish);
   }
 
   final ArrowException cannotHold(Object value) {
@@ -215,9 +317,22 @@ public abstract class ColumnBuilder {
     }
   }
 
-  private void countRows(int count) {
-    requireRoom(count);
-    length += count;
+  private ColumnBuilder appendEach(int from, int count, int available, IntConsumer append) {
+    Objects.checkFromIndexSize(from, count, available);
+    int before = length;
+    try {
+      for (int i = from; i < from + count; i++) {
+        append.accept(i);
+      }
+    } catch (RuntimeException e) {
+      throw undone(before, e);
+    }
+    return this;
+  }
+
+  private RuntimeException undone(int rowsBefore, RuntimeException failure) {
+    truncate(rowsBefore);
+    return failure;
   }
 
   private void requireRoom(int count) {
@@ -231,8 +346,10 @@ public abstract class ColumnBuilder {
   private BitmapBuilder validity() {
     if (validity == null) {
       validity = new BitmapBuilder();
-      validity.appendSet(length);
+      validity.reserve(reservedRows);
+      rowsBeforeValidity = length;
     }
+    validity.appendSet(length - validity.length());
     return validity;
   }
 

@@ -23,7 +23,7 @@ final class DecimalColumn extends FixedWidthColumn {
     long low = values.getSigned(at, Math.min(width, Long.BYTES));
     for (int word = Long.BYTES; word < width; word += Long.BYTES) {
       if (values.getLong(at + word) != low >> (Long.SIZE - 1)) {
-        byte[] bytes = bytesOf(row);
+        byte[] bytes = copyOfSlot(row);
         Bytes.reverse(bytes, 0, width);
         return new BigDecimal(new BigInteger(bytes), scale);
       }

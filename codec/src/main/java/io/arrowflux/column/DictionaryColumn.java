@@ -9,6 +9,8 @@ import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +97,7 @@ public final class DictionaryColumn extends IndirectColumn {
 
   @Override
   Column slice(int from, int count, @Nullable Bitmap slicedValidity) {
-    return new DictionaryColumn(type, indices.slice(from, count), dictionary);
+    return new DictionaryColumn(type, indices.slice(from, count, slicedValidity), dictionary);
   }
 
   @Override
@@ -107,7 +109,12 @@ public final class DictionaryColumn extends IndirectColumn {
     private final DataType.Dictionary type;
     private final MergedDictionary dictionary;
     private final IntegerColumn.Builder indices;
-    private final Map<Object, Integer> indexOfScalar = new HashMap<>();
+    private Map<Object, Integer> indexOfScalar = new HashMap<>();
+
+    /** The appends that grew the dictionary, the latest first. */
+    private final Deque<Growth> growths = new ArrayDeque<>();
+
+    private record Growth(int row, int lengthBefore) {}
 
     Builder(Field field) {
       super(field);
@@ -125,10 +132,19 @@ public final class DictionaryColumn extends IndirectColumn {
     }
 
     private int indexOf(Object value) {
+      int before = dictionary.length();
       try {
         return dictionary.indexOf(Column.of(type.values(), value), 0);
       } catch (ArrowException e) {
         throw named(e);
+      } finally {
+        noteGrowth(before);
+      }
+    }
+
+    private void noteGrowth(int lengthBefore) {
+      if (dictionary.length() > lengthBefore) {
+        growths.push(new Growth(length(), lengthBefore));
       }
     }
 
@@ -140,11 +156,28 @@ public final class DictionaryColumn extends IndirectColumn {
 
     @Override
     void copySlots(Column source, int from, int to) {
+      int before = dictionary.length();
       try {
         indices.copy(
             dictionary.add((DictionaryColumn) source.slice(from, to - from)), 0, to - from);
       } catch (ArrowException e) {
         throw named(e);
+      } finally {
+        noteGrowth(before);
+      }
+    }
+
+    @Override
+    void reserveSlots(int rows) {
+      indices.reserve(rows);
+    }
+
+    @Override
+    void truncateSlots(int rows) {
+      indices.truncate(rows);
+      while (!growths.isEmpty() && growths.element().row >= rows) {
+        dictionary.truncate(growths.pop().lengthBefore);
+        indexOfScalar = new HashMap<>();
       }
     }
 

@@ -14,7 +14,12 @@ final class FixedBinaryColumn extends FixedWidthColumn {
 
   @Override
   Object value(int row) {
-    return bytesOf(row);
+    return copyOfSlot(row);
+  }
+
+  @Override
+  Bytes bytesOf(int row) {
+    return values.slice(row * width, width);
   }
 
   @Override
@@ -32,10 +37,15 @@ final class FixedBinaryColumn extends FixedWidthColumn {
       if (!(value instanceof byte[] bytes)) {
         throw cannotHold(value);
       }
-      if (bytes.length != width) {
-        throw cannotHold(bytes.length + " bytes", "");
+      addBytes(Bytes.of(bytes));
+    }
+
+    @Override
+    void addBytes(Bytes value) {
+      if (value.length() != width) {
+        throw cannotHold(value.length() + " bytes", "");
       }
-      values.append(Bytes.of(bytes));
+      values.append(value);
       countValue();
     }
   }

@@ -95,6 +95,16 @@ final class FixedListColumn extends ListColumn {
     }
 
     @Override
+    void reserveSlots(int rows) {
+      elements.reserve((int) Math.min(Integer.MAX_VALUE, (long) rows * listSize));
+    }
+
+    @Override
+    int truncateLists(int rows, int settledElements) {
+      return rows * listSize;
+    }
+
+    @Override
     Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       return new FixedListColumn(field.type(), length(), validity, builtElements);
     }

@@ -105,7 +105,12 @@ abstract sealed class FixedWidthColumn extends Column
     key.append(values, row * width, width);
   }
 
-  final byte[] bytesOf(int row) {
+  @Override
+  final Bytes valuesOnly() {
+    return values;
+  }
+
+  final byte[] copyOfSlot(int row) {
     return values.toArray(row * width, width);
   }
 
@@ -126,6 +131,16 @@ abstract sealed class FixedWidthColumn extends Column
     @Override
     final void copySlots(Column source, int from, int to) {
       values.append(((FixedWidthColumn) source).values, from * width, (to - from) * width);
+    }
+
+    @Override
+    final void reserveSlots(int rows) {
+      values.reserve((long) rows * width);
+    }
+
+    @Override
+    final void truncateSlots(int rows) {
+      values.truncate(rows * width);
     }
 
     @Override

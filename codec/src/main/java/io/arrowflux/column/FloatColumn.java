@@ -4,6 +4,7 @@ import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Floating-point numbers of 2, 4 or 8 bytes. */
@@ -28,6 +29,11 @@ final class FloatColumn extends FixedWidthColumn {
     return narrow(row);
   }
 
+  @Override
+  float floatAt(int row) {
+    return width == Double.BYTES ? super.floatAt(row) : narrow(row);
+  }
+
   private float narrow(int row) {
     return width == Float.BYTES
         ? Float.intBitsToFloat(values.getInt(row * Float.BYTES))
@@ -47,6 +53,26 @@ final class FloatColumn extends FixedWidthColumn {
         default -> values.appendNumber(Half.fromDouble(value), Short.BYTES);
       }
       return countValue();
+    }
+
+    @Override
+    public ColumnBuilder appendDoubles(double[] numbers, int from, int count) {
+      if (width != Double.BYTES) {
+        return super.appendDoubles(numbers, from, count);
+      }
+      Objects.checkFromIndexSize(from, count, numbers.length);
+      values.append(numbers, from, count);
+      return countValues(count);
+    }
+
+    @Override
+    public ColumnBuilder appendFloats(float[] numbers, int from, int count) {
+      if (width != Float.BYTES) {
+        return super.appendFloats(numbers, from, count);
+      }
+      Objects.checkFromIndexSize(from, count, numbers.length);
+      values.append(numbers, from, count);
+      return countValues(count);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.arrowflux.column;
 
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.schema.DataType;
 import java.util.stream.IntStream;
@@ -50,6 +51,16 @@ abstract sealed class IndirectColumn extends Column
   @Override
   public final byte @Nullable [] getBytes(int row) {
     return isNull(row) ? null : target(row).getBytes(targetRow(row));
+  }
+
+  @Override
+  final Bytes bytesOf(int row) {
+    return target(row).bytesOf(targetRow(row));
+  }
+
+  @Override
+  final float floatAt(int row) {
+    return target(row).floatAt(targetRow(row));
   }
 
   @Override

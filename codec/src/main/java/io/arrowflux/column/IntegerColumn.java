@@ -6,6 +6,7 @@ import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.math.BigInteger;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,10 @@ final class IntegerColumn extends FixedWidthColumn {
     }
     requireValue(row);
     return bits(row);
+  }
+
+  boolean isSigned(int wantedWidth) {
+    return width == wantedWidth && !unsigned;
   }
 
   /** A slot, null or not. Of unsigned types, only uint64 can come out negative. */
@@ -84,6 +89,7 @@ final class IntegerColumn extends FixedWidthColumn {
   static final class Builder extends SlotBuilder {
     private final long least;
     private final long most;
+    private final boolean hasInvalidCounts;
 
     Builder(Field field) {
       super(field);
@@ -91,15 +97,43 @@ final class IntegerColumn extends FixedWidthColumn {
       int valueBits = Math.min(Long.SIZE - 1, width * Byte.SIZE - (unsigned ? 0 : 1));
       most = Long.MAX_VALUE >>> (Long.SIZE - 1 - valueBits);
       least = unsigned ? 0 : -most - 1;
+      hasInvalidCounts = Temporals.hasInvalidCounts(field.type());
     }
 
     @Override
     public ColumnBuilder appendLong(long value) {
-      if (value < least || value > most || !Temporals.isValidCount(field.type(), value)) {
+      if (value < least
+          || value > most
+          || (hasInvalidCounts && !Temporals.isValidCount(field.type(), value))) {
         throw cannotHold(value);
       }
       values.appendNumber(value, width);
       return countValue();
+    }
+
+    @Override
+    public ColumnBuilder appendLongs(long[] numbers, int from, int count) {
+      if (!takesAll(Long.BYTES)) {
+        return super.appendLongs(numbers, from, count);
+      }
+      Objects.checkFromIndexSize(from, count, numbers.length);
+      values.append(numbers, from, count);
+      return countValues(count);
+    }
+
+    @Override
+    public ColumnBuilder appendInts(int[] numbers, int from, int count) {
+      if (!takesAll(Integer.BYTES)) {
+        return super.appendInts(numbers, from, count);
+      }
+      Objects.checkFromIndexSize(from, count, numbers.length);
+      values.append(numbers, from, count);
+      return countValues(count);
+    }
+
+    /** Whether every signed integer of a width is a value, and lies as it does in an array. */
+    private boolean takesAll(int signedWidth) {
+      return width == signedWidth && least < 0 && !hasInvalidCounts;
     }
 
     @Override

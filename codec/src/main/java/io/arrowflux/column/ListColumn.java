@@ -1,5 +1,6 @@
 package io.arrowflux.column;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.Finish;
@@ -11,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column of lists of any kind, or of maps, whose entries are a {@link StructColumn}. The elements
- * of all rows lie in one column, so they can be read without boxing.
+ * of all rows lie in one column, so they can be read without boxing, or into an array that is
+ * reused:
+ *
+ * <pre>{@code
+ * lists.elements().copyTo(lists.start(row), floats, 0, lists.size(row));
+ * }</pre>
  */
 public abstract sealed class ListColumn extends Column
     permits OffsetListColumn, ListViewColumn, FixedListColumn {
@@ -88,14 +94,43 @@ public abstract sealed class ListColumn extends Column
 
     abstract Column build(@Nullable Bitmap validity, Column builtElements, Finish finish);
 
+    /** Keeps the slots of the first rows, and returns how many of the elements must stay. */
+    abstract int truncateLists(int rows, int settledElements);
+
     /** Adds the elements that a null row has. */
     void addFillerElements() {}
 
     void addElements(Object value) {
-      if (!(value instanceof Collection<?> values)) {
+      if (value instanceof Collection<?> values) {
+        values.forEach(element -> appendTo(elements, element));
+        return;
+      }
+      boolean added;
+      try {
+        added = addArray(value);
+      } catch (ArrowException e) {
+        throw named(e);
+      }
+      if (!added) {
         throw cannotHold(value);
       }
-      values.forEach(element -> appendTo(elements, element));
+    }
+
+    private boolean addArray(Object value) {
+      if (value instanceof long[] array) {
+        elements.appendLongs(array, 0, array.length);
+      } else if (value instanceof int[] array) {
+        elements.appendInts(array, 0, array.length);
+      } else if (value instanceof double[] array) {
+        elements.appendDoubles(array, 0, array.length);
+      } else if (value instanceof float[] array) {
+        elements.appendFloats(array, 0, array.length);
+      } else if (value instanceof boolean[] array) {
+        elements.appendBooleans(array, 0, array.length);
+      } else {
+        return false;
+      }
+      return true;
     }
 
     @Override
@@ -106,7 +141,12 @@ public abstract sealed class ListColumn extends Column
 
     @Override
     public final ColumnBuilder endValue() {
-      settle();
+      try {
+        settle();
+      } catch (ArrowException e) {
+        truncate(length());
+        throw e;
+      }
       return countValue();
     }
 
@@ -129,6 +169,12 @@ public abstract sealed class ListColumn extends Column
       requireLength(elements, settled);
       copyLists((ListColumn) source, from, to);
       settled = elements.length();
+    }
+
+    @Override
+    final void truncateSlots(int rows) {
+      settled = truncateLists(rows, settled);
+      elements.truncate(settled);
     }
 
     @Override

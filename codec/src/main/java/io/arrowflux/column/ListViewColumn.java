@@ -205,6 +205,29 @@ final class ListViewColumn extends ListColumn {
     }
 
     @Override
+    void reserveSlots(int rows) {
+      starts.reserve((long) rows * width);
+      sizes.reserve((long) rows * width);
+    }
+
+    @Override
+    int truncateLists(int rows, int settledElements) {
+      // Once rows share a whole copy, a row's start no longer tells where the earlier ones end.
+      int kept =
+          hasWholeCopies || rows * width == starts.length()
+              ? settledElements
+              : starts.snapshot().getInt(rows * width);
+      starts.truncate(rows * width);
+      sizes.truncate(rows * width);
+      sourceElements = null;
+      if (kept < measured) {
+        measured = 0;
+        measuredBytes = 0;
+      }
+      return kept;
+    }
+
+    @Override
     Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       measuredBytes += builtElements.slice(measured, builtElements.length - measured).byteSize();
       measured = builtElements.length;

@@ -82,6 +82,12 @@ final class NullColumn extends Column {
     void copySlots(Column source, int from, int to) {}
 
     @Override
+    void reserveSlots(int rows) {}
+
+    @Override
+    void truncateSlots(int rows) {}
+
+    @Override
     Column build(Finish finish) {
       return new NullColumn(field.type(), length());
     }

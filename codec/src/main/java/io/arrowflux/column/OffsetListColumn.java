@@ -123,6 +123,17 @@ final class OffsetListColumn extends ListColumn {
     }
 
     @Override
+    void reserveSlots(int rows) {
+      offsets.reserve(rows);
+    }
+
+    @Override
+    int truncateLists(int rows, int settledElements) {
+      offsets.truncate(rows);
+      return offsets.end();
+    }
+
+    @Override
     Column build(@Nullable Bitmap validity, Column builtElements, Finish finish) {
       return new OffsetListColumn(
           field.type(), length(), validity, offsets.build(finish), builtElements);

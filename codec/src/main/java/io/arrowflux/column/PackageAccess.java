@@ -54,6 +54,16 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
+  public void truncate(BatchBuilder builder, int rows) {
+    builder.truncate(rows);
+  }
+
+  @Override
+  public void truncate(ColumnBuilder builder, int rows) {
+    builder.truncate(rows);
+  }
+
+  @Override
   public Dictionary dictionaryOf(DictionaryColumn column) {
     return column.dictionary;
   }

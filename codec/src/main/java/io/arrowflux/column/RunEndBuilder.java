@@ -1,10 +1,12 @@
 package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link RunEndColumn}, joining equal values that follow one another. */
@@ -17,6 +19,8 @@ final class RunEndBuilder extends ColumnBuilder {
   /** What the last run holds, while it may still grow: a value's key, or a {@link SourceRun}. */
   private @Nullable Object openRun;
 
+  private int builtRuns;
+
   RunEndBuilder(Field field) {
     super(field);
     type = (DataType.RunEndEncoded) field.type();
@@ -26,13 +30,13 @@ final class RunEndBuilder extends ColumnBuilder {
 
   @Override
   void addValue(Object value) {
-    addRow(value);
+    addRow(single -> appendTo(single, value));
     countValue();
   }
 
   @Override
   void addNull() {
-    addRow(null);
+    addRow(single -> appendTo(single, null));
     countValue();
   }
 
@@ -44,9 +48,7 @@ final class RunEndBuilder extends ColumnBuilder {
 
   @Override
   void addEmptySlot() {
-    requireEnd(length() + 1L);
-    values.addFiller();
-    startRun(null, length() + 1L);
+    addRow(ColumnBuilder::addFiller);
   }
 
   @Override
@@ -65,18 +67,40 @@ final class RunEndBuilder extends ColumnBuilder {
   }
 
   @Override
+  void reserveSlots(int rows) {}
+
+  @Override
+  void truncateSlots(int rows) {
+    Bytes ends = runEnds.snapshot();
+    int before = ends.length() / width;
+    int runs = rows == 0 ? 0 : before;
+    while (runs > 1 && ends.getSigned((runs - 2) * width, width) >= rows) {
+      runs--;
+    }
+    runEnds.truncate(runs * width);
+    values.truncate(runs);
+    if (runs > builtRuns) {
+      extendRun(rows);
+    }
+    if (runs < before) {
+      openRun = runs > builtRuns ? values.build(Finish.SNAPSHOT).key(runs - 1) : null;
+    }
+  }
+
+  @Override
   Column build(Finish finish) {
     openRun = null; // the built column shares the last run end
+    builtRuns = values.length();
     var ends =
         new IntegerColumn(
             type.runEnds().type(), values.length(), null, runEnds.build(finish), width);
     return new RunEndColumn(type, length(), ends, values.build(finish), 0);
   }
 
-  private void addRow(@Nullable Object value) {
+  private void addRow(Consumer<ColumnBuilder> append) {
     requireEnd(length() + 1L);
     ColumnBuilder single = Layout.builder(type.values());
-    appendTo(single, value);
+    append.accept(single);
     Column column = single.build(Finish.SNAPSHOT);
     String key = column.key(0);
     if (key.equals(openRun)) {
@@ -87,7 +111,7 @@ final class RunEndBuilder extends ColumnBuilder {
     }
   }
 
-  private void startRun(@Nullable Object content, long end) {
+  private void startRun(Object content, long end) {
     runEnds.appendNumber(end, width);
     openRun = content;
   }

@@ -150,6 +150,16 @@ public final class StructColumn extends Column {
     }
 
     @Override
+    void reserveSlots(int rows) {
+      children.forEach(child -> child.reserve(rows));
+    }
+
+    @Override
+    void truncateSlots(int rows) {
+      children.forEach(child -> child.truncate(rows));
+    }
+
+    @Override
     Column build(Finish finish) {
       requireChildLengths(length());
       return new StructColumn(

@@ -5,6 +5,7 @@ import io.arrowflux.memory.Finish;
 import io.arrowflux.memory.Offsets;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ final class UnionBuilder extends ColumnBuilder {
   private final @Nullable Column[] lastSources;
 
   private final int[] lastSourceRows;
+
+  /** No row from here on shares its value with an earlier one. */
+  private int sharingUntil;
 
   UnionBuilder(Field field) {
     super(field);
@@ -84,6 +88,35 @@ final class UnionBuilder extends ColumnBuilder {
   }
 
   @Override
+  void reserveSlots(int rows) {
+    typeIds.reserve(rows);
+    if (type.dense()) {
+      offsets.reserve((long) rows * Integer.BYTES);
+    } else {
+      children.forEach(child -> child.reserve(rows));
+    }
+  }
+
+  @Override
+  void truncateSlots(int rows) {
+    int[] kept =
+        children.stream().mapToInt(child -> type.dense() ? child.length() : rows).toArray();
+    if (type.dense()) {
+      for (int row = typeIds.length() - 1; row >= Math.max(rows, sharingUntil); row--) {
+        int child = type.typeIds().indexOf((int) typeIds.snapshot().getByte(row));
+        kept[child] = offsets.snapshot().getInt(row * Integer.BYTES);
+      }
+      offsets.truncate(rows * Integer.BYTES);
+    }
+    for (int child = 0; child < kept.length; child++) {
+      children.get(child).truncate(kept[child]);
+    }
+    typeIds.truncate(rows);
+    sharingUntil = Math.min(sharingUntil, rows);
+    Arrays.fill(lastSources, null);
+  }
+
+  @Override
   Column build(Finish finish) {
     Offsets built = type.dense() ? new Offsets(offsets.build(finish), Integer.BYTES) : null;
     return new UnionColumn(
@@ -100,6 +133,8 @@ final class UnionBuilder extends ColumnBuilder {
       children.get(child).copy(source, row, row + 1);
       lastSources[child] = source;
       lastSourceRows[child] = row;
+    } else {
+      sharingUntil = typeIds.length() + 1;
     }
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ViewBuilder extends ColumnBuilder {
   private final BytesBuilder views = new BytesBuilder();
-  private final BytesBuilder data = new BytesBuilder();
+  final BytesBuilder data = new BytesBuilder();
 
   private Bytes @Nullable [] sourceBuffers;
   private long takenFromSource;
@@ -28,6 +28,12 @@ final class ViewBuilder extends ColumnBuilder {
   @Override
   void addValue(Object value) {
     addCopyOf(ByteStrings.bytesFor(this, value));
+    countValue();
+  }
+
+  @Override
+  void addBytes(Bytes value) {
+    addCopyOf(ByteStrings.checked(this, value));
     countValue();
   }
 
@@ -52,6 +58,24 @@ final class ViewBuilder extends ColumnBuilder {
         addEmptySlot();
       }
     }
+  }
+
+  @Override
+  void reserveSlots(int rows) {
+    views.reserve((long) rows * ViewColumn.VIEW_BYTES);
+  }
+
+  @Override
+  void truncateSlots(int rows) {
+    int end = rows * ViewColumn.VIEW_BYTES;
+    Bytes all = views.snapshot();
+    for (int at = end; !hasWholeCopies && at < all.length(); at += ViewColumn.VIEW_BYTES) {
+      if (all.getInt(at) > ViewColumn.LONGEST_INLINE) {
+        data.truncate(all.getInt(at + ViewColumn.OFFSET_AT));
+        break;
+      }
+    }
+    views.truncate(end);
   }
 
   @Override

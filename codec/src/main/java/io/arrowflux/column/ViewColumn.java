@@ -23,7 +23,7 @@ final class ViewColumn extends Column {
   static final int PREFIX_BYTES = 4;
   private static final int INLINE_AT = 4;
   private static final int BUFFER_AT = 8;
-  private static final int OFFSET_AT = 12;
+  static final int OFFSET_AT = 12;
 
   final Bytes views;
 
@@ -199,6 +199,7 @@ final class ViewColumn extends Column {
     ByteStrings.appendKey(bytesOf(row), key);
   }
 
+  @Override
   Bytes bytesOf(int row) {
     return isLong(row)
         ? buffers[bufferIndex(row)].slice(offset(row), size(row))

@@ -28,18 +28,32 @@ public final class Bitmap {
     return new Bitmap(bytes.slice(bit >>> 3, bytes.length() - (bit >>> 3)), bit & 7);
   }
 
+  /** A word whose low {@code count} bits are set, or all 64. The count is above 0. */
+  public static long lowBits(int count) {
+    return -1L >>> (Long.SIZE - Math.min(count, Long.SIZE));
+  }
+
+  /** The 64 bits from an index. Those past the last byte are zero. */
+  public long word(int index) {
+    int bit = firstBit + index;
+    int at = bit >>> 3;
+    int left = bytes.length() - at;
+    if (left > Long.BYTES) {
+      long next = (long) bytes.getByte(at + Long.BYTES) << 1 << (Long.SIZE - 1 - (bit & 7));
+      return (bytes.getLong(at) >>> (bit & 7)) | next;
+    }
+    long word = 0;
+    for (int i = 0; i < left; i++) {
+      word |= Byte.toUnsignedLong(bytes.getByte(at + i)) << (i * Byte.SIZE);
+    }
+    return word >>> (bit & 7);
+  }
+
   /** How many of the first {@code bits} are set. */
   public int countSet(int bits) {
     int set = 0;
-    int index = 0;
-    for (; index < bits && ((firstBit + index) & 7) != 0; index++) {
-      set += get(index) ? 1 : 0;
-    }
-    for (; index <= bits - Long.SIZE; index += Long.SIZE) {
-      set += Long.bitCount(bytes.getLong((firstBit + index) >>> 3));
-    }
-    for (; index < bits; index++) {
-      set += get(index) ? 1 : 0;
+    for (int left = bits; left > 0; left -= Long.SIZE) {
+      set += Long.bitCount(word(bits - left) & lowBits(left));
     }
     return set;
   }
@@ -51,21 +65,9 @@ public final class Bitmap {
     if (firstBit == 0 && (spareMask == 0 || (bytes.getByte(length - 1) & spareMask) == 0)) {
       return bytes.slice(0, length);
     }
-    byte[] shifted = new byte[length];
-    for (int i = 0; i < length; i++) {
-      shifted[i] = (byte) eightBits(i * Byte.SIZE);
-    }
-    if (spareMask != 0) {
-      shifted[length - 1] &= (byte) ~spareMask;
-    }
-    return Bytes.of(shifted);
-  }
-
-  /** The eight bits from an index, in the low byte. Those past the end are zero. */
-  int eightBits(int index) {
-    int bit = firstBit + index;
-    int at = bit >>> 3;
-    int high = at + 1 < bytes.length() ? bytes.getByte(at + 1) : 0;
-    return ((high << Byte.SIZE) | Byte.toUnsignedInt(bytes.getByte(at))) >>> (bit & 7);
+    var shifted = new BitmapBuilder();
+    shifted.reserve(bits);
+    shifted.append(this, 0, bits);
+    return shifted.build(Finish.SNAPSHOT).bytes;
   }
 }

@@ -5,48 +5,67 @@ public final class BitmapBuilder {
   private final BytesBuilder bytes = new BytesBuilder();
   private int length;
 
+  public int length() {
+    return length;
+  }
+
+  /** Makes room for {@code count} more bits. */
+  public void reserve(int count) {
+    bytes.reserve(((long) length + count + 7) / Byte.SIZE - bytes.length());
+  }
+
   public void append(boolean set) {
     if ((length & 7) == 0) {
       bytes.appendByte(0);
     }
-    if (set) {
-      bytes.setBit(length);
-    }
+    bytes.orLastByte((set ? 1 : 0) << (length & 7));
     length++;
   }
 
   public void appendSet(int count) {
-    int left = count;
-    for (; left > 0 && (length & 7) != 0; left--) {
-      append(true);
-    }
-    for (; left >= Byte.SIZE; left -= Byte.SIZE) {
-      appendByte(0xff);
-    }
-    for (; left > 0; left--) {
-      append(true);
+    for (int left = count; left > 0; left -= Long.SIZE) {
+      appendWord(-1, left);
     }
   }
 
   public void append(Bitmap source, int from, int to) {
-    int index = from;
-    for (; index < to && (length & 7) != 0; index++) {
-      append(source.get(index));
+    for (int left = to - from; left > 0; left -= Long.SIZE) {
+      appendWord(source.word(to - left), left);
     }
-    for (; index <= to - Byte.SIZE; index += Byte.SIZE) {
-      appendByte(source.eightBits(index));
+  }
+
+  /** Appends the low {@code most} bits of a word, or all 64. */
+  public void appendWord(long word, int most) {
+    int count = Math.min(most, Long.SIZE);
+    long bits = word & Bitmap.lowBits(count);
+    int free = -length & 7;
+    if (free > 0) {
+      bytes.orLastByte((int) bits << (length & 7));
+      bits >>>= free;
     }
-    for (; index < to; index++) {
-      append(source.get(index));
+    if (count - free > Long.SIZE - Byte.SIZE) {
+      bytes.appendLong(bits);
+    } else {
+      for (int done = free; done < count; done += Byte.SIZE, bits >>>= Byte.SIZE) {
+        bytes.appendByte((int) bits);
+      }
+    }
+    length += count;
+  }
+
+  /** Takes bits back, which no snapshot may have shown. */
+  public void truncate(int newLength) {
+    if (newLength < length) {
+      length = newLength;
+      bytes.truncate(Bitmap.byteLength(length));
+      if ((length & 7) != 0) {
+        int last = bytes.length() - 1;
+        bytes.setNumber(last, bytes.snapshot().getByte(last) & Bitmap.lowBits(length & 7), 1);
+      }
     }
   }
 
   public Bitmap build(Finish finish) {
     return new Bitmap(bytes.build(finish));
-  }
-
-  private void appendByte(int eightBits) {
-    bytes.appendByte(eightBits);
-    length += Byte.SIZE;
   }
 }

@@ -184,9 +184,49 @@ public final class Bytes {
     if (array != null) {
       System.arraycopy(array, start + index, target, targetIndex, count);
     } else if (loan != null) {
-      loan.copyTo(start + index, target, targetIndex, count);
+      System.arraycopy(loan.array, start + index, target, targetIndex, count);
+      checkLease(() -> Arrays.fill(target, targetIndex, targetIndex + count, (byte) 0));
     } else {
       buffer.get(start + index, target, targetIndex, count);
+    }
+  }
+
+  public void copyTo(int index, long[] target, int at, int count) {
+    numbers(index, count * Long.BYTES).asLongBuffer().get(target, at, count);
+    checkLease(() -> Arrays.fill(target, at, at + count, 0));
+  }
+
+  public void copyTo(int index, int[] target, int at, int count) {
+    numbers(index, count * Integer.BYTES).asIntBuffer().get(target, at, count);
+    checkLease(() -> Arrays.fill(target, at, at + count, 0));
+  }
+
+  public void copyTo(int index, double[] target, int at, int count) {
+    numbers(index, count * Double.BYTES).asDoubleBuffer().get(target, at, count);
+    checkLease(() -> Arrays.fill(target, at, at + count, 0));
+  }
+
+  public void copyTo(int index, float[] target, int at, int count) {
+    numbers(index, count * Float.BYTES).asFloatBuffer().get(target, at, count);
+    checkLease(() -> Arrays.fill(target, at, at + count, 0));
+  }
+
+  /** Unguarded, so it must not get out. */
+  private ByteBuffer numbers(int index, int count) {
+    byte[] heap = loan == null ? array : loan.array;
+    return (heap != null
+            ? ByteBuffer.wrap(heap, start + index, count)
+            : buffer.slice(start + index, count))
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Checks after a copy. One that came too late is wiped, since it may hold other rows. */
+  private void checkLease(Runnable wipe) {
+    try {
+      checkLease();
+    } catch (IllegalStateException ended) {
+      wipe.run();
+      throw ended;
     }
   }
 
@@ -271,16 +311,6 @@ public final class Bytes {
       var text = new String(array, at, count, UTF_8);
       lease.check();
       return text;
-    }
-
-    void copyTo(int at, byte[] target, int targetIndex, int count) {
-      System.arraycopy(array, at, target, targetIndex, count);
-      try {
-        lease.check();
-      } catch (IllegalStateException ended) {
-        Arrays.fill(target, targetIndex, targetIndex + count, (byte) 0);
-        throw ended;
-      }
     }
 
     private long checked(long value) {

@@ -1,6 +1,8 @@
 package io.arrowflux.memory;
 
 import io.arrowflux.error.ArrowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Grows little-endian bytes at their end. What is not written is zero. */
@@ -36,8 +38,14 @@ public final class BytesBuilder {
 
   /** Appends the low 1, 2, 4 or 8 bytes of a value. */
   public void appendNumber(long value, int width) {
-    int at = claim(width);
-    setNumber(at, value, width);
+    if (width == Long.BYTES) {
+      appendLong(value);
+    } else if (width == Integer.BYTES) {
+      appendInt((int) value);
+    } else {
+      int at = claim(width);
+      setNumber(at, value, width);
+    }
   }
 
   public void appendZeros(long count) {
@@ -51,6 +59,48 @@ public final class BytesBuilder {
   public void append(Bytes source, int index, int count) {
     int at = claim(count);
     source.copyTo(index, array, at, count);
+  }
+
+  public void append(long[] numbers, int from, int count) {
+    claimNumbers(count, Long.BYTES).asLongBuffer().put(numbers, from, count);
+  }
+
+  public void append(int[] numbers, int from, int count) {
+    claimNumbers(count, Integer.BYTES).asIntBuffer().put(numbers, from, count);
+  }
+
+  public void append(double[] numbers, int from, int count) {
+    claimNumbers(count, Double.BYTES).asDoubleBuffer().put(numbers, from, count);
+  }
+
+  public void append(float[] numbers, int from, int count) {
+    claimNumbers(count, Float.BYTES).asFloatBuffer().put(numbers, from, count);
+  }
+
+  /** Appends a text if it is all ASCII, and says whether it was. */
+  public boolean appendAscii(String text) {
+    int count = text.length();
+    int at = claim(count);
+    byte[] target = array;
+    int seen = 0;
+    for (int i = 0; i < count; i++) {
+      char next = text.charAt(i);
+      seen |= next;
+      target[at + i] = (byte) next;
+    }
+    if (seen > Byte.MAX_VALUE) {
+      truncate(at);
+    }
+    return seen <= Byte.MAX_VALUE;
+  }
+
+  /** Appends {@code count} offsets from position {@code from} on, each raised by {@code shift}. */
+  void appendShifted(Offsets source, int from, int count, int shift, int width) {
+    int at = claim((long) count * width);
+    byte[] target = array;
+    for (int i = 0; i < count; i++) { // the high half of a wide one stays zero
+      Bytes.INT.set(target, at + i * width, source.get(from + i) + shift);
+    }
   }
 
   public void setNumber(int index, long value, int width) {
@@ -75,8 +125,8 @@ public final class BytesBuilder {
     length = newLength;
   }
 
-  void setBit(int bit) {
-    array[bit >>> 3] |= (byte) (1 << (bit & 7));
+  void orLastByte(int bits) {
+    array[length - 1] |= (byte) bits;
   }
 
   /** Makes room for {@code count} more bytes, so that appending them copies nothing. */
@@ -109,6 +159,11 @@ public final class BytesBuilder {
 
   public Bytes build(Finish finish) {
     return finish.apply(this);
+  }
+
+  private ByteBuffer claimNumbers(int count, int width) {
+    int at = claim((long) count * width);
+    return ByteBuffer.wrap(array, at, count * width).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /** The array may be replaced, so read the field only afterwards. */

@@ -28,10 +28,18 @@ public final class OffsetsBuilder {
   public void append(Offsets source, int from, int to) {
     int shift = end - source.get(from);
     end = endAfter(source.get(to) - source.get(from));
-    bytes.reserve((long) (to - from) * width);
-    for (int row = from; row < to; row++) {
-      bytes.appendNumber(source.get(row + 1) + shift, width);
-    }
+    bytes.appendShifted(source, from + 1, to - from, shift, width);
+  }
+
+  /** Makes room for {@code count} more values. */
+  public void reserve(int count) {
+    bytes.reserve((long) count * width);
+  }
+
+  /** Keeps the first {@code count} values. No snapshot may have shown the others. */
+  public void truncate(int count) {
+    bytes.truncate((count + 1) * width);
+    end = bytes.snapshot().getInt(count * width);
   }
 
   public Offsets build(Finish finish) {

@@ -1,5 +1,6 @@
 package io.arrowflux.column.internal;
 
+import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.DictionaryColumn;
@@ -49,6 +50,11 @@ public abstract class ColumnAccess {
 
   /** What a builder holds so far. */
   public abstract Column build(ColumnBuilder builder, Finish finish);
+
+  /** Keeps a builder's first rows, and nothing of an unfinished one. None was built yet. */
+  public abstract void truncate(BatchBuilder builder, int rows);
+
+  public abstract void truncate(ColumnBuilder builder, int rows);
 
   public abstract Dictionary dictionaryOf(DictionaryColumn column);
 

@@ -6,6 +6,8 @@ import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ public final class MergedDictionary {
 
   private @Nullable ColumnBuilder merged;
   private final Map<String, Integer> indexByKey = new HashMap<>();
+  private final Deque<String> latestKeys = new ArrayDeque<>();
   private final Object mergedLineage = new Object();
   private long keyBytes;
   private long keyBytesAtNextCheck = FREE_KEY_BYTES;
@@ -81,6 +84,24 @@ public final class MergedDictionary {
     entries.appendRows(values, row, 1);
     remember(key, index, entries);
     return index;
+  }
+
+  public int length() {
+    return merged == null ? adopted.length() : merged.length();
+  }
+
+  /** Forgets the values from a length on, which no built column uses. */
+  public void truncate(int length) {
+    if (merged == null) {
+      adopted = new Dictionary(adopted.values().slice(0, length), adopted.lineage());
+      knownPrefix = null;
+      return;
+    }
+    while (!latestKeys.isEmpty() && indexByKey.getOrDefault(latestKeys.element(), 0) >= length) {
+      indexByKey.remove(latestKeys.pop());
+    }
+    ColumnAccess.get().truncate(merged, length);
+    source = null;
   }
 
   public Dictionary build(Finish finish) {
@@ -145,7 +166,9 @@ public final class MergedDictionary {
   }
 
   private void remember(String key, int index, ColumnBuilder entries) {
-    indexByKey.putIfAbsent(key, index);
+    if (indexByKey.putIfAbsent(key, index) == null) {
+      latestKeys.push(key);
+    }
     keyBytes += key.length();
     if (keyBytes > keyBytesAtNextCheck) {
       long valueBytes = ColumnAccess.get().build(entries, Finish.SNAPSHOT).byteSize();
