@@ -32,7 +32,7 @@ public final class ArrowDecoder {
   private final Decoder decoder;
   private @Nullable Schema schema;
   private boolean finishing;
-  private boolean ended;
+  private Event last = Event.Pause.NEEDS_INPUT;
 
   private ArrowDecoder(Framer framer, DecodeOptions options) {
     input = new FramedBytes(framer);
@@ -70,7 +70,7 @@ public final class ArrowDecoder {
     }
     offer(chunk);
     deliver(batches);
-    return !ended;
+    return last != Event.Pause.END;
   }
 
   /**
@@ -99,12 +99,12 @@ public final class ArrowDecoder {
 
   /** A start, rows, the need for input, or the end. */
   Event next() {
-    Event event = decoder.nextHere();
-    if (event instanceof Event.Start start) {
+    last.expire();
+    last = decoder.nextHere();
+    if (last instanceof Event.Start start) {
       schema = start.schema();
     }
-    ended = event == Event.Pause.END;
-    return event;
+    return last;
   }
 
   private void deliver(Consumer<? super RecordBatch> batches) {

@@ -55,7 +55,7 @@ public final class ArrowMessages {
 
   /** The batches of a whole stream or file. */
   public static List<RecordBatch> decodeStream(ByteBuffer bytes, DecodeOptions options) {
-    return read(ArrowDecoder.create(options), bytes);
+    return read(ArrowDecoder.create(options.withReusedMemory(false)), bytes);
   }
 
   /** A schema as one message, to go with bare batches. */
@@ -101,7 +101,10 @@ public final class ArrowMessages {
             ? schema
             : decodeSchema(ByteBuffer.wrap(encodeSchema(schema)));
     List<RecordBatch> batches =
-        read(ArrowDecoder.afterSchema(written, options.withRequireEndMarker(false)), bytes);
+        read(
+            ArrowDecoder.afterSchema(
+                written, options.withRequireEndMarker(false).withReusedMemory(false)),
+            bytes);
     if (batches.size() != 1) {
       throw ArrowException.Kind.MISMATCH.because(
           "expected one record batch, found %d", batches.size());

@@ -55,11 +55,11 @@ public abstract class Codec {
   public abstract int greatestRatio();
 
   /**
-   * Fills {@code output} exactly.
+   * Fills a range of {@code output} exactly, and touches nothing else.
    *
    * @throws ArrowException if the input is corrupt, or has another length
    */
-  public abstract void decompress(Bytes input, byte[] output);
+  public abstract void decompress(Bytes input, byte[] output, int start, int end);
 
   /** False if its library was left out. */
   public boolean isAvailable() {

@@ -1,5 +1,6 @@
 package io.arrowflux.compression;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -21,10 +22,20 @@ final class Lz4Block {
   private static final int SHORT_LITERAL_ROOM = 2 * Long.BYTES;
   private static final int SHORT_MATCH_ROOM = 3 * Long.BYTES;
 
+  /** The range of an array that a buffer must fill. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Output(byte[] array, int start, int end) {
+    ArrowException wrongLength(String actual) {
+      return Codec.wrongLength("LZ4", end - start, actual);
+    }
+  }
+
   private Lz4Block() {}
 
   /** Returns where the output ends. No match may reach back before {@code windowStart}. */
-  static int decode(byte[] in, int from, int end, byte[] out, int outFrom, int windowStart) {
+  static int decode(byte[] in, int from, int end, Output output, int outFrom, int windowStart) {
+    byte[] out = output.array;
+    int outEnd = output.end;
     int read = from;
     int written = outFrom;
     while (read < end) {
@@ -32,7 +43,7 @@ final class Lz4Block {
       int literals = token >>> 4;
       if (literals < LONG_LENGTH
           && read <= end - SHORT_LITERAL_ROOM
-          && written <= out.length - SHORT_LITERAL_ROOM) {
+          && written <= outEnd - SHORT_LITERAL_ROOM) {
         copyWord(in, read, out, written);
         if (literals > Long.BYTES) {
           copyWord(in, read + Long.BYTES, out, written + Long.BYTES);
@@ -48,7 +59,7 @@ final class Lz4Block {
         if (literals > end - read) {
           throw Lz4FrameReader.corrupt("literals run past their block");
         }
-        written = copyLiterals(in, read, literals, out, written);
+        written = copyLiterals(in, read, literals, output, written);
         read += literals;
         if (read == end) {
           return written; // the last sequence has no match
@@ -67,7 +78,7 @@ final class Lz4Block {
       int length = (token & LONG_LENGTH) + SHORTEST_MATCH;
       if (length < LONG_LENGTH + SHORTEST_MATCH
           && distance >= Long.BYTES
-          && written <= out.length - SHORT_MATCH_ROOM) {
+          && written <= outEnd - SHORT_MATCH_ROOM) {
         copyWord(out, match, out, written);
         if (length > Long.BYTES) {
           copyWord(out, match + Long.BYTES, out, written + Long.BYTES);
@@ -79,6 +90,7 @@ final class Lz4Block {
           length += extra;
           read += extra / 255 + 1;
         }
+        requireRoom(output, written, length);
         copyMatch(out, match, written, length);
       }
       written += length;
@@ -86,15 +98,14 @@ final class Lz4Block {
     throw Lz4FrameReader.corrupt("a block does not end with literals");
   }
 
-  static int copyLiterals(byte[] in, int from, int length, byte[] out, int written) {
-    requireRoom(out, written, length);
-    System.arraycopy(in, from, out, written, length);
+  static int copyLiterals(byte[] in, int from, int length, Output output, int written) {
+    requireRoom(output, written, length);
+    System.arraycopy(in, from, output.array, written, length);
     return written + length;
   }
 
   /** A match may overlap its own output. Each copy doubles how much of the pattern there is. */
   private static void copyMatch(byte[] out, int match, int start, int length) {
-    requireRoom(out, start, length);
     if (length <= SHORT_MATCH_ROOM) {
       for (int i = 0; i < length; i++) {
         out[start + i] = out[match + i];
@@ -123,9 +134,9 @@ final class Lz4Block {
     throw Lz4FrameReader.corrupt("a length has no end");
   }
 
-  private static void requireRoom(byte[] out, int written, int length) {
-    if (length > out.length - written) {
-      throw Codec.wrongLength("LZ4", out.length, "more");
+  private static void requireRoom(Output output, int written, int length) {
+    if (length > output.end - written) {
+      throw output.wrongLength("more");
     }
   }
 

@@ -56,8 +56,10 @@ final class Lz4Codec extends Codec {
   }
 
   @Override
-  public void decompress(Bytes input, byte[] output) {
-    new Lz4FrameReader(input.toArrayBacked(), output, blocks().decoder).readAll();
+  public void decompress(Bytes input, byte[] output, int start, int end) {
+    new Lz4FrameReader(
+            input.toArrayBacked(), new Lz4Block.Output(output, start, end), blocks().decoder)
+        .readAll();
   }
 
   private Blocks blocks() {

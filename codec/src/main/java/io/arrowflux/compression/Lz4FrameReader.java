@@ -25,14 +25,15 @@ final class Lz4FrameReader {
   private static final XXHash32 HASH = XXHashFactory.safeInstance().hash32();
 
   private final ByteBuffer input;
-  private final byte[] output;
+  private final Lz4Block.Output output;
   private final @Nullable Lz4NativeBlock nativeBlock;
   private int written;
 
-  Lz4FrameReader(ByteBuffer input, byte[] output, @Nullable Lz4NativeBlock nativeBlock) {
+  Lz4FrameReader(ByteBuffer input, Lz4Block.Output output, @Nullable Lz4NativeBlock nativeBlock) {
     this.input = input.order(ByteOrder.LITTLE_ENDIAN);
     this.output = output;
     this.nativeBlock = nativeBlock;
+    written = output.start();
   }
 
   void readAll() {
@@ -42,17 +43,17 @@ final class Lz4FrameReader {
         readFrame();
       } else if ((magic & ~0xf) == SKIPPABLE_MAGIC) {
         take(nextInt());
-      } else if (magic == 0 && written == output.length) {
+      } else if (magic == 0 && written == output.end()) {
         return; // a writer counted the buffer's padding into its length
       } else {
         throw corrupt("it does not start with the magic number");
       }
-      if (written == output.length && input.remaining() < Integer.BYTES) {
+      if (written == output.end() && input.remaining() < Integer.BYTES) {
         return;
       }
     }
-    if (written != output.length) {
-      throw Codec.wrongLength("LZ4", output.length, Integer.toString(written));
+    if (written != output.end()) {
+      throw output.wrongLength(Integer.toString(written - output.start()));
     }
   }
 
@@ -81,7 +82,7 @@ final class Lz4FrameReader {
       throw corrupt("its content size is wrong");
     }
     if ((flags & CONTENT_CHECKSUM) != 0
-        && nextInt() != HASH.hash(output, frameStart, written - frameStart, 0)) {
+        && nextInt() != HASH.hash(output.array(), frameStart, written - frameStart, 0)) {
       throw corrupt("its content's checksum differs");
     }
   }

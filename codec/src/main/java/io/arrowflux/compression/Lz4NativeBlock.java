@@ -30,7 +30,7 @@ final class Lz4NativeBlock {
   }
 
   /** As {@link Lz4Block#decode}, or {@link #DECLINED}. */
-  int decode(byte[] in, int from, int end, byte[] out, int outFrom, int windowStart) {
+  int decode(byte[] in, int from, int end, Lz4Block.Output out, int outFrom, int windowStart) {
     int window = Math.min(WINDOW_BYTES, outFrom - windowStart);
     if (end - from < LEAST_BYTES
         || (window > 0 && end - from > WINDOW_BYTES)
@@ -39,7 +39,9 @@ final class Lz4NativeBlock {
     }
     try {
       return window == 0
-          ? outFrom + decompressor.decompress(in, from, end - from, out, outFrom)
+          ? outFrom
+              + decompressor.decompress(
+                  in, from, end - from, out.array(), outFrom, out.end() - outFrom)
           : decodeLinked(in, from, end, out, outFrom - window, window);
     } catch (LZ4Exception e) {
       return DECLINED;
@@ -50,7 +52,8 @@ final class Lz4NativeBlock {
    * The native call takes no earlier output. So the window goes in front of the block, as further
    * literals of its first sequence, and is decoded again onto itself.
    */
-  private int decodeLinked(byte[] in, int from, int end, byte[] out, int windowAt, int window) {
+  private int decodeLinked(
+      byte[] in, int from, int end, Lz4Block.Output out, int windowAt, int window) {
     int token = in[from];
     int literals = (token >> 4) & LONG_LENGTH;
     int rest = from + 1;
@@ -69,9 +72,11 @@ final class Lz4NativeBlock {
       joined[0] = (byte) (token | LONG_LENGTH << 4);
       Arrays.fill(joined, 1, at, (byte) 255);
       joined[at++] = (byte) (beyondToken % 255);
-      System.arraycopy(out, windowAt, joined, at, window);
+      System.arraycopy(out.array(), windowAt, joined, at, window);
       System.arraycopy(in, rest, joined, at + window, end - rest);
-      return windowAt + decompressor.decompress(joined, 0, at + window + end - rest, out, windowAt);
+      return windowAt
+          + decompressor.decompress(
+              joined, 0, at + window + end - rest, out.array(), windowAt, out.end() - windowAt);
     } finally {
       JOINED.giveBack(joined);
     }

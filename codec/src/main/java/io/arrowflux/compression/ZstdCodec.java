@@ -45,9 +45,9 @@ final class ZstdCodec extends Codec {
   }
 
   @Override
-  public void decompress(Bytes input, byte[] output) {
+  public void decompress(Bytes input, byte[] output, int start, int end) {
     load();
-    Jni.decompress(input.toArrayBacked(), output);
+    Jni.decompress(input.toArrayBacked(), output, start, end - start);
   }
 
   private void load() {
@@ -76,7 +76,7 @@ final class ZstdCodec extends Codec {
     static void load() {
       byte[] sample = new byte[128];
       int end = compress(ByteBuffer.allocate(1), sample, 0);
-      decompress(ByteBuffer.wrap(sample, 0, end), new byte[1]);
+      decompress(ByteBuffer.wrap(sample, 0, end), new byte[1], 0, 1);
     }
 
     static int compress(ByteBuffer input, byte[] output, int start) {
@@ -95,18 +95,18 @@ final class ZstdCodec extends Codec {
       }
     }
 
-    static void decompress(ByteBuffer input, byte[] output) {
+    static void decompress(ByteBuffer input, byte[] output, int start, int announced) {
       ZstdDecompressCtx context = DECOMPRESSORS.take();
       try {
         int length =
             context.decompressByteArray(
-                output, 0, output.length, input.array(), input.position(), input.remaining());
-        if (length != output.length) {
-          throw Codec.wrongLength("ZSTD", output.length, Integer.toString(length));
+                output, start, announced, input.array(), input.position(), input.remaining());
+        if (length != announced) {
+          throw Codec.wrongLength("ZSTD", announced, Integer.toString(length));
         }
       } catch (ZstdException e) {
         throw e.getErrorCode() == Zstd.errDstSizeTooSmall()
-            ? Codec.wrongLength("ZSTD", output.length, "more")
+            ? Codec.wrongLength("ZSTD", announced, "more")
             : new ArrowException(
                 ArrowException.Kind.MALFORMED, "a ZSTD frame is corrupt: " + e.getMessage(), e);
       } finally {

@@ -89,6 +89,7 @@ final class DecodeSession<I> extends DrainLoop {
       } else if (next != null) {
         if (outlet.offer(next)) {
           deliveredBytes += next.chargedBytes();
+          next.expire();
           next = null;
         } else if (!outlet.isDone()) {
           return;

@@ -30,6 +30,7 @@ public final class DecodeOptions {
     int maxNestingDepth = 64;
     boolean strict;
     boolean zeroCopy;
+    boolean reusedMemory;
     boolean stopAtEndMarker;
     boolean requireEndMarker;
     Function<Schema, int[]> columns =
@@ -87,6 +88,17 @@ public final class DecodeOptions {
    */
   public DecodeOptions withZeroCopy(boolean zeroCopy) {
     return with(copy -> copy.zeroCopy = zeroCopy);
+  }
+
+  /**
+   * Decodes each batch into the memory of an earlier one, which is faster for a fold. A batch is
+   * then valid only during the {@code onNext} or callback that gets it, or until an iterator's next
+   * {@code hasNext}. After that, reading it or any column or slice of it throws an {@link
+   * IllegalStateException}; keep its {@code copy()} instead. What is not copied anyway, and batches
+   * that come as a list, stay valid.
+   */
+  public DecodeOptions withReusedMemory(boolean reuse) {
+    return with(copy -> copy.reusedMemory = reuse);
   }
 
   /** Completes at the first end marker and cancels the source, which may be waiting for a reply. */
@@ -157,6 +169,11 @@ public final class DecodeOptions {
     return values.zeroCopy;
   }
 
+  /** See {@link #withReusedMemory}. */
+  public boolean reusedMemory() {
+    return values.reusedMemory;
+  }
+
   /** See {@link #withStopAtEndMarker}. */
   public boolean stopAtEndMarker() {
     return values.stopAtEndMarker;
@@ -190,6 +207,7 @@ public final class DecodeOptions {
     copy.maxNestingDepth = values.maxNestingDepth;
     copy.strict = values.strict;
     copy.zeroCopy = values.zeroCopy;
+    copy.reusedMemory = values.reusedMemory;
     copy.stopAtEndMarker = values.stopAtEndMarker;
     copy.requireEndMarker = values.requireEndMarker;
     copy.columns = values.columns;

@@ -170,13 +170,20 @@ class Lz4Test {
     return Streams.concat(frame, Wire.ints(0));
   }
 
-  /** From the middle of an array, as a buffer of a body is. */
+  /** From the middle of an array into the middle of another, whose margins must not change. */
   private static byte[] decompress(byte[] frame, int length) {
-    byte[] body = new byte[frame.length + 40];
+    int margin = 40;
+    byte[] body = new byte[frame.length + margin];
     System.arraycopy(frame, 0, body, 3, frame.length);
-    byte[] output = new byte[length];
-    Codec.LZ4.decompress(Bytes.of(body, 3, frame.length), output);
-    return output;
+    byte[] output = new byte[length + 2 * margin];
+    Arrays.fill(output, (byte) 7);
+    try {
+      Codec.LZ4.decompress(Bytes.of(body, 3, frame.length), output, margin, margin + length);
+    } finally {
+      assertThat(Arrays.copyOf(output, margin)).containsOnly(7);
+      assertThat(Arrays.copyOfRange(output, margin + length, output.length)).containsOnly(7);
+    }
+    return Arrays.copyOfRange(output, margin, margin + length);
   }
 
   private static void assertRefused(byte[] frame, int length, String why) {

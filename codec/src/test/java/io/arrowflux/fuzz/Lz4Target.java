@@ -20,11 +20,11 @@ public final class Lz4Target {
     }
     Bytes frames = Bytes.of(input, Short.BYTES, input.length - Short.BYTES);
     byte[] output = new byte[Short.toUnsignedInt(Wire.view(input).getShort())];
-    if (Refusals.allow(() -> Codec.LZ4.decompress(frames, output))) {
+    if (Refusals.allow(() -> Codec.LZ4.decompress(frames, output, 0, output.length))) {
       // The reader copies words past their end. None of that may show in the result.
       byte[] dirty = new byte[output.length];
       Arrays.fill(dirty, (byte) -1);
-      Codec.LZ4.decompress(frames, dirty);
+      Codec.LZ4.decompress(frames, dirty, 0, dirty.length);
       if (!Arrays.equals(output, dirty)) {
         throw new AssertionError("the output depends on what the array held before");
       }

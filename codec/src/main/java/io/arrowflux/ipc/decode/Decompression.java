@@ -5,6 +5,7 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.ipc.framing.ArrayPool;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.work.Work;
@@ -19,7 +20,7 @@ final class Decompression {
   /** Starting a job takes about as long as decompressing this many bytes. */
   private static final int JOB_BYTES = 256;
 
-  private record Job(int buffer, Bytes frame, int length, String column) {}
+  private record Job(int buffer, Bytes frame, int start, int length, String column) {}
 
   private final Codec codec;
   private final Message message;
@@ -53,9 +54,11 @@ final class Decompression {
 
   /** The largest jobs come first, so that threads that share them finish together. */
   List<Runnable> jobs() {
+    ArrayPool.Loan loan = message.storedBody().loan();
+    byte[] lent = loan == null ? null : loan.take((int) totalBytes);
     return jobs.stream()
         .sorted(Comparator.comparingInt(job -> -job.frame.length()))
-        .<Runnable>map(job -> () -> run(job))
+        .<Runnable>map(job -> () -> run(job, loan, lent))
         .toList();
   }
 
@@ -94,15 +97,19 @@ final class Decompression {
     }
     totalBytes += length;
     Limits.checkDecompressed(totalBytes, options);
-    jobs.add(new Job(buffer, frame, (int) length, column));
+    jobs.add(new Job(buffer, frame, (int) (totalBytes - length), (int) length, column));
     return Bytes.EMPTY;
   }
 
-  private void run(Job job) {
+  /**
+   * Buffers lie end to end in a lent array. Otherwise each has its own, which can be freed alone.
+   */
+  private void run(Job job, ArrayPool.@Nullable Loan loan, byte @Nullable [] lent) {
+    byte[] output = lent == null ? new byte[job.length] : lent;
+    int start = lent == null ? 0 : job.start;
     try {
-      byte[] output = new byte[job.length];
-      codec.decompress(job.frame, output);
-      buffers[job.buffer] = Bytes.of(output);
+      codec.decompress(job.frame, output, start, start + job.length);
+      buffers[job.buffer] = loan == null ? Bytes.of(output) : loan.view(output, start, job.length);
     } catch (ArrowException e) {
       throw message.locate(e.inField(job.column));
     }

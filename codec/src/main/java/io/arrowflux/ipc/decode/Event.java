@@ -1,9 +1,11 @@
 package io.arrowflux.ipc.decode;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.framing.ArrayPool;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.work.Work;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Decoder} has to say. */
 public sealed interface Event {
@@ -12,11 +14,22 @@ public sealed interface Event {
     return 0;
   }
 
+  /** The edge's user is done with this, so any reused memory in it may be overwritten. */
+  default void expire() {}
+
   /** A stream starts. */
   record Start(Schema schema) implements Event {}
 
   /** Its next batch. */
-  record Rows(RecordBatch batch, long chargedBytes) implements Event {}
+  record Rows(RecordBatch batch, long chargedBytes, ArrayPool.@Nullable Loan loan)
+      implements Event {
+    @Override
+    public void expire() {
+      if (loan != null) {
+        loan.end();
+      }
+    }
+  }
 
   /** A message, for a decoder that leaves them as they are. */
   record Whole(Message message, long chargedBytes) implements Event {}

@@ -167,7 +167,10 @@ final class StreamReader {
   }
 
   private static Event rows(Step step, BatchBody body, DictionaryLookup dictionaries) {
-    return new Event.Rows(BatchReader.read(body, dictionaries), step.chargedBytes());
+    return new Event.Rows(
+        BatchReader.read(body, dictionaries),
+        step.chargedBytes(),
+        step.message.storedBody().loan());
   }
 
   /** Null if a further stream only continues the one before. */

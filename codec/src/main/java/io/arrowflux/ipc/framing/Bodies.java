@@ -14,12 +14,14 @@ final class Bodies {
 
   final DecodeOptions options;
   final Account account;
+  private final @Nullable ArrayPool pool;
   private @Nullable Message schema;
   private int largest;
 
   Bodies(DecodeOptions options, Account account) {
     this.options = options;
     this.account = account;
+    pool = options.reusedMemory() ? new ArrayPool(account.guard() == Guard.NONE) : null;
   }
 
   /** Notes a finished message, since later bodies depend on it. */
@@ -33,7 +35,9 @@ final class Bodies {
 
   /** Whether a body that lies whole in one chunk is better taken by {@link #takeWhole}. */
   boolean takesWhole(MessageTable table) {
-    return options.zeroCopy() || table.bodyLength() < LEAST_BYTES_TO_SKIP_IN;
+    return options.zeroCopy()
+        || (pool == null && table.bodyLength() < LEAST_BYTES_TO_SKIP_IN)
+        || table.bodyLength() == 0;
   }
 
   /** Moves the input past a body. Null if its memory was refused. */
@@ -45,12 +49,14 @@ final class Bodies {
     input.position(start + length);
     return options.zeroCopy()
         ? Body.shared(Bytes.viewOf(input, start, length))
-        : new Body(Bytes.copyOf(input, start, length), null, length);
+        : new Body(Bytes.copyOf(input, start, length), null, length, null);
   }
 
   /** Starts a body. Batches tend to be alike, so one about as large as before is believed. */
   PartialBody open(MessageTable table) {
-    return new PartialBody((int) table.bodyLength(), wantedOf(table), 2L * largest, account);
+    ArrayPool.Loan loan =
+        pool != null && table.kind() == Frame.Kind.RECORD_BATCH ? pool.newLoan() : null;
+    return new PartialBody((int) table.bodyLength(), wantedOf(table), 2L * largest, account, loan);
   }
 
   /** Null for all of it. */

@@ -80,7 +80,7 @@ public final class Message implements Frame {
     Bytes body = announcedPart(whole, table, options);
     return new Message(
         table,
-        new Body(body, null, body.length()),
+        new Body(body, null, body.length(), null),
         index,
         offset,
         known == null ? Origin.STREAM : known.origin,

@@ -18,7 +18,9 @@ final class PartialBody {
   private final KeptRanges ranges;
   private final long believed;
   private final Account account;
+  private final ArrayPool.@Nullable Loan loan;
   private byte[] bytes = NOTHING;
+  private int capacity;
   private int filled;
   private int passed;
   private int range;
@@ -26,8 +28,15 @@ final class PartialBody {
   /**
    * @param selected null to keep all
    * @param believed how much may be allocated with the first byte
+   * @param loan null for memory that is never reused
    */
-  PartialBody(int total, @Nullable KeptRanges selected, long believed, Account account) {
+  PartialBody(
+      int total,
+      @Nullable KeptRanges selected,
+      long believed,
+      Account account,
+      ArrayPool.@Nullable Loan loan) {
+    this.loan = loan;
     this.total = total;
     this.selected = selected;
     this.believed = believed;
@@ -39,6 +48,7 @@ final class PartialBody {
   void startWith(byte[] start) {
     account.adjust(start.length);
     bytes = start;
+    capacity = start.length;
     filled = start.length;
     passed = start.length;
   }
@@ -61,7 +71,7 @@ final class PartialBody {
 
   /** Reads all that is wanted from a body that is known to be there. */
   void fill(Storage storage, long offset) {
-    bytes = new byte[ranges.storedLength()];
+    growTo(ranges.storedLength());
     for (skip(total); passed < total; skip(total)) {
       storage.copy(offset + passed, bytes, filled, wanted());
       advance(wanted());
@@ -81,7 +91,7 @@ final class PartialBody {
   }
 
   int chargedBytes() {
-    return bytes.length;
+    return capacity;
   }
 
   byte[] array() {
@@ -89,7 +99,8 @@ final class PartialBody {
   }
 
   Body toBody() {
-    return new Body(Bytes.of(bytes), selected, bytes.length);
+    return new Body(
+        loan == null ? Bytes.of(bytes) : loan.view(bytes, 0, filled), selected, capacity, loan);
   }
 
   private int wanted() {
@@ -105,17 +116,28 @@ final class PartialBody {
   }
 
   private boolean makeRoom(int count) {
-    if (count <= bytes.length - filled) {
+    if (count <= capacity - filled) {
       return true;
     }
-    int capacity =
+    int grown =
         (int) Math.min(ranges.storedLength(), Math.max(believed, GROWTH * ((long) filled + count)));
-    if (!account.tryCharge(capacity)) {
+    if (!account.tryCharge(grown)) {
       return false;
     }
-    int before = bytes.length;
-    bytes = Arrays.copyOf(bytes, capacity);
+    int before = capacity;
+    growTo(grown);
     account.adjust(-before);
     return true;
+  }
+
+  private void growTo(int length) {
+    if (loan != null && length == ranges.storedLength()) {
+      byte[] lent = loan.take(length);
+      System.arraycopy(bytes, 0, lent, 0, filled);
+      bytes = lent;
+    } else {
+      bytes = Arrays.copyOf(bytes, length);
+    }
+    capacity = length;
   }
 }

@@ -234,7 +234,7 @@ final class StreamFramer implements Framer {
   }
 
   private PartialBody newMetadata() {
-    return new PartialBody(metadataLength, null, 0, bodies.account);
+    return new PartialBody(metadataLength, null, 0, bodies.account, null);
   }
 
   private @Nullable Body readBody(ByteBuffer input, MessageTable of) {
