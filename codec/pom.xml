@@ -73,6 +73,12 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compiler-embeddable</artifactId>
+      <version>2.3.21</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

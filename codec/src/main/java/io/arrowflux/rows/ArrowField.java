@@ -45,4 +45,16 @@ public @interface ArrowField {
    * instants. If empty, they are written with UTC and such a column is an error.
    */
   String zone() default "";
+
+  /**
+   * The extension type that is written: {@code "arrow.json"} for a String, or {@code "arrow.bool8"}
+   * for a boolean. Both are read without it.
+   */
+  String extension() default "";
+
+  /**
+   * Writes an array or list of numbers as a fixed-shape tensor. It is flat, in row-major order, or
+   * has a level for each dimension.
+   */
+  int[] shape() default {};
 }

@@ -51,7 +51,7 @@ final class Beans {
 
   private List<JavaProperty> properties() {
     Map<String, AnnotatedElement> sources = sources();
-    Map<String, Parameter> parameters = parameters(sources);
+    Map<String, Parameter> parameters = KotlinClass.primaryConstructor(type).map(Beans::kotlinParameters).orElseGet(() -> parameters(sources));
     List<JavaProperty> properties = new ArrayList<>();
     sources.forEach(
         (name, source) -> {
@@ -75,23 +75,30 @@ final class Beans {
   private Map<String, AnnotatedElement> sources() {
     Map<String, AnnotatedElement> sources = new TreeMap<>();
     for (Field field : fields) {
-      if (Modifier.isPublic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers())) {
+      if (Modifier.isPublic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers()) && !KotlinClass.isHidden(field)) {
         sources.put(field.getName(), field);
       }
     }
     for (Method method : methods(0)) {
-      String name = method.getName();
-      boolean flag =
-          method.getReturnType() == boolean.class || method.getReturnType() == Boolean.class;
-      int prefix = name.startsWith("get") ? 3 : flag && name.startsWith("is") ? 2 : name.length();
-      if (prefix < name.length()
-          && !Character.isLowerCase(name.charAt(prefix))
-          && method.getReturnType() != void.class
+      String name = KotlinClass.nameOf(method).orElseGet(() -> propertyOfGetter(method));
+      if (!name.isEmpty()
+          && !KotlinClass.isHidden(method)
           && !Boolean.TRUE.equals(valueOf(method, "java.beans.Transient"))) {
-        sources.put(propertyName(name.substring(prefix)), method);
+        sources.put(name, method);
       }
     }
     return sources;
+  }
+
+  /** Empty if the method is no getter. */
+  private String propertyOfGetter(Method method) {
+    String name = method.getName();
+    Class<?> result = method.getReturnType();
+    boolean flag = result == boolean.class || result == Boolean.class;
+    int prefix = name.startsWith("get") ? 3 : flag && name.startsWith("is") ? 2 : name.length();
+    return prefix < name.length() && !Character.isLowerCase(name.charAt(prefix)) && result != void.class
+        ? propertyName(name.substring(prefix))
+        : "";
   }
 
   /** Where there are several of one name, the one that the source declares comes last. */
@@ -149,12 +156,20 @@ final class Beans {
   private @Nullable Method setter(String name, AnnotatedElement source) {
     return methods(1).stream()
         .filter(method -> method.getName().startsWith("set") && method.getName().length() > 3)
-        .filter(method -> propertyName(method.getName().substring(3)).equals(name))
+        .filter(method -> KotlinClass.nameOf(method).orElseGet(() -> propertyName(method.getName().substring(3))).equals(name))
         .max(
             Comparator.comparing(
                     (Method method) -> method.getParameterTypes()[0] == classOf(source))
                 .thenComparing(method -> !method.isBridge()))
         .orElse(null);
+  }
+
+  private static Map<String, Parameter> kotlinParameters(Constructor<?> primary) {
+    Map<String, Parameter> named = new HashMap<>();
+    for (Parameter parameter : primary.getParameters()) {
+      KotlinClass.nameOf(parameter).ifPresent(name -> named.put(name, parameter));
+    }
+    return named;
   }
 
   /** With no empty constructor, those of the longest whose parameters all name properties. */
@@ -187,11 +202,8 @@ final class Beans {
   }
 
   private static @Nullable Object valueOf(AnnotatedElement member, String annotationName) {
-    for (Annotation annotation : member.getAnnotations()) {
-      if (annotation.annotationType().getName().equals(annotationName)) {
-        return Members.element(annotation, "value");
-      }
-    }
-    return null;
+    return Members.annotation(member, annotationName)
+        .map(annotation -> Members.element(annotation, "value"))
+        .orElse(null);
   }
 }

@@ -33,15 +33,17 @@ final class ClassBinding implements Binding {
           } catch (IllegalArgumentException e) {
             readers = refusal(String.valueOf(e.getMessage()));
           }
-          return new ClassBinding(written.schema(), written::writer, readers);
+          return new ClassBinding(type, written.schema(), written::writer, readers);
         }
       };
 
+  private final Class<?> type;
   private final Schema schema;
   private final Supplier<Writer> writer;
   private final Supplier<Readers> readers;
 
-  private ClassBinding(Schema schema, Supplier<Writer> writer, Supplier<Readers> readers) {
+  private ClassBinding(Class<?> type, Schema schema, Supplier<Writer> writer, Supplier<Readers> readers) {
+    this.type = type;
     this.schema = schema;
     this.writer = writer;
     this.readers = readers;
@@ -59,7 +61,7 @@ final class ClassBinding implements Binding {
         shape -> {
           Writer writer = RecordWriter.of(shape, view, BUILDER_AT);
           return new ClassBinding(
-              Schema.of(shape.fields()), () -> writer, refusal("this mapping only writes"));
+              type, Schema.of(shape.fields()), () -> writer, refusal("this mapping only writes"));
         });
   }
 
@@ -71,7 +73,7 @@ final class ClassBinding implements Binding {
         shape -> {
           Readers readers = readersOf(new RecordFactory(shape));
           return new ClassBinding(
-              Schema.of(shape.fields()), refusal("this mapping only reads"), () -> readers);
+              type, Schema.of(shape.fields()), refusal("this mapping only reads"), () -> readers);
         });
   }
 
@@ -88,6 +90,11 @@ final class ClassBinding implements Binding {
   @Override
   public Readers readers() {
     return readers.get();
+  }
+
+  @Override
+  public String toString() {
+    return type.getSimpleName() + " as " + schema;
   }
 
   private static Readers readersOf(RecordFactory factory) {

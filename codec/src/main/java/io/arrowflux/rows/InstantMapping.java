@@ -29,11 +29,11 @@ record InstantMapping(
 
   static Mapping of(
       Class<?> javaType, ArrowField overrides, Function<ZonedDateTime, Object> convert) {
-    ZoneId zone = overrides.zone().isEmpty() ? null : ZoneId.of(overrides.zone());
+    var named = new DataType.Timestamp(overrides.unit(), overrides.zone());
+    ZoneId zone = named.zone().orElse(null);
     boolean utc = zone == null || zone.normalized().equals(ZoneOffset.UTC);
-    String name = zone == null || utc ? "UTC" : zone.getId();
     return new InstantMapping(
-        javaType, new DataType.Timestamp(overrides.unit(), name), zone, convert);
+        javaType, utc ? new DataType.Timestamp(overrides.unit(), "UTC") : named.normalized(), zone, convert);
   }
 
   /** Reads timestamps in the zone that their type names. */
@@ -84,7 +84,7 @@ record InstantMapping(
 
   private static ZoneId zoneOf(DataType.Timestamp type) {
     try {
-      return ZoneId.of(type.timezone());
+      return type.zone().orElseThrow();
     } catch (DateTimeException e) {
       throw MISMATCH.because("java.time does not know the zone of %s; use Instant", type);
     }

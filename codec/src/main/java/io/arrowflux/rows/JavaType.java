@@ -15,8 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments the type arguments, or an array's component
  * @param name as it was declared, for errors
+ * @param valueClass the Kotlin value class that the JVM sees as this type, if any
  */
-record JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String name) {
+record JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String name, @Nullable Class<?> valueClass) {
+  JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String name) {
+    this(raw, arguments, nullable, name, null);
+  }
+
   static JavaType of(Class<?> type) {
     return new JavaType(
         type,
@@ -44,7 +49,7 @@ record JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String
   }
 
   JavaType required() {
-    return new JavaType(raw, arguments, false, name);
+    return new JavaType(raw, arguments, false, name, valueClass);
   }
 
   private @Nullable JavaType valueOf(TypeVariable<?> variable) {

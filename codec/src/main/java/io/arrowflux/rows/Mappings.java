@@ -1,5 +1,8 @@
 package io.arrowflux.rows;
 
+import io.arrowflux.schema.Extension;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.error.ArrowException;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.arrowflux.rows.internal.View;
@@ -40,7 +43,11 @@ final class Mappings {
   private record Level(JavaType type, View view) {}
 
   /** What applies to all the types within one property. A record's collections are frozen. */
-  private record Place(ArrowField overrides, View view, boolean frozen) {}
+  private record Place(ArrowField overrides, View view, boolean frozen, boolean shaped) {
+    Place withinTensor() {
+      return new Place(overrides, view, frozen, false);
+    }
+  }
 
   private final boolean writing;
 
@@ -63,16 +70,22 @@ final class Mappings {
         throw new IllegalArgumentException("it is not a record, a bean or a Kotlin class");
       }
       return use.apply(mappings.shape(JavaType.of(type), view));
-    } catch (IllegalArgumentException | DateTimeException e) {
+    } catch (IllegalArgumentException | DateTimeException | ArrowException e) {
       throw new IllegalArgumentException(
           "cannot map " + String.join(".", mappings.path) + ": " + e.getMessage(), e);
     }
+  }
+
+  /** The mapping of a class of single values, such as Long or Instant. */
+  static Mapping of(Class<?> type) {
+    return value(JavaType.of(type), NO_OVERRIDES);
   }
 
   private static boolean hasProperties(Class<?> type) {
     return type.isRecord()
         || !(Beans.isOfTheJdk(type)
             || type.isArray()
+            || type.getName().matches("kotlin\\.(?!Pair$|Triple$).*")
             || Stream.of(Enum.class, Iterable.class, Map.class, Number.class, CharSequence.class)
                 .anyMatch(other -> other.isAssignableFrom(type)));
   }
@@ -90,8 +103,8 @@ final class Mappings {
       path.addLast(property.name());
       ArrowField overrides = overrides(property.member(), declared);
       String name = overrides.name().isEmpty() ? property.name() : overrides.name();
-      var place = new Place(overrides, property.inner(), type.raw().isRecord());
-      Slot slot = slot(name, type.resolve(Members.typeOf(property.member())), place);
+      var place = new Place(overrides, property.inner(), type.raw().isRecord(), overrides.shape().length > 0);
+      Slot slot = slot(name, typeOf(property.member(), type), place);
       if (slots.put(name, slot) != null) {
         throw new IllegalArgumentException("another component is named \"" + name + "\" too");
       }
@@ -105,6 +118,10 @@ final class Mappings {
     }
     enclosing.remove(level);
     return new RecordShape(type.raw(), List.copyOf(slots.values()), properties);
+  }
+
+  private static JavaType typeOf(AnnotatedElement member, JavaType owner) {
+    return KotlinClass.refine(owner.resolve(Members.typeOf(member)), member);
   }
 
   /** The annotation may be on any of a property's members. */
@@ -129,7 +146,11 @@ final class Mappings {
     List<JavaType> arguments = type.arguments();
     var collection = CollectionMapping.maker(raw, place.frozen);
     var map = MapMapping.maker(raw, place.frozen);
-    if (raw == byte[].class) {
+    if (type.valueClass() != null || ValueClassMapping.isValueClass(raw)) {
+      return valueClass(type, place);
+    } else if (place.shaped && (raw.isArray() || collection != null)) {
+      return TensorMapping.of(mapping(type, place.withinTensor()), place.overrides.shape());
+    } else if (raw == byte[].class) {
       return new BytesMapping();
     } else if (raw.isArray()) {
       return new ArrayMapping(raw, slot("item", arguments.get(0), place));
@@ -138,6 +159,8 @@ final class Mappings {
     } else if (hasProperties(raw)) {
       RecordShape shape = shape(type, place.view);
       return writing ? StructMapping.writing(shape, place.view) : StructMapping.reading(shape);
+    } else if (place.shaped && raw != Optional.class) {
+      throw new IllegalArgumentException("a shape needs an array or a list, not " + type.name());
     } else if (arguments.isEmpty()) {
       return value(type, place.overrides);
     } else if (collection != null) {
@@ -151,11 +174,27 @@ final class Mappings {
     throw unsupported(type);
   }
 
+  private Mapping valueClass(JavaType type, Place place) {
+    Class<?> wrapper = Objects.requireNonNullElse(type.valueClass(), type.raw());
+    if (!hasProperties(wrapper)) { // such as UInt and Duration, whose bare values would mislead
+      throw unsupported(JavaType.of(wrapper));
+    }
+    JavaType content = typeOf(ValueClassMapping.contentOf(wrapper), JavaType.of(wrapper));
+    return ValueClassMapping.of(wrapper, type.valueClass() == null, mapping(content, place));
+  }
+
   private static Mapping value(JavaType declared, ArrowField overrides) {
     Class<?> type = declared.raw();
     Class<?> boxed = methodType(type).wrap().returnType();
+    Extension suitable = boxed == Boolean.class ? Extension.BOOL8 : boxed == String.class ? Extension.JSON : null;
+    boolean extended = !overrides.extension().isEmpty();
+    if (extended && (suitable == null || !suitable.extensionName().equals(overrides.extension()))) {
+      throw new IllegalArgumentException(
+          "%s cannot be written as %s; a String can as arrow.json, and a boolean as arrow.bool8"
+              .formatted(declared.name(), overrides.extension()));
+    }
     return switch (boxed.getName()) {
-      case "java.lang.Boolean" -> new BooleanMapping();
+      case "java.lang.Boolean" -> new BooleanMapping(extended);
       case "java.lang.Byte" -> new IntegerMapping(type, DataType.INT8, value -> (byte) value);
       case "java.lang.Short" -> new IntegerMapping(type, DataType.INT16, value -> (short) value);
       case "java.lang.Integer" -> new IntegerMapping(type, DataType.INT32, value -> (int) value);
@@ -163,7 +202,7 @@ final class Mappings {
       case "java.lang.Float" -> new FloatMapping(type, true);
       case "java.lang.Double" -> new FloatMapping(type, false);
       case "java.lang.Character" -> new TextMapping(type, TextMapping::onlyCharacter);
-      case "java.lang.String" -> new TextMapping(type, text -> text);
+      case "java.lang.String" -> new StringMapping(extended ? Extension.JSON.field("").metadata() : Metadata.EMPTY);
       case "java.math.BigDecimal" ->
           new DecimalMapping(decimal(overrides, overrides.scale()), false);
       case "java.math.BigInteger" -> new DecimalMapping(decimal(overrides, 0), true);
@@ -191,7 +230,7 @@ final class Mappings {
   }
 
   private static Mapping optional(Class<?> type, Class<?> content) {
-    return new OptionalMapping(type, value(JavaType.of(content), NO_OVERRIDES));
+    return new OptionalMapping(type, of(content));
   }
 
   private static DataType decimal(ArrowField overrides, int scale) {

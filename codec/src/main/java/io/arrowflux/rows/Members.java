@@ -1,5 +1,7 @@
 package io.arrowflux.rows;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.annotation.Annotation;
@@ -44,7 +46,14 @@ final class Members {
     return open(member, false);
   }
 
-  /** An element of an annotation whose class the codec cannot depend on. */
+  /** An annotation whose class the codec cannot depend on. */
+  static Optional<Annotation> annotation(AnnotatedElement member, String className) {
+    return Stream.of(member.getDeclaredAnnotations())
+        .filter(annotation -> annotation.annotationType().getName().equals(className))
+        .findFirst();
+  }
+
+  /** An element of such an annotation. */
   static Object element(Annotation annotation, String name) {
     try {
       return annotation.annotationType().getMethod(name).invoke(annotation);

@@ -9,6 +9,7 @@ import java.util.List;
 /** The records gathered for the next batch. */
 final class PendingBatch implements Gathering.Group<Object, RecordBatch> {
   private final Binding binding;
+  private final Binding.Writer writer;
   private final int maxRows;
   private final long maxBytes;
 
@@ -21,6 +22,7 @@ final class PendingBatch implements Gathering.Group<Object, RecordBatch> {
 
   PendingBatch(Binding binding, int maxRows, long maxBytes) {
     this.binding = binding;
+    writer = binding.writer();
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
     builder = RecordBatch.builder(binding.schema());
@@ -29,7 +31,7 @@ final class PendingBatch implements Gathering.Group<Object, RecordBatch> {
   @Override
   public boolean add(Object record) {
     spoilt = true;
-    bytes += binding.writer().append(builder, record);
+    bytes += writer.append(builder, record);
     spoilt = false;
     records.add(record);
     return records.size() >= maxRows || bytes >= maxBytes;

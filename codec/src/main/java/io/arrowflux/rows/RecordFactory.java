@@ -1,5 +1,8 @@
 package io.arrowflux.rows;
 
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.lang.reflect.Constructor;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -18,7 +21,7 @@ final class RecordFactory {
   private static final int MOST_PARAMETER_SLOTS = 248;
 
   private final RecordShape shape;
-  private final MethodHandle creator;
+  private final Executable creator;
 
   /** For each of the creator's parameters, its property's position, or -1 if it is not read. */
   private final List<Integer> arguments = new ArrayList<>();
@@ -27,8 +30,8 @@ final class RecordFactory {
 
   RecordFactory(RecordShape shape) {
     this.shape = shape;
-    Executable executable = creatorOf(shape);
-    if (Stream.of(executable.getParameterTypes())
+    creator = creatorOf(shape);
+    if (Stream.of(creator.getParameterTypes())
             .mapToInt(type -> type == long.class || type == double.class ? 2 : 1)
             .sum()
         > MOST_PARAMETER_SLOTS) {
@@ -37,10 +40,17 @@ final class RecordFactory {
               .formatted(MOST_PARAMETER_SLOTS));
     }
     List<AnnotatedElement> members = shape.members();
-    for (Parameter parameter : executable.getParameters()) {
-      arguments.add(members.indexOf(parameter));
+    for (Parameter parameter : creator.getParameters()) {
+      if (!KotlinClass.isMarker(parameter.getType())) {
+        arguments.add(members.indexOf(parameter));
+      }
+      if (!members.contains(parameter) && KotlinClass.isRequired(parameter)) {
+        throw new IllegalArgumentException(
+            "its constructor needs \"%s\", which is not read; give that a default value"
+                .formatted(KotlinClass.nameOf(parameter).orElseThrow()));
+      }
     }
-    creator = Members.creator(executable);
+    var unused = Members.creator(creator); // fails now if it is out of reach
     for (int i = 0; i < members.size(); i++) {
       if (!arguments.contains(i)) {
         setters.put(i, Members.setter(members.get(i), shape.slots().get(i).javaType()));
@@ -59,9 +69,9 @@ final class RecordFactory {
    */
   MethodHandle from(Map<Integer, MethodHandle> values, MethodType whole) {
     List<Class<?>> given = whole.parameterList();
-    MethodHandle create = MethodHandles.dropArguments(creator, arguments.size(), given);
+    MethodHandle create = MethodHandles.dropArguments(creator(values.keySet()), arguments.size(), given);
     for (int i = arguments.size() - 1; i >= 0; i--) {
-      Class<?> wanted = creator.type().parameterType(i);
+      Class<?> wanted = create.type().parameterType(i);
       MethodHandle value = values.getOrDefault(arguments.get(i), absent(wanted));
       create =
           MethodHandles.foldArguments(
@@ -81,6 +91,24 @@ final class RecordFactory {
         MethodHandles.foldArguments(result, Handles.inTurn(steps)), create.asType(whole));
   }
 
+  /** Takes the {@link #arguments}. Kotlin fills in its default values for those not given. */
+  private MethodHandle creator(Set<Integer> given) {
+    Parameter[] parameters = creator.getParameters();
+    int[] masks = new int[(arguments.size() - 1) / Integer.SIZE + 1];
+    for (int i = 0; i < arguments.size(); i++) {
+      if (!given.contains(arguments.get(i)) && KotlinClass.hasDefault(parameters[i])) {
+        masks[i / Integer.SIZE] |= 1 << i;
+      }
+    }
+    boolean defaults = IntStream.of(masks).anyMatch(mask -> mask != 0);
+    MethodHandle create = Members.creator(defaults ? KotlinClass.withDefaults(creator) : creator);
+    if (defaults) {
+      create = MethodHandles.insertArguments(create, arguments.size(), IntStream.of(masks).boxed().toArray());
+    }
+    var marker = new Object[create.type().parameterCount() - arguments.size()];
+    return MethodHandles.insertArguments(create, arguments.size(), marker);
+  }
+
   private static MethodHandle absent(Class<?> type) {
     Object empty = OptionalMapping.emptyOf(type);
     return empty == null ? MethodHandles.zero(type) : MethodHandles.constant(type, empty);
@@ -93,7 +121,8 @@ final class RecordFactory {
       }
     }
     try {
-      return shape.type().getDeclaredConstructor();
+      Constructor<?> primary = KotlinClass.primaryConstructor(shape.type()).orElse(null);
+      return primary == null ? shape.type().getDeclaredConstructor() : primary;
     } catch (NoSuchMethodException e) {
       throw new IllegalArgumentException(
           "to be read, %s needs a constructor with no parameters, or one whose parameters name its properties (compile with -parameters)"

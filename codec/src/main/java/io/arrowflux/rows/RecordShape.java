@@ -26,14 +26,19 @@ record RecordShape(Class<?> type, List<Slot> slots, List<View.Property> properti
     List<Match> matches = new ArrayList<>();
     for (int i = 0; i < slots.size(); i++) {
       String name = slots.get(i).field().name();
-      try {
-        if (found.contains(name) || !properties.get(i).optional()) {
-          matches.add(new Match(i, found.indexOf(name), found.field(name)));
-        }
-      } catch (ArrowException e) {
-        throw e.inField(name);
+      View.Property property = properties.get(i);
+      if (found.contains(name) || !(property.optional() || KotlinClass.hasDefault(property.member()))) {
+        matches.add(new Match(i, find(name, found), found.field(name)));
       }
     }
     return matches;
+  }
+
+  static int find(String name, Schema found) {
+    try {
+      return found.indexOf(name);
+    } catch (ArrowException e) {
+      throw e.inField(name);
+    }
   }
 }

@@ -1,5 +1,8 @@
 package io.arrowflux.rows;
 
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -18,7 +21,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Maps a record class to batches and back. It is immutable and safe to share.
+ * Maps objects to the rows of batches, and back: records, JavaBeans, Kotlin classes or maps. It is
+ * immutable and safe to share.
  *
  * <pre>{@code
  * Rows<Trade> rows = Rows.of(Trade.class);
@@ -26,9 +30,10 @@ import reactor.core.publisher.Mono;
  * Flux<Trade> again = ArrowFlux.decode(bytes).transform(rows.fromBatches());
  * }</pre>
  *
- * <p>A component may be a primitive or its box, String, byte[], an enum, BigDecimal, BigInteger,
- * UUID, a java.time value, a record, or a List, Set, Map or array of these. Only primitives are
- * never null. {@link ArrowField} overrides names, scales and units.
+ * <p>A property may be a primitive or its box, String, byte[], an enum, BigDecimal, BigInteger,
+ * UUID, a java.time value, another such class, or an Optional, List, Set, Map or array of these.
+ * Only primitives, and Kotlin's types without "?", are never null. {@link ArrowField} overrides
+ * names, scales and units.
  *
  * <p>Reading matches columns by name, ignores the others, and takes any type that holds the same
  * thing. A missing column, a null for a primitive or a value that does not fit is an {@link
@@ -39,10 +44,10 @@ import reactor.core.publisher.Mono;
  * <p>A BigDecimal is read with its column's scale, and an OffsetDateTime or ZonedDateTime in its
  * column's zone: the same value as was written, but perhaps not {@code equals} to it.
  *
- * <p>On the module path, a record that is not public and exported needs {@code opens its.package to
+ * <p>On the module path, a class whose members are not public and exported needs {@code opens its.package to
  * io.arrowflux.codec}.
  *
- * @param <T> the record class
+ * @param <T> the class of a row
  */
 public final class Rows<T> {
   private static final int DEFAULT_MAX_ROWS = 8192;
@@ -55,7 +60,7 @@ public final class Rows<T> {
           @Override
           public <R> Rows<R> following(Class<R> type, View view, boolean writing) {
             return new Rows<>(
-                type.getSimpleName(),
+                
                 writing ? ClassBinding.writing(type, view) : ClassBinding.reading(type, view));
           }
 
@@ -72,17 +77,16 @@ public final class Rows<T> {
         });
   }
 
-  private final String name;
   private final Binding binding;
   private final int maxRows;
   private final long maxBytes;
   private final Duration maxWait;
 
-  private Rows(String name, Binding binding) {
-    this(name, binding, DEFAULT_MAX_ROWS, DEFAULT_MAX_BYTES, DEFAULT_MAX_WAIT);
+  private Rows(Binding binding) {
+    this(binding, DEFAULT_MAX_ROWS, DEFAULT_MAX_BYTES, DEFAULT_MAX_WAIT);
   }
 
-  private Rows(String name, Binding binding, int maxRows, long maxBytes, Duration maxWait) {
+  private Rows(Binding binding, int maxRows, long maxBytes, Duration maxWait) {
     if (maxRows <= 0 || maxBytes <= 0) {
       throw new IllegalArgumentException(
           "a batch's limit must be positive, not " + Math.min(maxRows, maxBytes));
@@ -90,7 +94,6 @@ public final class Rows<T> {
     if (maxWait.isNegative() || maxWait.isZero()) {
       throw new IllegalArgumentException("maxWait must be positive, not " + maxWait);
     }
-    this.name = name;
     this.binding = binding;
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
@@ -98,22 +101,42 @@ public final class Rows<T> {
   }
 
   /**
-   * The mapping of a record class. Only the first call for a class does any work.
+   * The mapping of a record, a JavaBean or a Kotlin class. Only the first call for a class does any
+   * work. A class that cannot be constructed can still be written.
    *
-   * @throws IllegalArgumentException naming a component that cannot be mapped
+   * @throws IllegalArgumentException naming a property that cannot be mapped
    */
   public static <T> Rows<T> of(Class<T> type) {
-    return new Rows<>(type.getSimpleName(), ClassBinding.of(type));
+    return new Rows<>( ClassBinding.of(type));
+  }
+
+  /**
+   * Rows as maps from the names of a schema's columns to {@link io.arrowflux.column.Column#get
+   * natural values}, or to UUID and Boolean for those extension types. In writing, a missing key is
+   * a null, and an unknown one an error. Maps that are read keep the order, and cannot be modified.
+   *
+   * @throws IllegalArgumentException if two columns have one name
+   */
+  public static Rows<Map<String, @Nullable Object>> ofMaps(Schema schema) {
+    return new Rows<>(new MapBinding(Objects.requireNonNull(schema, "schema")));
+  }
+
+  /**
+   * As {@link #ofMaps(Schema)}, with whatever columns each batch has. It only reads: {@link
+   * #schema} and the methods that write throw {@link IllegalStateException}.
+   */
+  public static Rows<Map<String, @Nullable Object>> ofMaps() {
+    return new Rows<>(new MapBinding(null));
   }
 
   /** Ends a batch at this many rows. The default is 8,192. */
   public Rows<T> withMaxRows(int maxRows) {
-    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
+    return new Rows<>(binding, maxRows, maxBytes, maxWait);
   }
 
   /** Ends a batch once its values take about this many bytes. The default is 16 MiB. */
   public Rows<T> withMaxBytes(long maxBytes) {
-    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
+    return new Rows<>(binding, maxRows, maxBytes, maxWait);
   }
 
   /**
@@ -121,10 +144,10 @@ public final class Rows<T> {
    * default is 100 ms.
    */
   public Rows<T> withMaxWait(Duration maxWait) {
-    return new Rows<>(name, binding, maxRows, maxBytes, maxWait);
+    return new Rows<>(binding, maxRows, maxBytes, maxWait);
   }
 
-  /** The schema of the batches that this writes: one column per component, in order. */
+  /** The schema of the batches that this writes: one column per property, in order. */
   public Schema schema() {
     return binding.schema();
   }
@@ -174,7 +197,7 @@ public final class Rows<T> {
   /**
    * All rows of a batch, as an unmodifiable list.
    *
-   * @throws ArrowException if the batch does not suit the record class
+   * @throws ArrowException if the batch does not suit the class
    */
   public List<T> fromBatch(RecordBatch batch) {
     List<T> records = new ArrayList<>();
@@ -184,6 +207,6 @@ public final class Rows<T> {
 
   @Override
   public String toString() {
-    return name + " as " + schema();
+    return binding.toString();
   }
 }

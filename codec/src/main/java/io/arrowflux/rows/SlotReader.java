@@ -56,7 +56,7 @@ record SlotReader(Slot slot, ValueReader values) {
           ? MISMATCH.because(
               "null does not fit %s; declare it as %s",
               slot.javaType(), methodType(slot.javaType()).wrap().returnType().getSimpleName())
-          : MISMATCH.because("a map has a null key");
+          : MISMATCH.because("null does not fit a map's key, or a Kotlin type that lacks \"?\"");
     }
     return column;
   }

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Strings, and values that are written as their {@code toString} and parsed again. */
+/** Values that are written as their {@code toString} and parsed again. */
 record TextMapping(Class<?> javaType, Function<String, Object> parse) implements Mapping {
   static Character onlyCharacter(String text) {
     if (text.length() != 1) {
@@ -43,8 +43,7 @@ record TextMapping(Class<?> javaType, Function<String, Object> parse) implements
   }
 
   private Object read(Column column, int row, HeapAllowance heap) {
-    var text = (String) Objects.requireNonNull(column.get(row));
-    heap.spend(text.length());
+    String text = StringMapping.read(column, row, heap);
     try {
       return parse.apply(text);
     } catch (IllegalArgumentException | DateTimeException e) {

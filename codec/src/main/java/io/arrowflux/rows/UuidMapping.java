@@ -1,5 +1,6 @@
 package io.arrowflux.rows;
 
+import io.arrowflux.schema.Extension;
 import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.column.ColumnBuilder;
@@ -17,22 +18,17 @@ record UuidMapping() implements Mapping {
 
   @Override
   public DataType type() {
-    return new DataType.FixedSizeBinary(BYTES);
+    return Extension.UUID.storage();
   }
 
   @Override
   public Metadata metadata() {
-    return Metadata.of("ARROW:extension:name", "arrow.uuid").with("ARROW:extension:metadata", "");
+    return Extension.UUID.field("").metadata();
   }
 
   @Override
   public long append(ColumnBuilder column, Object value) {
-    var id = (UUID) value;
-    column.append(
-        ByteBuffer.allocate(BYTES)
-            .putLong(id.getMostSignificantBits())
-            .putLong(id.getLeastSignificantBits())
-            .array());
+    column.append(toBytes((UUID) value));
     return BYTES;
   }
 
@@ -42,6 +38,13 @@ record UuidMapping() implements Mapping {
     return found.equals(type()) || found instanceof DataType.Binary
         ? ValueReader.converting(byte[].class, UuidMapping::fromBytes)
         : new TextMapping(UUID.class, UuidMapping::fromText).reader(field);
+  }
+
+  static byte[] toBytes(UUID id) {
+    return ByteBuffer.allocate(BYTES)
+        .putLong(id.getMostSignificantBits())
+        .putLong(id.getLeastSignificantBits())
+        .array();
   }
 
   private static UUID fromBytes(byte[] bytes) {

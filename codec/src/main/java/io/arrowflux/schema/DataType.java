@@ -1,5 +1,7 @@
 package io.arrowflux.schema;
 
+import java.util.Optional;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -223,6 +225,25 @@ public sealed interface DataType
     /** Refuses null: no zone is the empty string. */
     public Timestamp {
       Objects.requireNonNull(timezone, "timezone");
+    }
+
+    /**
+     * The zone, if there is one. Unlike {@link ZoneId#of}, it knows names such as EST and MST.
+     *
+     * @throws java.time.DateTimeException if java.time does not know the zone
+     */
+    public Optional<ZoneId> zone() {
+      return timezone.isEmpty() ? Optional.empty() : Optional.of(Zones.parse(timezone));
+    }
+
+    /**
+     * This type as it is encoded. A zone that only Java would understand is renamed: Z becomes UTC,
+     * and GMT+5 becomes +05:00.
+     *
+     * @throws io.arrowflux.error.ArrowException if Arrow has no name for the zone
+     */
+    public Timestamp normalized() {
+      return new Timestamp(unit, Zones.normalized(timezone));
     }
 
     @Override

@@ -1,10 +1,11 @@
 package io.arrowflux.schema;
 
+import java.util.Optional;
 import java.util.Objects;
 
 /**
  * A column, or a child of a nested type. An extension type is its storage type, with the metadata
- * {@code ARROW:extension:name}.
+ * {@code ARROW:extension:name}; see {@link Extension}.
  *
  * @param name may be empty, and need not be unique
  * @param type what the values are
@@ -42,6 +43,14 @@ public record Field(String name, DataType type, boolean nullable, Metadata metad
   /** This field with other metadata. */
   public Field withMetadata(Metadata metadata) {
     return new Field(name, type, nullable, metadata);
+  }
+
+  /**
+   * The canonical extension type that the metadata names. It is empty for any other, and if the
+   * type or the parameters do not suit it.
+   */
+  public Optional<Extension> extension() {
+    return Extensions.of(this);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.arrowflux.ipc.format;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatBufferBuilder;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
@@ -47,7 +48,11 @@ public final class SchemaWriter {
   private int fields(List<Field> fields) {
     int[] tables = new int[fields.size()];
     for (int i = 0; i < tables.length; i++) {
-      tables[i] = field(fields.get(i));
+      try {
+        tables[i] = field(fields.get(i));
+      } catch (ArrowException e) {
+        throw e.inField(fields.get(i).name());
+      }
     }
     return builder.createOffsetVector(tables);
   }
@@ -59,7 +64,7 @@ public final class SchemaWriter {
       encoding = encoding(dictionary);
       values = dictionary.values();
     }
-    int children = fields(values.children());
+    int children = fields(childrenOf(values));
     TypeWriter.Written type = TypeWriter.write(builder, values);
     int metadata = KeyValues.write(builder, field.metadata());
     int name = builder.createString(field.name());
@@ -72,6 +77,21 @@ public final class SchemaWriter {
     builder.addU8(SchemaSlots.FIELD_TYPE_TAG, type.tag(), 0);
     builder.addBool(SchemaSlots.FIELD_NULLABLE, field.nullable(), false);
     return builder.endTable();
+  }
+
+  /** Whatever the type says, the format has no nullable entries, keys or run ends. */
+  private static List<Field> childrenOf(DataType type) {
+    if (type instanceof DataType.MapOf map) {
+      return List.of(
+          required(map.entries().withType(DataType.structOf(required(map.key()), map.value()))));
+    }
+    return type instanceof DataType.RunEndEncoded runs
+        ? List.of(required(runs.runEnds()), runs.values())
+        : type.children();
+  }
+
+  private static Field required(Field field) {
+    return new Field(field.name(), field.type(), false, field.metadata());
   }
 
   private int encoding(DataType.Dictionary dictionary) {

@@ -25,7 +25,7 @@ final class TypeWriter {
   /** The string or vector that the table refers to, which must come before it; or 0. */
   private static int writeReferenced(FlatBufferBuilder builder, DataType type) {
     if (type instanceof DataType.Timestamp timestamp && !timestamp.timezone().isEmpty()) {
-      return builder.createString(timestamp.timezone());
+      return builder.createString(timestamp.normalized().timezone());
     } else if (type instanceof DataType.Union union) {
       builder.startVector(Integer.BYTES, union.typeIds().size(), Integer.BYTES);
       for (int i = union.typeIds().size() - 1; i >= 0; i--) {
