@@ -144,6 +144,7 @@
             <configuration>
               <skipTests>false</skipTests>
               <test>*Load</test>
+              <reuseForks>false</reuseForks>
               <argLine>-Xmx256m</argLine>
             </configuration>
           </plugin>

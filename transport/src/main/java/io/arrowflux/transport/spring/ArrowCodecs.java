@@ -2,6 +2,10 @@ package io.arrowflux.transport.spring;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.Peer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.guard.Guards;
 import org.springframework.http.codec.CodecConfigurer;
@@ -14,9 +18,10 @@ import org.springframework.http.codec.ServerCodecConfigurer;
  * WebClient client = WebClient.builder().codecs(ArrowCodecs::register).build();
  * }</pre>
  *
- * <p>A body is a Flux of {@link RecordBatch} or of Java records. One that is written may also be an
- * {@link ArrowStream}, which keeps its schema when it has no batches. Records are Arrow only where
- * an Arrow media type is named, so JSON stays their default.
+ * <p>A body is a Flux or a List of {@link RecordBatch}, or of records or beans. One that is written
+ * may also be an {@link ArrowStream} or an {@link ArrowSource}. Records and beans are Arrow only
+ * where an Arrow media type is named, and only with the properties that the application's Jackson
+ * mapper shows or accepts. Where columns cannot follow that mapper, they stay JSON.
  */
 @SuppressWarnings("exports") // only a module that reads Spring can call this
 public final class ArrowCodecs {
@@ -27,13 +32,18 @@ public final class ArrowCodecs {
     register(codecs, TransportOptions.defaults());
   }
 
-  /** Registers with these options. Connections remain the business of Spring's server. */
+  /** Registers with these options, in place of any earlier registration. Connections remain the business of Spring's server. */
   public static void register(CodecConfigurer codecs, TransportOptions options) {
     Guards guards =
         codecs instanceof ServerCodecConfigurer
             ? Guards.ofServer(options)
             : Guards.ofClient(options);
-    codecs.customCodecs().register(new ArrowReader(guards));
+    var reader = new ArrowReader(guards, codecs);
+    codecs.customCodecs().registerWithDefaultConfig(reader, reader::configure);
     codecs.customCodecs().register(new ArrowWriter(guards, codecs));
+  }
+
+  static Peer peer(@Nullable ServerHttpRequest request) {
+    return new Peer("webflux", request == null ? null : request.getRemoteAddress());
   }
 }

@@ -1,19 +1,17 @@
 package io.arrowflux.transport.spring;
 
-import io.arrowflux.ArrowFlux;
-import io.arrowflux.ArrowStream;
-import io.arrowflux.column.RecordBatch;
+import static io.arrowflux.transport.spring.Negotiation.ARROW;
+import static io.arrowflux.transport.spring.Negotiation.isArrow;
+
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.Format;
 import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.guard.FailureMark;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.media.MediaTypes;
-import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -24,47 +22,64 @@ import org.springframework.http.MediaType;
 import org.springframework.http.ReactiveHttpOutputMessage;
 import org.springframework.http.codec.CodecConfigurer;
 import org.springframework.http.codec.EncoderHttpMessageWriter;
+import org.springframework.http.codec.HttpMessageEncoder;
 import org.springframework.http.codec.HttpMessageWriter;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.server.NotAcceptableStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
  * Writes the body of a response on a server, or of a request on a client.
  *
- * <p>Spring asks custom writers before its own. So that records do not stop being JSON, this one
- * offers the others' media types ahead of Arrow's, and hands over a body that has no type.
+ * <p>Spring asks custom writers before its own. So that rows do not stop being JSON, this one
+ * offers the others' media types ahead of Arrow's. It takes rows whatever type is chosen, since all
+ * their answers need a Vary, and hands them on to the writer that would have had them.
  */
 final class ArrowWriter implements HttpMessageWriter<Object> {
+  private static final String PRODUCES =
+      "org.springframework.web.reactive.HandlerMapping.producibleMediaTypes";
+  private static final BodyType VIEWED = new BodyType.Declined("a Jackson view or filter applies");
+
   private final Guards guards;
-  private final CodecConfigurer codecs;
+  private final Neighbours<HttpMessageWriter<?>> neighbours;
+  private final BodyTypes types = new BodyTypes(true, this::jsonCodec);
 
   ArrowWriter(Guards guards, CodecConfigurer codecs) {
     this.guards = guards;
-    this.codecs = codecs;
+    neighbours = new Neighbours<>(codecs::getWriters);
   }
 
   @Override
   public List<MediaType> getWritableMediaTypes() {
-    return Bodies.MEDIA_TYPES;
+    return ARROW;
   }
 
   @Override
   public List<MediaType> getWritableMediaTypes(ResolvableType element) {
-    return Stream.concat(
-            otherWriters(element).flatMap(other -> other.getWritableMediaTypes(element).stream()),
-            Bodies.MEDIA_TYPES.stream())
-        .toList();
+    return types.of(element) instanceof BodyType.Own
+        ? Stream.concat(ARROW.stream(), Stream.of(MediaType.ALL)).toList()
+        : Stream.concat(
+                encoders(element).flatMap(other -> other.getWritableMediaTypes(element).stream()),
+                ARROW.stream())
+            .toList();
   }
 
   @Override
   public boolean canWrite(ResolvableType element, @Nullable MediaType type) {
-    boolean known =
-        element.toClass() == RecordBatch.class
-            || element.toClass() == ArrowStream.class
-            || Bodies.isRecord(element);
-    return known && (type == null || Bodies.isArrow(type));
+    // Spring asks about Object while we register, to tell typed writers from general ones.
+    if (element.toClass() == Object.class || neighbours.supersede(this)) {
+      return false;
+    }
+    BodyType found = types.of(element);
+    boolean candidate = !(found instanceof BodyType.Declined) || BodyTypes.isOpen(element);
+    if (type == null || found instanceof BodyType.Own) {
+      return candidate;
+    }
+    // What is declined can be asked for all the same, if a route lists Arrow. It falls back here.
+    boolean taken = others(element, type).findAny().isPresent();
+    return isArrow(type) ? candidate || !taken : candidate && taken;
   }
 
   @Override
@@ -74,16 +89,20 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       @Nullable MediaType type,
       ReactiveHttpOutputMessage message,
       Map<String, Object> hints) {
-    return inPlaceOfThis(element, type)
-        .map(other -> other.write(body, element, null, message, hints))
-        .orElseGet(
-            () ->
-                send(
-                    body,
-                    element,
-                    withFormat(guards.options().encoding(), type),
-                    message,
-                    Bodies.peer(null)));
+    return withType(
+        body,
+        element,
+        (values, found) -> {
+          Optional<HttpMessageWriter<Object>> other = inPlaceOfThis(found, element, type);
+          if (other.isPresent()) {
+            return other.get().write(values, element, type, message, hints);
+          }
+          BodyType usable = found instanceof BodyType.Mapped && JsonCodecs.narrow(hints) ? VIEWED : found;
+          EncodeOptions encoding = Negotiation.inFormat(guards.options().encoding(), type);
+          return usable instanceof BodyType.Declined declined
+              ? Mono.error(declined.asError(element))
+              : send(values, usable, encoding, message, ArrowCodecs.peer(null));
+        });
   }
 
   @Override
@@ -95,82 +114,148 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       ServerHttpRequest request,
       ServerHttpResponse response,
       Map<String, Object> hints) {
-    Optional<HttpMessageWriter<Object>> other = inPlaceOfThis(element, type);
-    if (other.isPresent()) {
-      return other.get().write(body, actual, element, null, request, response, hints);
+    return withType(body, element, new Reply(actual, element, type, request, response, hints)::write);
+  }
+
+  /** One response, for which Spring has chosen a type, or has not in a functional endpoint. */
+  private final class Reply {
+    private final ResolvableType actual;
+    private final ResolvableType element;
+    private final @Nullable MediaType type;
+    private final ServerHttpRequest request;
+    private final ServerHttpResponse response;
+    private final Map<String, Object> hints;
+    private final Negotiation client;
+
+    Reply(
+        ResolvableType actual,
+        ResolvableType element,
+        @Nullable MediaType type,
+        ServerHttpRequest request,
+        ServerHttpResponse response,
+        Map<String, Object> hints) {
+      this.actual = actual;
+      this.element = element;
+      this.type = type;
+      this.request = request;
+      this.response = response;
+      this.hints = hints;
+      client = Negotiation.of(request.getHeaders());
     }
-    EncodeOptions negotiated =
-        MediaTypes.negotiate(
-            request.getHeaders().getOrEmpty(HttpHeaders.ACCEPT), guards.options().encoding());
-    response.getHeaders().add(HttpHeaders.VARY, HttpHeaders.ACCEPT);
-    // For HEAD, Spring would drop the body as fast as the source could make it.
-    Publisher<?> wanted = request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body;
-    return send(wanted, element, withFormat(negotiated, type), response, Bodies.peer(request));
+
+    Mono<Void> write(Publisher<?> body, BodyType found) {
+      if (Negotiation.lacksAccept(response.getHeaders().getVary())) {
+        response.getHeaders().add(HttpHeaders.VARY, HttpHeaders.ACCEPT);
+      }
+      MediaType asked =
+          type == null ? client.best(offers()).filter(Negotiation::isArrow).orElse(null) : type;
+      Optional<HttpMessageWriter<Object>> other = inPlaceOfThis(found, element, asked);
+      if (other.isPresent()) {
+        return other.get().write(body, actual, element, asked, request, response, hints);
+      }
+      BodyType usable = found instanceof BodyType.Mapped && isViewed() ? VIEWED : found;
+      if (usable instanceof BodyType.Declined || client.refusesArrow(asked)) {
+        return fallBack(body, usable);
+      }
+      // For HEAD, Spring would drop the body as fast as the source could make it.
+      return send(
+          request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body,
+          usable,
+          client.encoding(guards.options().encoding(), asked),
+          response,
+          ArrowCodecs.peer(request));
+    }
+
+    private Mono<Void> fallBack(Publisher<?> body, BodyType found) {
+      List<MediaType> rest =
+          found instanceof BodyType.Own ? List.of() : Negotiation.withoutArrow(offers());
+      if (rest.isEmpty() && found instanceof BodyType.Declined declined) {
+        return Mono.error(declined.asError(element));
+      }
+      MediaType next = type == null ? null : client.best(rest).orElse(null);
+      return others(element, next)
+          .findFirst()
+          .filter(other -> !rest.isEmpty() && (type == null || next != null))
+          .map(other -> other.write(body, actual, element, next, request, response, hints))
+          .orElseGet(() -> Mono.error(new NotAcceptableStatusException(rest)));
+    }
+
+    /** What the handler has set, or its route produces, or any writer can make of the body. */
+    @SuppressWarnings("unchecked") // the attribute's documented type
+    private Collection<MediaType> offers() {
+      MediaType preset = response.getHeaders().getContentType();
+      var produces = (Collection<MediaType>) request.getAttributes().get(PRODUCES);
+      if (preset != null || produces != null) {
+        return preset != null ? List.of(preset) : produces;
+      }
+      return Stream.concat(
+              getWritableMediaTypes(element).stream(),
+              others(element, null).flatMap(other -> other.getWritableMediaTypes(element).stream()))
+          .toList();
+    }
+
+    private boolean isViewed() {
+      return JsonCodecs.narrow(hints)
+          || (jsonCodec(element).orElse(null) instanceof HttpMessageEncoder<?> json
+              && JsonCodecs.narrow(json.getEncodeHints(actual, element, type, request, response)));
+    }
+  }
+
+  /** Waits for a single value if its declared type does not tell what it is. */
+  private Mono<Void> withType(
+      Publisher<?> body,
+      ResolvableType element,
+      BiFunction<Publisher<?>, BodyType, Mono<Void>> write) {
+    BodyType declared = types.of(element);
+    if (!(declared instanceof BodyType.Declined && body instanceof Mono<?> single)) {
+      return write.apply(body, declared);
+    }
+    return single
+        .singleOptional()
+        .flatMap(
+            value ->
+                write.apply(
+                    Mono.justOrEmpty(value), value.map(one -> types.of(element, one)).orElse(declared)));
   }
 
   private Mono<Void> send(
       Publisher<?> body,
-      ResolvableType element,
+      BodyType type,
       EncodeOptions encoding,
       ReactiveHttpOutputMessage message,
       Peer peer) {
     message.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
     return message.writeWith(
-        encode(body, element, encoding, peer).map(message.bufferFactory()::wrap));
-  }
-
-  private Flux<ByteBuffer> encode(
-      Publisher<?> body, ResolvableType element, EncodeOptions encoding, Peer peer) {
-    if (element.toClass() == RecordBatch.class) {
-      return encode(
-          Flux.from(body).cast(RecordBatch.class), all -> ArrowFlux.encode(all, encoding), peer);
-    }
-    Flux<ArrowStream> streams =
-        Bodies.isRecord(element)
-            ? Flux.just(Bodies.rows(element).stream(Flux.from(body).cast(Record.class)))
-            : Flux.from(body).cast(ArrowStream.class);
-    return streams.concatMap(
-        stream ->
-            encode(stream.batches(), all -> ArrowFlux.encode(stream.schema(), all, encoding), peer),
-        0);
-  }
-
-  /**
-   * The schema waits for the first batch, so that an early error is still a status, as for JSON.
-   */
-  private Flux<ByteBuffer> encode(
-      Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder, Peer peer) {
-    return batches.switchOnFirst(
-        (first, all) ->
-            first.isOnError()
-                ? all.thenMany(Flux.empty())
-                : guards.encode(peer, all, encoder).onErrorResume(error -> marked(peer, error)));
-  }
-
-  private Flux<ByteBuffer> marked(Peer peer, Throwable error) {
-    guards.report(peer, error);
-    return Flux.just(FailureMark.bytes()).concatWith(Mono.error(error));
+        new BodyEncoder(guards, peer, encoding).encode(body, type).map(message.bufferFactory()::wrap));
   }
 
   private Optional<HttpMessageWriter<Object>> inPlaceOfThis(
-      ResolvableType element, @Nullable MediaType type) {
-    return type == null ? otherWriters(element).findFirst() : Optional.empty();
+      BodyType found, ResolvableType element, @Nullable MediaType type) {
+    if (found instanceof BodyType.Own || isArrow(type)) {
+      return Optional.empty();
+    }
+    return (type == null ? encoders(element) : others(element, type)).findFirst();
+  }
+
+  private Optional<?> jsonCodec(ResolvableType element) {
+    return Stream.concat(others(element, MediaType.APPLICATION_JSON), encoders(element))
+        .findFirst()
+        .map(other -> other instanceof EncoderHttpMessageWriter<?> plain ? plain.getEncoder() : other);
+  }
+
+  /** Leaves out the writer of server-sent events, which says that it can write anything. */
+  private Stream<HttpMessageWriter<Object>> encoders(ResolvableType element) {
+    return others(element, null)
+        .filter(
+            other ->
+                other instanceof EncoderHttpMessageWriter
+                    || other.canWrite(element, MediaType.APPLICATION_JSON));
   }
 
   @SuppressWarnings("unchecked") // each has said that it can write the element
-  private Stream<HttpMessageWriter<Object>> otherWriters(ResolvableType element) {
-    return !Bodies.isRecord(element)
-        ? Stream.empty()
-        : codecs.getWriters().stream()
-            .filter(
-                writer ->
-                    writer instanceof EncoderHttpMessageWriter && writer.canWrite(element, null))
-            .map(writer -> (HttpMessageWriter<Object>) writer);
-  }
-
-  private static EncodeOptions withFormat(EncodeOptions options, @Nullable MediaType type) {
-    return type == null
-        ? options
-        : options.withFormat(Bodies.FILE.equalsTypeAndSubtype(type) ? Format.FILE : Format.STREAM);
+  private Stream<HttpMessageWriter<Object>> others(ResolvableType element, @Nullable MediaType type) {
+    return neighbours.besides(this).stream()
+        .filter(other -> other.canWrite(element, type))
+        .map(other -> (HttpMessageWriter<Object>) other);
   }
 }

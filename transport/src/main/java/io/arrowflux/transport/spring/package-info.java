@@ -1,4 +1,4 @@
-/** Arrow bodies for Spring WebFlux controllers and WebClient, which the application must bring. */
+/** Arrow bodies for Spring WebFlux, WebClient and Spring MVC, which the application must bring. */
 @NullMarked
 package io.arrowflux.transport.spring;
 

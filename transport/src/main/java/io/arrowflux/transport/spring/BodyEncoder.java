@@ -1,0 +1,103 @@
+package io.arrowflux.transport.spring;
+
+import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.guard.FailureMark;
+import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.Interruption;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** Turns the elements of one body into chunks. */
+record BodyEncoder(Guards guards, Peer peer, EncodeOptions encoding) {
+
+  /** Nothing is emitted before the first batch, so that an early error is still a status. */
+  Flux<ByteBuffer> encode(Publisher<?> body, BodyType type) {
+    Flux<Object> items = itemsOf(body);
+    Flux<ByteBuffer> chunks =
+        type instanceof BodyType.Mapped mapped
+            ? encode(mapped.rows().stream(items))
+            : items.switchOnFirst(
+                (first, all) ->
+                    first.hasValue() && !(first.get() instanceof RecordBatch)
+                        ? all.concatMap(this::encodeWhole, 0)
+                        : encode(
+                            all.cast(RecordBatch.class),
+                            batches -> ArrowFlux.encode(batches, encoding)));
+    return chunks.switchOnFirst(
+        (first, all) -> first.isOnError() ? all : all.onErrorResume(this::marked));
+  }
+
+  /** A collection's items, or else the elements themselves. */
+  private static Flux<Object> itemsOf(Publisher<?> body) {
+    return Flux.<Object>from(body)
+        .switchOnFirst(
+            (first, all) ->
+                first.get() instanceof Collection || first.get() instanceof Object[]
+                    ? all.concatMap(BodyEncoder::itemsOfOne, 0)
+                    : all);
+  }
+
+  private static Flux<?> itemsOfOne(Object items) {
+    return Flux.fromIterable(
+        items instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) items);
+  }
+
+  private Flux<ByteBuffer> encodeWhole(Object streamOrSource) {
+    return streamOrSource instanceof ArrowStream stream
+        ? encode(stream)
+        : encode((ArrowSource) streamOrSource);
+  }
+
+  /**
+   * Spring may pull a body after its {@code writeWith} has completed, so the source's scope is tied
+   * to the chunks. They end as the scope does, which has heard how they fared.
+   */
+  private Flux<ByteBuffer> encode(ArrowSource source) {
+    Sinks.One<ArrowStream> opened = Sinks.one();
+    Sinks.Empty<Void> written = Sinks.empty();
+    Mono<Void> unwritten =
+        Mono.error(() -> new IllegalStateException("the source ended before it sent a stream"));
+    Mono<Void> scope =
+        Flux.from(
+                source.open(
+                    stream ->
+                        Mono.fromRunnable(() -> opened.tryEmitValue(stream))
+                            .then(written.asMono())))
+            .then(Mono.firstWithSignal(written.asMono(), unwritten));
+    Flux<ByteBuffer> chunks =
+        opened
+            .asMono()
+            .flatMapMany(this::encode)
+            .doOnComplete(written::tryEmitEmpty)
+            .doOnError(written::tryEmitError)
+            .onErrorComplete();
+    return Interruption.of(chunks.concatWith(Mono.never()), scope);
+  }
+
+  private Flux<ByteBuffer> encode(ArrowStream stream) {
+    return encode(stream.batches(), all -> ArrowFlux.encode(stream.schema(), all, encoding));
+  }
+
+  private Flux<ByteBuffer> encode(
+      Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder) {
+    return batches.switchOnFirst(
+        (first, all) ->
+            first.isOnError() ? all.thenMany(Flux.empty()) : guards.encode(peer, all, encoder));
+  }
+
+  private Flux<ByteBuffer> marked(Throwable error) {
+    guards.report(peer, error);
+    return Flux.just(FailureMark.bytes()).concatWith(Mono.error(error));
+  }
+}

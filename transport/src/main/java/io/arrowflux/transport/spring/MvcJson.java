@@ -1,0 +1,86 @@
+package io.arrowflux.transport.spring;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ResolvableType;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.GenericHttpMessageConverter;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.http.converter.SmartHttpMessageConverter;
+import org.springframework.web.method.ControllerAdviceBean;
+import org.springframework.web.servlet.mvc.method.annotation.JsonViewRequestBodyAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.JsonViewResponseBodyAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
+
+/** What Spring MVC does with a body, in one direction, when it is not Arrow. */
+final class MvcJson {
+  private final boolean writing;
+  private final List<HttpMessageConverter<?>> converters;
+  private final List<ControllerAdviceBean> adviceBeans;
+
+  MvcJson(RequestMappingHandlerAdapter adapter, boolean writing) {
+    this.writing = writing;
+    converters = adapter.getMessageConverters();
+    ApplicationContext context = adapter.getApplicationContext();
+    Class<?> kind = writing ? ResponseBodyAdvice.class : RequestBodyAdvice.class;
+    adviceBeans =
+        context == null
+            ? List.of()
+            : ControllerAdviceBean.findAnnotatedBeans(context).stream()
+                .filter(bean -> bean.getBeanType() != null && kind.isAssignableFrom(bean.getBeanType()))
+                .toList();
+  }
+
+  Optional<HttpMessageConverter<?>> converter(ResolvableType type) {
+    return Stream.concat(converters(type, MediaType.APPLICATION_JSON), converters(type, null))
+        .findFirst();
+  }
+
+  Stream<MediaType> mediaTypes(ResolvableType type) {
+    return converters(type, null)
+        .flatMap(converter -> converter.getSupportedMediaTypes(type.toClass()).stream());
+  }
+
+  /** Whether a view, or advice of the application's that may do anything, gets at the JSON. */
+  @SuppressWarnings("unchecked") // the class of a converter is a converter's class
+  boolean isAdvised(MethodParameter body, ResolvableType type) {
+    HttpMessageConverter<?> converter = converter(type).orElse(null);
+    if (converter == null) {
+      return false;
+    }
+    var json = (Class<? extends HttpMessageConverter<?>>) converter.getClass();
+    return Stream.concat(
+            Stream.of(writing ? new JsonViewResponseBodyAdvice() : new JsonViewRequestBodyAdvice()),
+            adviceBeans.stream()
+                .filter(bean -> bean.isApplicableToBeanType(body.getContainingClass()))
+                .map(ControllerAdviceBean::resolveBean))
+        .anyMatch(
+            advice ->
+                writing
+                    ? ((ResponseBodyAdvice<?>) advice).supports(body, json)
+                    : ((RequestBodyAdvice) advice).supports(body, type.getType(), json));
+  }
+
+  private Stream<HttpMessageConverter<?>> converters(ResolvableType type, @Nullable MediaType as) {
+    return converters.stream().filter(converter -> takes(converter, type, as));
+  }
+
+  private boolean takes(HttpMessageConverter<?> converter, ResolvableType type, @Nullable MediaType as) {
+    Class<?> raw = type.toClass();
+    if (converter instanceof GenericHttpMessageConverter<?> generic) {
+      return writing
+          ? generic.canWrite(type.getType(), raw, as)
+          : generic.canRead(type.getType(), null, as);
+    }
+    if (converter instanceof SmartHttpMessageConverter<?> smart) {
+      return writing ? smart.canWrite(type, raw, as) : smart.canRead(type, as);
+    }
+    return writing ? converter.canWrite(raw, as) : converter.canRead(raw, as);
+  }
+}

@@ -1,0 +1,204 @@
+package io.arrowflux.transport.spring;
+
+import static io.arrowflux.transport.spring.Negotiation.ARROW;
+import static io.arrowflux.transport.spring.Negotiation.isArrow;
+import static org.springframework.web.servlet.HandlerMapping.PRODUCIBLE_MEDIA_TYPES_ATTRIBUTE;
+
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.media.MediaTypes;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.core.GenericTypeResolver;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.http.HttpEntity;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.web.HttpMediaTypeNotAcceptableException;
+import org.springframework.web.bind.annotation.ResponseBody;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.context.request.async.WebAsyncTask;
+import org.springframework.web.filter.ShallowEtagHeaderFilter;
+import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
+import org.springframework.web.method.support.HandlerMethodReturnValueHandlerComposite;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.View;
+import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.servlet.mvc.method.annotation.RequestResponseBodyMethodProcessor;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
+import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Writes the Arrow bodies of Spring MVC's responses, and leaves all others to Spring. Spring itself
+ * would gather a Flux into a List first.
+ */
+final class MvcWriter implements HandlerMethodReturnValueHandler {
+  /** What stands for a body rather than being one. A value that comes later comes back here. */
+  private static final List<Class<?>> NOT_BODIES =
+      List.of(
+          Callable.class,
+          DeferredResult.class,
+          WebAsyncTask.class,
+          ResponseBodyEmitter.class,
+          StreamingResponseBody.class,
+          ModelAndView.class,
+          View.class);
+
+  private final Guards guards;
+  private final HandlerMethodReturnValueHandler springs;
+  private final ReactiveAdapterRegistry reactiveTypes;
+  private final MvcJson json;
+  private final BodyTypes types;
+
+  /** A body's values, their declared type, and whether more than one may come. */
+  private record Body(Publisher<?> values, ResolvableType element, BodyType type, boolean many) {}
+
+  MvcWriter(
+      Guards guards,
+      RequestMappingHandlerAdapter adapter,
+      List<HandlerMethodReturnValueHandler> handlers) {
+    this.guards = guards;
+    springs = new HandlerMethodReturnValueHandlerComposite().addHandlers(handlers);
+    reactiveTypes = adapter.getReactiveAdapterRegistry();
+    json = new MvcJson(adapter, true);
+    types = new BodyTypes(true, json::converter);
+  }
+
+  @Override
+  public boolean supportsReturnType(MethodParameter returned) {
+    return HttpEntity.class.isAssignableFrom(returned.getParameterType())
+        || returned.hasMethodAnnotation(ResponseBody.class)
+        || AnnotatedElementUtils.hasAnnotation(returned.getContainingClass(), ResponseBody.class);
+  }
+
+  @Override
+  public void handleReturnValue(
+      @Nullable Object value,
+      MethodParameter returned,
+      ModelAndViewContainer container,
+      NativeWebRequest web)
+      throws Exception {
+    Body body = bodyOf(value, returned);
+    List<HttpMessageConverter<?>> arrow = body == null ? null : converter(body, value, returned, web);
+    HandlerMethodReturnValueHandler handler =
+        arrow == null
+            ? springs
+            : value instanceof HttpEntity
+                ? new HttpEntityMethodProcessor(arrow)
+                : new RequestResponseBodyMethodProcessor(arrow);
+    handler.handleReturnValue(value, returned, container, web);
+  }
+
+  private @Nullable Body bodyOf(@Nullable Object returnedValue, MethodParameter returned) {
+    ResolvableType declared =
+        ResolvableType.forType(
+            GenericTypeResolver.resolveType(
+                returned.getGenericParameterType(), returned.getContainingClass()));
+    Object value = returnedValue instanceof HttpEntity<?> entity ? entity.getBody() : returnedValue;
+    if (returnedValue instanceof HttpEntity) {
+      declared = declared.as(HttpEntity.class).getGeneric();
+    }
+    if (value == null || NOT_BODIES.stream().anyMatch(type -> type.isInstance(value))) {
+      return null;
+    }
+    ReactiveAdapter reactive = reactiveTypes.getAdapter(value.getClass());
+    if (reactive == null) {
+      ResolvableType type = value instanceof Collection ? declared : ResolvableType.forInstance(value);
+      return new Body(Mono.just(value), type, types.of(declared, value), false);
+    }
+    ResolvableType element = declared.getGeneric();
+    return reactive.isMultiValue()
+        ? new Body(reactive.toPublisher(value), element, types.of(element), true)
+        : null;
+  }
+
+  /** The converter if the answer is Arrow. If not, this keeps Spring from choosing Arrow. */
+  private @Nullable List<HttpMessageConverter<?>> converter(
+      Body body, @Nullable Object value, MethodParameter returned, NativeWebRequest web)
+      throws HttpMediaTypeNotAcceptableException {
+    var request = Objects.requireNonNull(web.getNativeRequest(HttpServletRequest.class));
+    var response = Objects.requireNonNull(web.getNativeResponse(HttpServletResponse.class));
+    boolean own = body.type() instanceof BodyType.Own;
+    if (body.type() instanceof BodyType.Declined || (!own && json.isAdvised(returned, body.element()))) {
+      if (json.mediaTypes(body.element()).noneMatch(ARROW.get(0)::isCompatibleWith)) {
+        withdrawArrow(request); // but not from bytes or a file, which may be Arrow already
+      }
+      return null;
+    }
+    if (Negotiation.lacksAccept(response.getHeaders(HttpHeaders.VARY))) {
+      response.addHeader(HttpHeaders.VARY, HttpHeaders.ACCEPT);
+    }
+    var client = new Negotiation(Collections.list(request.getHeaders(HttpHeaders.ACCEPT)));
+    MediaType preset = presetType(value, response);
+    MediaType type = preset != null ? preset : client.best(offers(body, request)).orElse(null);
+    boolean refused = client.refusesArrow(type);
+    if (refused && (own || isArrow(preset))) {
+      throw new HttpMediaTypeNotAcceptableException(ARROW);
+    }
+    if (refused || !(own || isArrow(type))) {
+      withdrawArrow(request);
+      return null;
+    }
+    ShallowEtagHeaderFilter.disableContentCaching(request);
+    EncodeOptions encoding = client.encoding(guards.options().encoding(), type);
+    Flux<ByteBuffer> chunks =
+        request.getMethod().equals("HEAD")
+            ? Flux.empty()
+            : new BodyEncoder(guards, MvcConverter.peer(request), encoding)
+                .encode(body.values(), body.type());
+    return MvcConverter.writing(MediaTypes.of(encoding), chunks);
+  }
+
+  private Collection<MediaType> offers(Body body, HttpServletRequest request) {
+    Collection<MediaType> produces = produces(request);
+    if (!produces.isEmpty() || body.type() instanceof BodyType.Own) {
+      return produces;
+    }
+    Stream<MediaType> streaming =
+        body.many()
+            ? Stream.of(MediaType.APPLICATION_NDJSON, MediaType.TEXT_EVENT_STREAM)
+            : Stream.empty();
+    return Stream.concat(Stream.concat(json.mediaTypes(body.element()), ARROW.stream()), streaming)
+        .toList();
+  }
+
+  private static @Nullable MediaType presetType(@Nullable Object value, HttpServletResponse response) {
+    MediaType type = value instanceof HttpEntity<?> entity ? entity.getHeaders().getContentType() : null;
+    String set = response.getContentType();
+    return type == null && set != null ? MediaType.parseMediaType(set) : type;
+  }
+
+  /** Leaves a route's other types, if it has any. */
+  private static void withdrawArrow(HttpServletRequest request) {
+    List<MediaType> rest = Negotiation.withoutArrow(produces(request));
+    if (!rest.isEmpty()) {
+      request.setAttribute(PRODUCIBLE_MEDIA_TYPES_ATTRIBUTE, new LinkedHashSet<>(rest));
+    }
+  }
+
+  @SuppressWarnings("unchecked") // the attribute's documented type
+  private static Collection<MediaType> produces(HttpServletRequest request) {
+    var types = (Collection<MediaType>) request.getAttribute(PRODUCIBLE_MEDIA_TYPES_ATTRIBUTE);
+    return types == null ? List.of() : types;
+  }
+}
