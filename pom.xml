@@ -14,6 +14,8 @@
   <modules>
     <module>codec</module>
     <module>transport</module>
+    <module>transport/bom</module>
+    <module>transport/spring-boot-starter</module>
     <module>examples</module>
   </modules>
 
