@@ -4,9 +4,11 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import reactor.util.Logger;
 import reactor.util.Loggers;
 
@@ -19,12 +21,13 @@ public final class TransportOptions {
   private static final class Values {
     DecodeOptions decoding = DecodeOptions.defaults();
     EncodeOptions encoding = EncodeOptions.defaults();
-    boolean requireEndMarker = true;
+    @Nullable Boolean requireEndMarker;
     int maxMessageBytes = 256 << 20;
     int maxConnections = 10_000;
     long maxPartialBytes = Runtime.getRuntime().maxMemory() / 3;
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(3);
+    List<String> allowedOrigins = List.of();
     StreamListener listener = new StreamListener() {};
     BiConsumer<Peer, Throwable> errorHandler = TransportOptions::log;
   }
@@ -59,8 +62,9 @@ public final class TransportOptions {
   }
 
   /**
-   * Whether a stream must have its end marker on TCP, on WebSocket, and in an HTTP response that
-   * ends by closing. Default: true, since a writer that has crashed would look finished otherwise.
+   * Whether a stream must have its end marker, on every transport. By default it must wherever a
+   * writer that has crashed would look finished otherwise: on TCP, on WebSocket, and in an HTTP
+   * response that ends by closing. Set it if a proxy may pass on half a body as a whole one.
    */
   public TransportOptions withRequireEndMarker(boolean require) {
     return with(copy -> copy.requireEndMarker = require);
@@ -108,6 +112,20 @@ public final class TransportOptions {
     return with(copy -> copy.closeTimeout = timeout);
   }
 
+  /**
+   * The sites, such as {@code https://app.example.com}, whose pages may open a WebSocket to a
+   * server, or {@code *} for all. Default: none but the server's own.
+   */
+  public TransportOptions withAllowedOrigins(String... origins) {
+    for (String origin : origins) {
+      if (!origin.matches("\\*|null|[^:/]+://[^/*]+/?")) {
+        throw new IllegalArgumentException(
+            "an origin is a scheme, a host and maybe a port, or *, not " + origin);
+      }
+    }
+    return with(copy -> copy.allowedOrigins = List.of(origins));
+  }
+
   /** Who hears of streams, batches, bytes and errors, such as {@code ArrowMetrics}. */
   public TransportOptions withListener(StreamListener listener) {
     Objects.requireNonNull(listener, "listener");
@@ -132,7 +150,12 @@ public final class TransportOptions {
 
   /** See {@link #withRequireEndMarker}. */
   public boolean requireEndMarker() {
-    return values.requireEndMarker;
+    return !Boolean.FALSE.equals(values.requireEndMarker);
+  }
+
+  /** Whether {@link #withRequireEndMarker} was set to true, so that it holds for any HTTP body. */
+  public boolean alwaysRequireEndMarker() {
+    return Boolean.TRUE.equals(values.requireEndMarker);
   }
 
   /** See {@link #withMaxMessageBytes}. */
@@ -160,6 +183,11 @@ public final class TransportOptions {
     return values.closeTimeout;
   }
 
+  /** See {@link #withAllowedOrigins}. */
+  public List<String> allowedOrigins() {
+    return values.allowedOrigins;
+  }
+
   /** See {@link #withListener}. */
   public StreamListener listener() {
     return values.listener;
@@ -180,6 +208,7 @@ public final class TransportOptions {
     copy.maxPartialBytes = values.maxPartialBytes;
     copy.stallTimeout = values.stallTimeout;
     copy.closeTimeout = values.closeTimeout;
+    copy.allowedOrigins = values.allowedOrigins;
     copy.listener = values.listener;
     copy.errorHandler = values.errorHandler;
     change.accept(copy);

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.transport.Transport;
@@ -33,6 +34,11 @@ public final class Channels {
     return address == null || address.get() instanceof InetSocketAddress
         ? transport.runOn(transport.configuration().loopResources(), false)
         : transport;
+  }
+
+  /** The channel of a request or response, if it is Reactor Netty's. */
+  public static @Nullable Channel of(@Nullable Object message) {
+    return message instanceof Connection connection ? connection.channel() : null;
   }
 
   /** Must come before the channel's first read. */

@@ -92,6 +92,7 @@ public final class Guards {
       Peer peer, Input input, BiFunction<Publisher<ByteBuffer>, DecodeOptions, Flux<T>> decoder) {
     boolean requireEndMarker =
         decoding.requireEndMarker()
+            || options.alwaysRequireEndMarker()
             || (options.requireEndMarker() && input.end() != Input.End.BODY);
     DecodeOptions adapted =
         decoding

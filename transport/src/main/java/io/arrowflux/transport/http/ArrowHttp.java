@@ -1,6 +1,7 @@
 package io.arrowflux.transport.http;
 
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
@@ -87,7 +88,16 @@ public final class ArrowHttp {
    * that is read to its end leaves its connection in the pool.
    */
   public static ArrowClient client(HttpClient client, String uri, TransportOptions options) {
-    return new Client(PROTOCOL, options, new Dialer(client, uri, options)::dial);
+    return new Client(PROTOCOL, options, new Dialer(client, uri, null, options)::dial);
+  }
+
+  /**
+   * A client that receives by POSTing a body, as databases want their queries. The body's
+   * Content-Type, if it needs one, is a header of the given client. It cannot send streams.
+   */
+  public static ArrowClient query(
+      HttpClient client, String uri, byte[] body, TransportOptions options) {
+    return new Client(PROTOCOL, options, new Dialer(client, uri, body.clone(), options)::dial);
   }
 
   private static Mono<Void> serveIfAllowed(
@@ -106,13 +116,20 @@ public final class ArrowHttp {
 
   private static Mono<Void> serve(
       HttpServerRequest request, HttpServerResponse response, Handler handler) {
-    if (request.method().equals(HttpMethod.HEAD)) {
-      // Netty would drop the body as fast as the source could make it.
+    List<String> accept = request.requestHeaders().getAll(HttpHeaderNames.ACCEPT);
+    EncodeOptions encoding = MediaTypes.negotiate(accept, Requests.optionsOf(request).encoding());
+    String type = encoding.format() == Format.FILE ? FILE_TYPE : STREAM_TYPE;
+    if (handler.verb() != Verb.RECEIVE && MediaTypes.refuses(accept, type)) {
       return Mono.defer(
           () ->
-              ResponseLink.sendHeaders(
-                      response, ResponseLink.negotiate(request, EncodeOptions.defaults()))
-                  .then());
+              Requests.refuse(
+                  response.addHeader(HttpHeaderNames.VARY, "Accept"),
+                  HttpResponseStatus.NOT_ACCEPTABLE.code(),
+                  "this address serves " + type));
+    }
+    if (request.method().equals(HttpMethod.HEAD)) {
+      // Netty would drop the body as fast as the source could make it.
+      return Mono.defer(() -> ResponseLink.sendHeaders(response, encoding).then());
     }
     return Mono.create(
         handled ->
@@ -129,7 +146,7 @@ public final class ArrowHttp {
                                 response,
                                 connection.channel(),
                                 handler.verb(),
-                                options,
+                                options.withEncoding(encoding),
                                 handled))));
   }
 }

@@ -1,11 +1,13 @@
 package io.arrowflux.transport.http;
 
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.HttpClients;
 import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Verb;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.core.publisher.Sinks;
@@ -18,14 +20,17 @@ final class Dialer {
   private final HttpClient downloads;
   private final HttpClient uploads;
   private final String uri;
+  private final byte @Nullable [] query;
   private final TransportOptions options;
 
-  Dialer(HttpClient client, String uri, TransportOptions options) {
+  /** With a query, a download is a POST of it. */
+  Dialer(HttpClient client, String uri, byte @Nullable [] query, TransportOptions options) {
+    this.query = query;
     this.uri = Objects.requireNonNull(uri, "uri");
     this.options = options;
     String type = MediaTypes.of(options.encoding());
     downloads =
-        Channels.onNio(client, client.configuration().remoteAddress())
+        HttpClients.tolerant(client)
             .headers(
                 headers ->
                     headers.set(HttpHeaderNames.ACCEPT, headers.get(HttpHeaderNames.ACCEPT, type)));
@@ -38,11 +43,24 @@ final class Dialer {
   }
 
   Mono<RequestLink> dial(Verb verb) {
-    return verb == Verb.RECEIVE ? download() : upload();
+    if (verb == Verb.RECEIVE) {
+      return download();
+    }
+    return query == null
+        ? upload()
+        : Mono.error(new IllegalStateException("a query's client can only receive"));
   }
 
   private Mono<RequestLink> download() {
-    return responseTo(downloads.get().uri(uri))
+    byte[] body = query;
+    return responseTo(
+            body == null
+                ? downloads.get().uri(uri)
+                : downloads
+                    .disableRetry(true) // a query may change something
+                    .post()
+                    .uri(uri)
+                    .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(body))))
         .map(response -> new RequestLink(response.connection(), Mono.just(response), options));
   }
 

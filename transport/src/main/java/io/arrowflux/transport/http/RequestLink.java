@@ -12,6 +12,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import java.nio.ByteBuffer;
@@ -72,7 +73,9 @@ final class RequestLink implements ClientLink {
     return response.flatMap(
         answer -> {
           Flux<ByteBuffer> chunks =
-              answer.connection().inbound().receive().asByteBuffer().onErrorMap(Channels::lost);
+              Gzip.decode(
+                  answer.connection().inbound().receive().asByteBuffer().onErrorMap(Channels::lost),
+                  answer.head().responseHeaders().get(HttpHeaderNames.CONTENT_ENCODING));
           return answer.head().status().codeClass() == HttpStatusClass.SUCCESS
               ? Mono.just(
                   new Input(

@@ -19,6 +19,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import reactor.core.publisher.Flux;
@@ -55,11 +56,7 @@ final class ResponseLink implements Link {
     this.handled = handled;
     peer = new Peer(ArrowHttp.PROTOCOL, request.remoteAddress());
     timeout = options.stallTimeout();
-    encoding = negotiate(request, options.encoding());
-  }
-
-  static EncodeOptions negotiate(HttpServerRequest request, EncodeOptions own) {
-    return MediaTypes.negotiate(request.requestHeaders().getAll(HttpHeaderNames.ACCEPT), own);
+    encoding = options.encoding();
   }
 
   static NettyOutbound sendHeaders(HttpServerResponse response, EncodeOptions encoding) {
@@ -93,6 +90,10 @@ final class ResponseLink implements Link {
   @Override
   public ChannelFuture write(ByteBuf bytes, boolean endsMessage) {
     if (!response.hasSentHeaders()) {
+      if (endsByClosing()) {
+        response.chunkedTransfer(false).keepAlive(false);
+        Channels.resetOnClose(channel);
+      }
       sendHeaders(response, encoding).then().onErrorComplete().subscribe(); // the body fails too
     }
     return channel.write(bytes);
@@ -102,6 +103,9 @@ final class ResponseLink implements Link {
   public Mono<Void> finish() {
     if (!response.hasSentHeaders() && response.status().equals(HttpResponseStatus.OK)) {
       response.status(HttpResponseStatus.NO_CONTENT);
+    }
+    if (endsByClosing()) {
+      Channels.lingerOnClose(channel, timeout);
     }
     handled.success();
     return Mono.empty();
@@ -122,6 +126,10 @@ final class ResponseLink implements Link {
   @Override
   public void abort() {
     Channels.reset(channel);
+  }
+
+  private boolean endsByClosing() {
+    return request.version().equals(HttpVersion.HTTP_1_0);
   }
 
   /** Many clients read the status only after their whole upload, so the rest of it is dropped. */

@@ -2,6 +2,7 @@ package io.arrowflux.transport.session;
 
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.channel.Channels;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AttributeKey;
@@ -51,6 +52,10 @@ public final class Requests {
             .put(HttpServerRequest.class, request));
   }
 
+  public static TransportOptions optionsOf(HttpServerRequest request) {
+    return serverOf(Channels.of(request)).options();
+  }
+
   /** Answers with an error status and a line of text. */
   public static Mono<Void> refuse(HttpServerResponse response, int status, String text) {
     return response
@@ -62,7 +67,7 @@ public final class Requests {
   }
 
   /** An HTTP/2 stream is a child of its connection's channel. */
-  private static Server serverOf(@Nullable Channel channel) {
+  public static Server serverOf(@Nullable Channel channel) {
     if (channel == null) {
       return UNGUARDED;
     }

@@ -6,6 +6,7 @@ import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.HttpClients;
 import io.arrowflux.transport.session.Client;
 import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Requests;
@@ -31,6 +32,9 @@ import reactor.netty.http.server.HttpServerResponse;
  *
  * <p>Success closes with the code 1000, and a failure with another. {@link Messages} says how this
  * end sends. Either layout is received, but both ends of an exchange must use the same.
+ *
+ * <p>A server refuses the pages of other sites, but for {@link
+ * TransportOptions#withAllowedOrigins}.
  */
 public final class ArrowWebSocket {
   private ArrowWebSocket() {}
@@ -71,7 +75,7 @@ public final class ArrowWebSocket {
   public static ArrowClient client(
       HttpClient client, String uri, Messages messages, TransportOptions options) {
     Objects.requireNonNull(messages, "messages");
-    HttpClient http = Channels.onNio(client, client.configuration().remoteAddress());
+    HttpClient http = HttpClients.tolerant(client);
     return new Client(
         WebSocketLink.PROTOCOL,
         options,
@@ -92,6 +96,12 @@ public final class ArrowWebSocket {
           response.header(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET),
           HttpResponseStatus.UPGRADE_REQUIRED.code(),
           "this address serves a WebSocket");
+    }
+    if (!Origins.allow(request, Requests.optionsOf(request).allowedOrigins())) {
+      return Requests.refuse(
+          response,
+          HttpResponseStatus.FORBIDDEN.code(),
+          "pages of another origin may not open this WebSocket; the option is allowedOrigins");
     }
     return response.sendWebsocket(
         (in, out) ->
