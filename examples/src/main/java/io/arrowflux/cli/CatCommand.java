@@ -1,5 +1,9 @@
 package io.arrowflux.cli;
 
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import io.arrowflux.ArrowStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -13,6 +17,17 @@ final class CatCommand implements Runnable {
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private Location source;
 
+  @Mixin private final Selection selection = new Selection();
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      converter = Numbers.Count.class,
+      description = "Stop after N rows.")
+  private @Nullable Integer limit;
+
+  @Mixin private final RequestOptions request = new RequestOptions();
+
   CatCommand(Shell shell) {
     this.shell = shell;
   }
@@ -21,9 +36,13 @@ final class CatCommand implements Runnable {
   public void run() {
     var json = new JsonLines(shell.out());
     Failures.awaitPrinting(
-        source
-            .read(Reading.DEFAULT, ArrowStream::batches)
+        request.source(source)
+            .read(new Reading(selection.decoding(), OptionalInt.empty()), in -> limited(in).batches())
             .publishOn(Schedulers.boundedElastic(), 1)
             .doOnNext(json::write));
+  }
+
+  private ArrowStream limited(ArrowStream in) {
+    return limit == null ? in : in.slice(0, limit);
   }
 }

@@ -22,7 +22,8 @@ final class CopyCommand implements Runnable {
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private Location target;
 
-  @Mixin private CopyOptions options = new CopyOptions();
+  @Mixin private final CopyOptions options = new CopyOptions();
+  @Mixin private final RequestOptions request = new RequestOptions();
 
   CopyCommand(Shell shell) {
     this.shell = shell;
@@ -30,17 +31,6 @@ final class CopyCommand implements Runnable {
 
   @Override
   public void run() {
-    try (var progress = new Progress(shell)) {
-      source.read(options.reading(), in -> write(options.regroup(in), progress)).blockLast();
-    }
-  }
-
-  /** Ctrl-C is a failure like any other, so that the target does not look complete. */
-  private Mono<Void> write(ArrowStream stream, Progress progress) {
-    Mono<Void> interrupted =
-        shell.stop().whenRaised().then(Mono.error(() -> new InterruptedIOException("interrupted")));
-    return target.write(
-        stream.transform(batches -> batches.doOnNext(progress::add).takeUntilOther(interrupted)),
-        options.encoding());
+    new Transfer(shell, options, request.target(target)).from(request.source(source));
   }
 }

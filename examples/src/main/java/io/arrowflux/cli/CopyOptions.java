@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.DecodeOptions;
@@ -9,14 +10,9 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that {@code copy} and {@code echo} share: what happens between input and output. */
+/** The options that {@code copy}, {@code sql} and {@code echo} share: what happens between input and output. */
 final class CopyOptions {
-  @Option(
-      names = "--select",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Keep these columns, in this order.")
-  private String @Nullable [] columns;
+  @Mixin private final Selection selection = new Selection();
 
   @Option(
       names = "--rows",
@@ -53,11 +49,11 @@ final class CopyOptions {
 
   Reading reading() {
     return new Reading(
-        columns == null ? DecodeOptions.defaults() : DecodeOptions.defaults().withColumns(columns),
+        selection.decoding(),
         chunkSize == null ? OptionalInt.empty() : OptionalInt.of(chunkSize));
   }
 
-  ArrowStream regroup(ArrowStream in) {
+  ArrowStream reshape(ArrowStream in) {
     return rows == null ? in : in.rebatch(rows);
   }
 

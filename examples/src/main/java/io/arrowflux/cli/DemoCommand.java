@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.examples.Trade;
@@ -41,6 +42,8 @@ final class DemoCommand implements Callable<Integer> {
       description = "The stream or file to send. Default: generated trades.")
   private @Nullable Location source;
 
+  @Mixin private final RequestOptions request = new RequestOptions();
+
   DemoCommand(Shell shell) {
     this.shell = shell;
   }
@@ -48,7 +51,7 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ArrowSource data =
-        source == null ? ArrowSource.of(trades()) : Spool.repeatable(source).asSource();
+        source == null ? ArrowSource.of(trades()) : Spool.repeatable(request.source(source), shell.stop()).asSource();
     var expected = new Totals();
     Flux.from(data.open(in -> in.batches().doOnNext(expected::add).then())).blockLast();
 

@@ -24,6 +24,6 @@ final class EchoCommand implements Runnable {
             .doOnChannelInit(ChunkCutter.installer(reading.chunkSize()));
     var transport =
         listening.options().withDecoding(reading.options()).withEncoding(options.encoding());
-    listening.runUntilStopped(ArrowTcp.server(tcp, transport).exchange(options::regroup));
+    listening.runUntilStopped(ArrowTcp.server(tcp, transport).exchange(options::reshape));
   }
 }

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import picocli.CommandLine.Mixin;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
@@ -21,6 +22,8 @@ final class InspectCommand implements Runnable {
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private Location source;
 
+  @Mixin private final RequestOptions request = new RequestOptions();
+
   InspectCommand(Shell shell) {
     this.shell = shell;
   }
@@ -28,7 +31,7 @@ final class InspectCommand implements Runnable {
   @Override
   public void run() {
     Failures.awaitPrinting(
-        source.frames().publishOn(Schedulers.boundedElastic(), 1).doOnNext(this::printFrame));
+        request.source(source).frames().publishOn(Schedulers.boundedElastic(), 1).doOnNext(this::printFrame));
   }
 
   private void printFrame(Frame frame) {

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import java.util.List;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -27,19 +28,19 @@ public final class Main {
   public static void main(String[] args) {
     var stop = new StopSignal();
     Runtime.getRuntime().addShutdownHook(new Thread(stop::raiseAndWait));
-    Shell shell = Shell.ofProcess(stop);
+    Shell shell = Shell.ofProcess(List.of(args), stop);
     // Reactor does not pass on an OutOfMemoryError, so the command would wait for ever.
     Schedulers.onHandleError(
         (thread, error) -> {
           shell.report(error);
           System.exit(FAILURE);
         });
-    int exitCode = run(shell, args);
+    int exitCode = run(shell);
     stop.commandEnded();
     System.exit(exitCode);
   }
 
-  static int run(Shell shell, String... args) {
+  static int run(Shell shell) {
     var commands =
         new CommandLine(new Main())
             .addSubcommand(new DemoCommand(shell))
@@ -58,7 +59,7 @@ public final class Main {
     commands
         .getCommandSpec()
         .version("arrowflux " + Main.class.getPackage().getImplementationVersion());
-    return commands.execute(args);
+    return commands.execute(shell.arguments().toArray(String[]::new));
   }
 
   private static int badUsage(Shell shell, ParameterException error) {

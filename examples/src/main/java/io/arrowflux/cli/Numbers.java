@@ -17,6 +17,13 @@ final class Numbers {
     }
   }
 
+  static final class Count implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return parse(text, number -> number >= 0, "a number from 0 to " + Integer.MAX_VALUE);
+    }
+  }
+
   static final class Alignment implements ITypeConverter<Integer> {
     @Override
     public Integer convert(String text) {

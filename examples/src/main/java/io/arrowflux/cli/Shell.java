@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Help.Ansi;
 
 /**
@@ -17,10 +18,10 @@ import picocli.CommandLine.Help.Ansi;
  * {@code out} throws when a write fails.
  */
 record Shell(
-    InputStream in, OutputStream out, PrintStream err, boolean errIsTerminal, StopSignal stop) {
-  static Shell ofProcess(StopSignal stop) {
+    List<String> arguments, InputStream in, OutputStream out, PrintStream err, boolean errIsTerminal, StopSignal stop) {
+  static Shell ofProcess(List<String> arguments, StopSignal stop) {
     return new Shell(
-        System.in, new FileOutputStream(FileDescriptor.out), System.err, isStderrATerminal(), stop);
+        arguments, System.in, new FileOutputStream(FileDescriptor.out), System.err, isStderrATerminal(), stop);
   }
 
   /** Prints one line to stdout, with whatever a terminal would act on escaped. */
@@ -37,7 +38,7 @@ record Shell(
   }
 
   void report(String message) {
-    err.println("arrowflux: " + Escapes.escape(message));
+    err.println("arrowflux: " + Escapes.escape(Passwords.hide(message, arguments)));
   }
 
   /** The JDK's console tells only of stdin and stdout, which are often pipes here. */

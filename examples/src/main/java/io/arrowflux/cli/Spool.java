@@ -10,13 +10,13 @@ final class Spool {
   private Spool() {}
 
   /** Blocks until a pipe has ended. The file goes when the process does. */
-  static Location repeatable(Location source) throws IOException {
+  static Location repeatable(Location source, StopSignal stop) throws IOException {
     if (!source.isReadOnce()) {
       return source;
     }
     Path file = Files.createTempFile("arrowflux-", ".arrows");
     file.toFile().deleteOnExit();
-    source.read(Reading.DEFAULT, in -> ArrowFlux.write(file, in)).blockLast();
+    source.read(Reading.DEFAULT, in -> stop.interrupting(in, rows -> ArrowFlux.write(file, rows))).blockLast();
     return new PathLocation(file);
   }
 }

@@ -1,6 +1,7 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
@@ -18,9 +19,6 @@ import reactor.core.scheduler.Schedulers;
 record StandardStreams(Shell shell) implements Location {
   private static final int CHUNKS_AHEAD = 16;
 
-  /** Announces a message that never comes, since a stream may legally stop between two. */
-  private static final byte[] UNFINISHED_MESSAGE = {-1, -1, -1, -1, 8, 0, 0, 0};
-
   @Override
   public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
     return ArrowFlux.decode(
@@ -36,7 +34,7 @@ record StandardStreams(Shell shell) implements Location {
   public Mono<Void> write(ArrowStream stream, EncodeOptions options) {
     return ArrowFlux.encode(stream, options)
         .onErrorResume(
-            error -> Flux.just(ByteBuffer.wrap(UNFINISHED_MESSAGE)).concatWith(Mono.error(error)))
+            error -> Flux.just(ArrowMessages.failureMarker()).concatWith(Mono.error(error)))
         .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
         .doOnNext(this::writeOut)
         .then();

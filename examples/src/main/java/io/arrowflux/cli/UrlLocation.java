@@ -21,19 +21,23 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.tcp.TcpClient;
 
 /** A server to read from or write to. */
-record UrlLocation(URI url) implements Location {
+record UrlLocation(Url url, Request request) implements Location {
   private static final Set<String> SCHEMES = Set.of("tcp", "http", "https", "ws", "wss");
 
   UrlLocation {
-    if (!SCHEMES.contains(url.getScheme())) {
+    if (!SCHEMES.contains(url.scheme())) {
       throw new TypeConversionException(
           "expected a tcp, http(s) or ws(s) URL but was '" + url + "'");
     }
-    boolean lacksPort = url.getScheme().equals("tcp") && url.getPort() < 0;
-    if (url.getHost() == null || lacksPort || url.getPort() > Numbers.LAST_PORT) {
-      throw new TypeConversionException(
-          "expected " + url.getScheme() + "://HOST:PORT but was '" + url + "'");
-    }
+  }
+
+  boolean isHttp() {
+    return url.scheme().startsWith("http");
+  }
+
+  @Override
+  public Location asking(Request other) {
+    return new UrlLocation(url, other);
   }
 
   @Override
@@ -65,16 +69,17 @@ record UrlLocation(URI url) implements Location {
 
   private ArrowClient client(
       OptionalInt chunkSize, boolean followRedirects, TransportOptions options) {
+    URI address = url.address();
     var cutter = ChunkCutter.installer(chunkSize);
-    if (url.getScheme().equals("tcp")) {
+    if (url.scheme().equals("tcp")) {
       return ArrowTcp.client(
-          TcpClient.create().host(url.getHost()).port(url.getPort()).doOnChannelInit(cutter),
+          TcpClient.create().host(address.getHost()).port(address.getPort()).doOnChannelInit(cutter),
           options);
     }
     HttpClient http =
-        HttpClient.newConnection().doOnChannelInit(cutter).followRedirect(followRedirects);
-    return url.getScheme().startsWith("ws")
-        ? ArrowWebSocket.client(http, url.toASCIIString(), Messages.CONTINUOUS, options)
-        : ArrowHttp.client(http, url.toASCIIString(), options);
+        HttpClient.newConnection().doOnChannelInit(cutter).followRedirect(followRedirects).headers(headers -> headers.add(request.headersFor(url)));
+    return url.scheme().startsWith("ws")
+        ? ArrowWebSocket.client(http, address.toASCIIString(), Messages.CONTINUOUS, options)
+        : ArrowHttp.client(http, address.toASCIIString(), options);
   }
 }

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.DecodeOptions;
 import java.util.List;
@@ -22,6 +23,8 @@ final class ValidateCommand implements Callable<Integer> {
   @Parameters(paramLabel = "SRC", arity = "1..*", description = "The streams or files to check.")
   private List<Location> sources = List.of();
 
+  @Mixin private final RequestOptions request = new RequestOptions();
+
   ValidateCommand(Shell shell) {
     this.shell = shell;
   }
@@ -29,7 +32,7 @@ final class ValidateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     boolean allValid = true;
-    for (Location source : sources) {
+    for (Location source : sources.stream().map(request::source).toList()) {
       allValid &= validate(source);
     }
     return allValid ? ExitCode.OK : Main.FAILURE;

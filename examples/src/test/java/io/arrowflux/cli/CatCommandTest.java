@@ -27,6 +27,18 @@ class CatCommandTest {
   }
 
   @Test
+  void stopsAtTheLimitWithoutWaitingForMore() throws IOException {
+    try (var feed = new PipedOutputStream()) {
+      Run cat =
+          Run.fed(new PipedInputStream(feed, 1 << 16), "cat", "-", "--select", "sym", "--limit", 1);
+      feed.write(Samples.withoutEndMarker());
+      feed.flush();
+
+      assertThat(cat.succeeds().stdout()).isEqualTo("{\"sym\":\"A\"}\n");
+    }
+  }
+
+  @Test
   void printsTheSoundRowsBeforeAFault() {
     Run cat = Run.fed(Samples.broken(), "cat", "-").failsWith("Internal Server Error");
 

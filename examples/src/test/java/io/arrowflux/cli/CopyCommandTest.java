@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,7 @@ import io.arrowflux.ArrowMessages;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
+import io.arrowflux.schema.Metadata;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PipedInputStream;
@@ -70,6 +72,19 @@ class CopyCommandTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"true, --alignment=64", "false, --alignment=64", "false, --chunk-size=1"})
+  void keepsAFootersMetadata(boolean fromAPath, String option) throws IOException {
+    Metadata origin = Metadata.of("origin", "lab");
+    var options = EncodeOptions.defaults().withFormat(Format.FILE).withFooterMetadata(() -> origin);
+    byte[] file = ArrowMessages.encodeStream(Samples.SCHEMA, Samples.BATCHES, options);
+    Object source = fromAPath ? Files.write(folder.resolve("in"), file) : "-";
+
+    Run run = Run.fed(file, "copy", source, "-", "--format", "file", option).succeeds();
+
+    assertThat(run.bytes()).isEqualTo(file).asString().contains("origin");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"lz4", "zstd"})
   void compresses(String codec) {
     RecordBatch large = Samples.large();
@@ -112,6 +127,42 @@ class CopyCommandTest {
       copy.failsWith("interrupted");
       assertThatThrownBy(() -> Samples.decode(copy.bytes())).hasMessageStartingWith("truncated");
     }
+  }
+
+  @Test
+  void copyThatIsInterruptedAsItOpensItsTargetLeavesNoFile() throws IOException {
+    try (var feed = new PipedOutputStream()) {
+      Run copy = Run.fed(new PipedInputStream(feed, 1 << 16), "copy", "-", folder.resolve("out"));
+      feed.write(Samples.withoutEndMarker());
+      feed.flush();
+
+      copy.interrupt();
+
+      copy.failsWith("interrupted");
+      assertThat(folder).isEmptyDirectory();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "out.arrow, stream, add --format file",
+    "OUT.Feather, stream, add --format file",
+    "out.arrows, file, name it .arrow"
+  })
+  void warnsOfANameThatPromisesTheOtherFormat(String name, String format, String advice) {
+    Run run = Run.fed(Samples.stream(), "copy", "-", folder.resolve(name), "--format", format);
+
+    assertThat(run.exitCode()).isZero();
+    assertThat(run.stderr()).contains("warning", name, advice).hasLineCount(1);
+    assertThat(folder.resolve(name))
+        .hasBinaryContent(
+            Run.fed(Samples.stream(), "copy", "-", "-", "--format", format).succeeds().bytes());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"out.arrow, file", "out.feather, file", "out.arrows, stream", "out.ipc, file"})
+  void saysNothingOfAFittingName(String name, String format) {
+    Run.fed(Samples.stream(), "copy", "-", folder.resolve(name), "--format", format).succeeds();
   }
 
   @Test

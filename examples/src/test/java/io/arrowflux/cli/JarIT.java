@@ -8,7 +8,10 @@ import io.arrowflux.ipc.EncodeOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +20,9 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built jar as a process of its own, away from the checkout and with no JVM flag. */
@@ -56,6 +62,35 @@ class JarIT {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void copyToDevStdoutAppendsWhereTheShellDoes() throws Exception {
+    Files.write(folder.resolve("in"), Samples.stream());
+    Path log = Files.write(folder.resolve("log"), Samples.stream());
+
+    assertSucceedsQuietly(start(Redirect.appendTo(log.toFile()), "copy", "in", "/dev/stdout"));
+
+    assertThat(Run.of("cat", log).succeeds().stdout()).isEqualTo(Samples.JSON.repeat(2));
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void terminatedCopyLeavesNoFile() throws Exception {
+    Path targets = Files.createDirectory(folder.resolve("targets"));
+    try (WatchService changes = targets.getFileSystem().newWatchService()) {
+      targets.register(changes, StandardWatchEventKinds.ENTRY_CREATE);
+      Process copy = start("copy", "-", "targets/out");
+      copy.getOutputStream().write(Samples.withoutEndMarker());
+      copy.getOutputStream().flush();
+      assertThat(changes.poll(2, TimeUnit.MINUTES)).isNotNull();
+
+      copy.toHandle().destroy(); // unlike Process.destroy, this leaves stdin open
+
+      assertThat(copy.waitFor(2, TimeUnit.MINUTES)).isTrue();
+    }
+    assertThat(targets).isEmptyDirectory();
+  }
+
+  @Test
   void holdsNoOptionalLibrary() throws IOException {
     try (var jar = new JarFile(JAR.toFile())) {
       assertThat(jar.stream().map(entry -> entry.getName()))
@@ -64,6 +99,10 @@ class JarIT {
   }
 
   private Process start(String... args) throws IOException {
+    return start(Redirect.PIPE, args);
+  }
+
+  private Process start(Redirect stdout, String... args) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     var builder =
         new ProcessBuilder(
@@ -74,7 +113,7 @@ class JarIT {
         .keySet()
         .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     Process process =
-        builder.directory(folder.toFile()).redirectError(folder.resolve("stderr").toFile()).start();
+        builder.redirectOutput(stdout).directory(folder.toFile()).redirectError(folder.resolve("stderr").toFile()).start();
     started.add(process);
     return process;
   }

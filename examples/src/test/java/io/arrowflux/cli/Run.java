@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -22,13 +23,13 @@ final class Run implements AutoCloseable {
   private final CompletableFuture<Integer> exitCode;
 
   private Run(InputStream in, OutputStream stdout, boolean onTerminal, Object... args) {
+    List<String> words = Stream.of(args).map(Object::toString).toList();
     var shell =
         new Shell(
-            in, stdout == null ? out : stdout, new PrintStream(err, true, UTF_8), onTerminal, stop);
-    String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
+            words, in, stdout == null ? out : stdout, new PrintStream(err, true, UTF_8), onTerminal, stop);
     exitCode =
         CompletableFuture.supplyAsync(
-            () -> Main.run(shell, words), task -> new Thread(task).start());
+            () -> Main.run(shell), task -> new Thread(task).start());
   }
 
   static Run of(Object... args) {

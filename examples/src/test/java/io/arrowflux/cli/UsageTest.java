@@ -25,6 +25,10 @@ class UsageTest {
       cat ftp://127.0.0.1/x | tcp, http(s) or ws(s)
       cat tcp://127.0.0.1 | tcp://HOST:PORT
       cat http://127.0.0.1:99999/ | http://HOST:PORT
+      cat - --limit -1 | --limit
+      cat - -H token | NAME: VALUE
+      cat - --data x | http(s) SRC
+      cat ws://127.0.0.1:1/ --data x | http(s) SRC
       serve - | --port
       serve - --port 0 --protocol smtp | --protocol
       echo --port 65536 | 0 to 65535

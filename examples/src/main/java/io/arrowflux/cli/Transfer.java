@@ -1,0 +1,49 @@
+package io.arrowflux.cli;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
+import io.arrowflux.schema.Metadata;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
+import reactor.core.publisher.Mono;
+
+/** Moves a source's rows to a target, for {@code copy} and {@code sql}. */
+record Transfer(Shell shell, CopyOptions options, Location target) {
+  void from(Source source) {
+    var footer = new AtomicReference<>(Metadata.EMPTY);
+    Reading reading = options.reading().withFooterListener(footer::set);
+    EncodeOptions encoding = options.encoding().withFooterMetadata(footer::get);
+    warnIfMisnamed(encoding.format());
+    try (var progress = new Progress(shell)) {
+      source
+          .read(reading, in -> write(options.reshape(in), encoding, progress))
+          .blockLast();
+    }
+  }
+
+  private Mono<Void> write(ArrowStream stream, EncodeOptions encoding, Progress progress) {
+    return shell
+        .stop()
+        .interrupting(
+            stream.transform(batches -> batches.doOnNext(progress::add)),
+            rows -> target.write(rows, encoding));
+  }
+
+  /** Readers such as pandas and Polars go by the name, and take only the one format. */
+  private void warnIfMisnamed(Format written) {
+    if (!(target instanceof PathLocation)) {
+      return;
+    }
+    String name = target.toString().toLowerCase(Locale.ROOT);
+    if (written == Format.STREAM && (name.endsWith(".arrow") || name.endsWith(".feather"))) {
+      warn("a file, but gets a stream, which pandas cannot open; add --format file");
+    } else if (written == Format.FILE && name.endsWith(".arrows")) {
+      warn("a stream, but gets a file; name it .arrow, or leave out --format file");
+    }
+  }
+
+  private void warn(String disagreement) {
+    shell.report("warning: " + target + " is named as " + disagreement);
+  }
+}
