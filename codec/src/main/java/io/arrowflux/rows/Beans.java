@@ -1,6 +1,5 @@
 package io.arrowflux.rows;
 
-import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -51,7 +50,10 @@ final class Beans {
 
   private List<JavaProperty> properties() {
     Map<String, AnnotatedElement> sources = sources();
-    Map<String, Parameter> parameters = KotlinClass.primaryConstructor(type).map(Beans::kotlinParameters).orElseGet(() -> parameters(sources));
+    Map<String, Parameter> parameters =
+        KotlinClass.primaryConstructor(type)
+            .map(Beans::kotlinParameters)
+            .orElseGet(() -> parameters(sources));
     List<JavaProperty> properties = new ArrayList<>();
     sources.forEach(
         (name, source) -> {
@@ -75,7 +77,9 @@ final class Beans {
   private Map<String, AnnotatedElement> sources() {
     Map<String, AnnotatedElement> sources = new TreeMap<>();
     for (Field field : fields) {
-      if (Modifier.isPublic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers()) && !KotlinClass.isHidden(field)) {
+      if (Modifier.isPublic(field.getModifiers())
+          && !Modifier.isTransient(field.getModifiers())
+          && !KotlinClass.isHidden(field)) {
         sources.put(field.getName(), field);
       }
     }
@@ -96,7 +100,9 @@ final class Beans {
     Class<?> result = method.getReturnType();
     boolean flag = result == boolean.class || result == Boolean.class;
     int prefix = name.startsWith("get") ? 3 : flag && name.startsWith("is") ? 2 : name.length();
-    return prefix < name.length() && !Character.isLowerCase(name.charAt(prefix)) && result != void.class
+    return prefix < name.length()
+            && !Character.isLowerCase(name.charAt(prefix))
+            && result != void.class
         ? propertyName(name.substring(prefix))
         : "";
   }
@@ -156,7 +162,11 @@ final class Beans {
   private @Nullable Method setter(String name, AnnotatedElement source) {
     return methods(1).stream()
         .filter(method -> method.getName().startsWith("set") && method.getName().length() > 3)
-        .filter(method -> KotlinClass.nameOf(method).orElseGet(() -> propertyName(method.getName().substring(3))).equals(name))
+        .filter(
+            method ->
+                KotlinClass.nameOf(method)
+                    .orElseGet(() -> propertyName(method.getName().substring(3)))
+                    .equals(name))
         .max(
             Comparator.comparing(
                     (Method method) -> method.getParameterTypes()[0] == classOf(source))

@@ -1,11 +1,11 @@
 package io.arrowflux.rows;
 
-import java.util.Optional;
-import io.arrowflux.schema.Extension;
-import io.arrowflux.schema.Metadata;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Extension;
 import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, written as bits or as the {@code arrow.bool8} extension, and read from either. */

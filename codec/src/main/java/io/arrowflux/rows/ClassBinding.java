@@ -42,7 +42,8 @@ final class ClassBinding implements Binding {
   private final Supplier<Writer> writer;
   private final Supplier<Readers> readers;
 
-  private ClassBinding(Class<?> type, Schema schema, Supplier<Writer> writer, Supplier<Readers> readers) {
+  private ClassBinding(
+      Class<?> type, Schema schema, Supplier<Writer> writer, Supplier<Readers> readers) {
     this.type = type;
     this.schema = schema;
     this.writer = writer;

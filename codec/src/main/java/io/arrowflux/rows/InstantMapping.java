@@ -33,7 +33,10 @@ record InstantMapping(
     ZoneId zone = named.zone().orElse(null);
     boolean utc = zone == null || zone.normalized().equals(ZoneOffset.UTC);
     return new InstantMapping(
-        javaType, utc ? new DataType.Timestamp(overrides.unit(), "UTC") : named.normalized(), zone, convert);
+        javaType,
+        utc ? new DataType.Timestamp(overrides.unit(), "UTC") : named.normalized(),
+        zone,
+        convert);
   }
 
   /** Reads timestamps in the zone that their type names. */

@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param name as it was declared, for errors
  * @param valueClass the Kotlin value class that the JVM sees as this type, if any
  */
-record JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String name, @Nullable Class<?> valueClass) {
+record JavaType(
+    Class<?> raw,
+    List<JavaType> arguments,
+    boolean nullable,
+    String name,
+    @Nullable Class<?> valueClass) {
   JavaType(Class<?> raw, List<JavaType> arguments, boolean nullable, String name) {
     this(raw, arguments, nullable, name, null);
   }

@@ -1,12 +1,12 @@
 package io.arrowflux.rows;
 
-import io.arrowflux.schema.Extension;
-import io.arrowflux.schema.Metadata;
-import io.arrowflux.error.ArrowException;
 import static java.lang.invoke.MethodType.methodType;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.rows.internal.View;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Extension;
+import io.arrowflux.schema.Metadata;
 import java.lang.reflect.AnnotatedElement;
 import java.time.DateTimeException;
 import java.time.MonthDay;
@@ -103,7 +103,9 @@ final class Mappings {
       path.addLast(property.name());
       ArrowField overrides = overrides(property.member(), declared);
       String name = overrides.name().isEmpty() ? property.name() : overrides.name();
-      var place = new Place(overrides, property.inner(), type.raw().isRecord(), overrides.shape().length > 0);
+      var place =
+          new Place(
+              overrides, property.inner(), type.raw().isRecord(), overrides.shape().length > 0);
       Slot slot = slot(name, typeOf(property.member(), type), place);
       if (slots.put(name, slot) != null) {
         throw new IllegalArgumentException("another component is named \"" + name + "\" too");
@@ -186,7 +188,8 @@ final class Mappings {
   private static Mapping value(JavaType declared, ArrowField overrides) {
     Class<?> type = declared.raw();
     Class<?> boxed = methodType(type).wrap().returnType();
-    Extension suitable = boxed == Boolean.class ? Extension.BOOL8 : boxed == String.class ? Extension.JSON : null;
+    Extension suitable =
+        boxed == Boolean.class ? Extension.BOOL8 : boxed == String.class ? Extension.JSON : null;
     boolean extended = !overrides.extension().isEmpty();
     if (extended && (suitable == null || !suitable.extensionName().equals(overrides.extension()))) {
       throw new IllegalArgumentException(
@@ -202,7 +205,8 @@ final class Mappings {
       case "java.lang.Float" -> new FloatMapping(type, true);
       case "java.lang.Double" -> new FloatMapping(type, false);
       case "java.lang.Character" -> new TextMapping(type, TextMapping::onlyCharacter);
-      case "java.lang.String" -> new StringMapping(extended ? Extension.JSON.field("").metadata() : Metadata.EMPTY);
+      case "java.lang.String" ->
+          new StringMapping(extended ? Extension.JSON.field("").metadata() : Metadata.EMPTY);
       case "java.math.BigDecimal" ->
           new DecimalMapping(decimal(overrides, overrides.scale()), false);
       case "java.math.BigInteger" -> new DecimalMapping(decimal(overrides, 0), true);

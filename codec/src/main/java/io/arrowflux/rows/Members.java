@@ -1,7 +1,5 @@
 package io.arrowflux.rows;
 
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.annotation.Annotation;
@@ -15,6 +13,8 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Type;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Treats getters, setters, fields and constructors' parameters alike. */
 final class Members {

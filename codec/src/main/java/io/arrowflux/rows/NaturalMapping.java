@@ -1,7 +1,5 @@
 package io.arrowflux.rows;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.StructColumn;
@@ -18,6 +16,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,8 @@ record NaturalMapping(DataType type, @Nullable Extension extension, List<Slot> c
     } else if (type instanceof DataType.RunEndEncoded encoded) {
       return of(encoded.values());
     }
-    List<Field> children = (type instanceof DataType.MapOf map ? map.entries().type() : type).children();
+    List<Field> children =
+        (type instanceof DataType.MapOf map ? map.entries().type() : type).children();
     return new NaturalMapping(
         type, field.extension().orElse(null), children.stream().map(NaturalMapping::slot).toList());
   }
@@ -117,7 +118,9 @@ record NaturalMapping(DataType type, @Nullable Extension extension, List<Slot> c
   private @Nullable Class<?> naturalClass() {
     if (type instanceof DataType.Int integer) {
       int bits = integer.bitWidth() + (integer.signed() ? 0 : 1);
-      return bits <= Integer.SIZE ? Integer.class : bits <= Long.SIZE ? Long.class : BigInteger.class;
+      return bits <= Integer.SIZE
+          ? Integer.class
+          : bits <= Long.SIZE ? Long.class : BigInteger.class;
     } else if (type instanceof DataType.FloatingPoint number) {
       return number.bitWidth() == Double.SIZE ? Double.class : Float.class;
     } else if (type instanceof DataType.Timestamp timestamp) {
@@ -145,10 +148,11 @@ record NaturalMapping(DataType type, @Nullable Extension extension, List<Slot> c
       return map.entrySet().stream()
           .map(
               entry ->
-                  Arrays.asList(
-                      child(0).stored(entry.getKey()), child(1).stored(entry.getValue())))
+                  Arrays.asList(child(0).stored(entry.getKey()), child(1).stored(entry.getValue())))
           .toList();
-    } else if (value instanceof Collection<?> elements && children.size() == 1 && !(type instanceof DataType.Struct)) {
+    } else if (value instanceof Collection<?> elements
+        && children.size() == 1
+        && !(type instanceof DataType.Struct)) {
       return elements.stream().map(child(0)::stored).toList();
     }
     return value;

@@ -1,18 +1,18 @@
 package io.arrowflux.rows;
 
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.lang.reflect.Constructor;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How an object comes from its properties: some go to its constructor, and the rest are set. */
@@ -69,7 +69,8 @@ final class RecordFactory {
    */
   MethodHandle from(Map<Integer, MethodHandle> values, MethodType whole) {
     List<Class<?>> given = whole.parameterList();
-    MethodHandle create = MethodHandles.dropArguments(creator(values.keySet()), arguments.size(), given);
+    MethodHandle create =
+        MethodHandles.dropArguments(creator(values.keySet()), arguments.size(), given);
     for (int i = arguments.size() - 1; i >= 0; i--) {
       Class<?> wanted = create.type().parameterType(i);
       MethodHandle value = values.getOrDefault(arguments.get(i), absent(wanted));
@@ -103,7 +104,9 @@ final class RecordFactory {
     boolean defaults = IntStream.of(masks).anyMatch(mask -> mask != 0);
     MethodHandle create = Members.creator(defaults ? KotlinClass.withDefaults(creator) : creator);
     if (defaults) {
-      create = MethodHandles.insertArguments(create, arguments.size(), IntStream.of(masks).boxed().toArray());
+      create =
+          MethodHandles.insertArguments(
+              create, arguments.size(), IntStream.of(masks).boxed().toArray());
     }
     var marker = new Object[create.type().parameterCount() - arguments.size()];
     return MethodHandles.insertArguments(create, arguments.size(), marker);

@@ -27,7 +27,8 @@ record RecordShape(Class<?> type, List<Slot> slots, List<View.Property> properti
     for (int i = 0; i < slots.size(); i++) {
       String name = slots.get(i).field().name();
       View.Property property = properties.get(i);
-      if (found.contains(name) || !(property.optional() || KotlinClass.hasDefault(property.member()))) {
+      if (found.contains(name)
+          || !(property.optional() || KotlinClass.hasDefault(property.member()))) {
         matches.add(new Match(i, find(name, found), found.field(name)));
       }
     }

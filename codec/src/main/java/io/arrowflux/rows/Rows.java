@@ -1,8 +1,5 @@
 package io.arrowflux.rows;
 
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -15,7 +12,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -44,8 +44,8 @@ import reactor.core.publisher.Mono;
  * <p>A BigDecimal is read with its column's scale, and an OffsetDateTime or ZonedDateTime in its
  * column's zone: the same value as was written, but perhaps not {@code equals} to it.
  *
- * <p>On the module path, a class whose members are not public and exported needs {@code opens its.package to
- * io.arrowflux.codec}.
+ * <p>On the module path, a class whose members are not public and exported needs {@code opens
+ * its.package to io.arrowflux.codec}.
  *
  * @param <T> the class of a row
  */
@@ -60,7 +60,6 @@ public final class Rows<T> {
           @Override
           public <R> Rows<R> following(Class<R> type, View view, boolean writing) {
             return new Rows<>(
-                
                 writing ? ClassBinding.writing(type, view) : ClassBinding.reading(type, view));
           }
 
@@ -107,7 +106,7 @@ public final class Rows<T> {
    * @throws IllegalArgumentException naming a property that cannot be mapped
    */
   public static <T> Rows<T> of(Class<T> type) {
-    return new Rows<>( ClassBinding.of(type));
+    return new Rows<>(ClassBinding.of(type));
   }
 
   /**

@@ -54,7 +54,8 @@ record Slot(Field field, Class<?> javaType, Mapping mapping) {
 
   /** The {@code append} that suits the Java type, as a handle that takes exactly that type. */
   MethodHandle appender() {
-    Class<?> carrier = javaType == boolean.class && field.type().equals(DataType.BOOL) ? javaType : carrier();
+    Class<?> carrier =
+        javaType == boolean.class && field.type().equals(DataType.BOOL) ? javaType : carrier();
     return Handles.virtual(Slot.class, "append", long.class, ColumnBuilder.class, carrier)
         .bindTo(this)
         .asType(methodType(long.class, ColumnBuilder.class, javaType));
@@ -92,7 +93,9 @@ record Slot(Field field, Class<?> javaType, Mapping mapping) {
       };
     }
     ValueReader reader =
-        found instanceof DataType.Null ? ValueReader.natural() : TensorMapping.reader(mapping, source);
+        found instanceof DataType.Null
+            ? ValueReader.natural()
+            : TensorMapping.reader(mapping, source);
     if (reader == null) {
       throw MISMATCH.because(
           "a column of %s cannot be read as %s%s",

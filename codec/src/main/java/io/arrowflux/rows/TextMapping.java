@@ -8,7 +8,6 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.time.DateTimeException;
 import java.time.YearMonth;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

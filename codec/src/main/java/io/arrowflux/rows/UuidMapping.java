@@ -1,10 +1,10 @@
 package io.arrowflux.rows;
 
-import io.arrowflux.schema.Extension;
 import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Extension;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import java.nio.ByteBuffer;

@@ -1,6 +1,5 @@
 package io.arrowflux.rows;
 
-import java.lang.reflect.Modifier;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.arrowflux.column.ColumnBuilder;
@@ -10,6 +9,7 @@ import io.arrowflux.schema.Metadata;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +69,9 @@ record ValueClassMapping(Mapping content, MethodHandle unwrap, MethodHandle wrap
   @Override
   public @Nullable ValueReader reader(Field field) {
     ValueReader values = content.reader(field);
-    return values == null ? null : (column, row, heap) -> call(wrap, values.read(column, row, heap));
+    return values == null
+        ? null
+        : (column, row, heap) -> call(wrap, values.read(column, row, heap));
   }
 
   private static Object call(MethodHandle function, Object value) {

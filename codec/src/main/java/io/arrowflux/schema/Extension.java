@@ -1,5 +1,6 @@
 package io.arrowflux.schema;
 
+
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,5 +1,6 @@
 package io.arrowflux.schema;
 
+
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package io.arrowflux.schema;
 
-import java.util.Optional;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * A column, or a child of a nested type. An extension type is its storage type, with the metadata

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Arrow names a zone as the tz database does, or as +HH:MM. Java has more names, and lacks some. */
+/**
+ * Arrow names a zone as the tz database does, or as +HH:MM. Java has more names, and lacks some.
+ */
 final class Zones {
   /** Names of the tz database that Java lacks, or takes for an offset. */
   private static final Set<String> IN_THE_DATABASE =
