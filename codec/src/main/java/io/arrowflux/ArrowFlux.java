@@ -10,7 +10,6 @@ import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.framing.Guard;
-import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -101,7 +100,7 @@ public final class ArrowFlux {
    * goes out at once, and each batch as soon as it comes. A batch with other fields is an error.
    */
   public static Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
-    return Encoding.encode(stream.schema(), stream.batches(), options, Metadata.EMPTY);
+    return Encoding.encode(stream.schema(), stream.batches(), options);
   }
 
   /** Encodes with the default options; see {@link #encode(ArrowStream, EncodeOptions)}. */
@@ -122,7 +121,7 @@ public final class ArrowFlux {
 
   /** Encodes with the first batch's schema. With no batch, the stream has no columns. */
   public static Flux<ByteBuffer> encode(Publisher<RecordBatch> batches, EncodeOptions options) {
-    return Encoding.encode(null, batches, options, Metadata.EMPTY);
+    return Encoding.encode(null, batches, options);
   }
 
   /** Reads with the default options; see {@link #read(Path, DecodeOptions)}. */
@@ -202,7 +201,7 @@ public final class ArrowFlux {
    * dictionaries, and the end. They are always a stream's, whatever format the options name.
    */
   public static Flux<Frame> encodeFrames(ArrowStream stream, EncodeOptions options) {
-    return Encoding.frames(stream.schema(), stream.batches(), options);
+    return Encoding.frames(stream.schema(), stream.batches(), options, Guard.NONE);
   }
 
   /** Decodes with the default options; see {@link #decodeFrames(Publisher, DecodeOptions)}. */

@@ -3,11 +3,18 @@ package io.arrowflux;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.Pace;
+import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import java.nio.LongBuffer;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -62,10 +69,80 @@ public final class ArrowStream {
 
   /** Keeps the rows that pass a test. A batch in which none does is dropped. */
   public ArrowStream filter(RowPredicate keep) {
+    return keeping(batch -> batch.filter(row -> keep.test(batch, row)));
+  }
+
+  /**
+   * Keeps the rows in which a boolean column is true. A null counts as false.
+   *
+   * @throws ArrowException if there is no such column
+   */
+  public ArrowStream filter(String booleanColumn) {
+    int position = schema.indexOf(booleanColumn);
+    var unused = conformTo(Schema.of(Field.nullable(booleanColumn, DataType.BOOL))); // or it fails
+    return keeping(batch -> checked(batch).filter(batch.column(position)));
+  }
+
+  /** Gives one column another name, without a copy. */
+  public ArrowStream rename(String name, String newName) {
+    return new ArrowStream(
+        schema.rename(name, newName), batches.map(batch -> batch.rename(name, newName)));
+  }
+
+  /** Leaves out the named columns, without a copy. */
+  public ArrowStream drop(String... names) {
+    Set<Integer> dropped = Stream.of(names).map(schema::indexOf).collect(Collectors.toSet());
+    return select(
+        IntStream.range(0, schema.fields().size()).filter(i -> !dropped.contains(i)).toArray());
+  }
+
+  /**
+   * Gives the rows another schema, as {@link RecordBatch#conformTo} does. Each batch may have a
+   * schema of its own, and errors count rows from the start of the stream.
+   *
+   * @throws ArrowException at once, if a required column is missing or two types can never convert
+   */
+  public ArrowStream conformTo(Schema target) {
+    var unused = new Conforming(schema, target);
+    return new ArrowStream(target, Flux.defer(() -> batches.map(new Conforming(schema, target))));
+  }
+
+  /**
+   * Keeps the rows at some positions of the stream, then cancels. Those past its end are ignored.
+   *
+   * @throws IllegalArgumentException if a position is negative, or less than the one before
+   */
+  public ArrowStream take(long... positions) {
+    long[] wanted = positions.clone();
+    for (int i = 0; i < wanted.length; i++) {
+      if (wanted[i] < (i == 0 ? 0 : wanted[i - 1])) {
+        throw new IllegalArgumentException("a stream cannot go back to row " + wanted[i]);
+      }
+    }
     return transform(
-        all ->
-            all.map(batch -> batch.filter(row -> keep.test(batch, row)))
-                .filter(batch -> batch.rowCount() > 0));
+        all -> wanted.length == 0 ? Flux.empty() : Flux.defer(() -> rowsAt(all, wanted)));
+  }
+
+  /** Keeps the first rows, without a copy, then cancels. */
+  public ArrowStream limit(long rows) {
+    return slice(0, rows);
+  }
+
+  /**
+   * Divides the rows among several streams, which are emitted as they appear. Unlike {@link
+   * Flux#groupBy} it cannot hang on those that nobody subscribes to: past its limits, it fails.
+   *
+   * <pre>{@code
+   * in.partition(Partitioning.byKey("sym")).flatMap(this::store, Integer.MAX_VALUE)
+   * }</pre>
+   */
+  public Flux<Partition> partition(Partitioning partitioning) {
+    return partitioning.applyTo(this);
+  }
+
+  /** Shares one subscription to this stream among subscribers who come and go. */
+  public Broadcast broadcast() {
+    return new Broadcast(this);
   }
 
   /**
@@ -117,12 +194,36 @@ public final class ArrowStream {
   /** Applies Reactor operators that leave the columns as they are. */
   public ArrowStream transform(
       Function<Flux<RecordBatch>, ? extends Publisher<RecordBatch>> operators) {
-    return of(schema, operators.apply(batches));
+    return of(schema, operators.apply(Pace.ofContext(batches)));
   }
 
   @Override
   public String toString() {
     return "stream of " + schema;
+  }
+
+  private ArrowStream keeping(UnaryOperator<RecordBatch> filter) {
+    return transform(all -> all.map(filter).filter(batch -> batch.rowCount() > 0));
+  }
+
+  private static Flux<RecordBatch> rowsAt(Flux<RecordBatch> batches, long[] positions) {
+    var seen = new AtomicLong();
+    LongBuffer left = LongBuffer.wrap(positions);
+    return batches.handle(
+        (batch, sink) -> {
+          long first = seen.getAndAdd(batch.rowCount());
+          IntStream.Builder rows = IntStream.builder();
+          while (left.hasRemaining() && left.get(left.position()) < seen.get()) {
+            rows.add((int) (left.get() - first));
+          }
+          int[] taken = rows.build().toArray();
+          if (taken.length > 0) {
+            sink.next(batch.take(taken));
+          }
+          if (!left.hasRemaining()) {
+            sink.complete();
+          }
+        });
   }
 
   private RecordBatch checked(RecordBatch batch) {

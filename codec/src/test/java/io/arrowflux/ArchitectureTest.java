@@ -14,6 +14,7 @@ class ArchitectureTest {
   /** A package uses only those on lines above its own. */
   private static final List<List<String>> ORDER =
       List.of(
+          List.of(".error.internal"),
           List.of(".error"),
           List.of(".flatbuf"),
           List.of(".memory"),
@@ -58,6 +59,26 @@ class ArchitectureTest {
             .check(CODEC);
       }
     }
+  }
+
+  /** The two depend on each other, as a back door must. So it stays this narrow. */
+  @Test
+  void onlyTheseOpenTheColumnsAndOnlyToThese() {
+    classes()
+        .that()
+        .resideInAPackage("io.arrowflux.column.internal")
+        .should()
+        .haveNameMatching(
+            ".*\\.(ColumnAccess.*|BufferSink|BufferSource|Dictionary|DictionaryMerger|package-info)")
+        .check(CODEC);
+    classes()
+        .that()
+        .resideInAPackage("io.arrowflux.column.internal")
+        .should()
+        .onlyHaveDependentClassesThat()
+        .haveNameMatching(
+            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.PendingBatch|Conforming|Partitioning.*)")
+        .check(CODEC);
   }
 
   @Test

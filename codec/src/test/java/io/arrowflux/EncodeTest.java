@@ -128,8 +128,9 @@ class EncodeTest {
                     }));
     RecordBatch[] batches = {A, numbers(0, 100_000), A};
 
-    assertThat(Chunker.join(ArrowFlux.encode(Flux.just(batches), options)))
-        .isEqualTo(Streams.encode(options, batches));
+    byte[] expected = Streams.encode(options, batches); // first, since it loads the library
+
+    assertThat(Chunker.join(ArrowFlux.encode(Flux.just(batches), options))).isEqualTo(expected);
     assertThat(tasks).hasValue(1);
   }
 

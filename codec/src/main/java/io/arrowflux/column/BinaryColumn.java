@@ -101,6 +101,13 @@ final class BinaryColumn extends Column {
     ByteStrings.appendKey(bytesOf(row), key);
   }
 
+  @Override
+  boolean hasSameBuffers(Column other) {
+    var that = (BinaryColumn) other;
+    return offsets.bytes().hasSameContent(that.offsets.bytes())
+        && dataOf(0, length).hasSameContent(that.dataOf(0, length));
+  }
+
   private Bytes dataOf(int from, int to) {
     return data.slice(offsets.get(from), offsets.get(to) - offsets.get(from));
   }

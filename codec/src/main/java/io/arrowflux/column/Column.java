@@ -7,6 +7,7 @@ import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -345,6 +346,17 @@ public abstract sealed class Column
     return Bulk.withValidity(this, valid);
   }
 
+  /**
+   * The same values as another type: in another layout, width, scale or unit, or parsed from ISO
+   * 8601 text. Structs are matched by name. A column that already fits is not copied.
+   *
+   * @throws ArrowException if the types can never convert, or naming the first value that would
+   *     change
+   */
+  public final Column cast(DataType target) {
+    return new Cast(type, Field.nullable("", target)).apply(this, 0);
+  }
+
   /** A read-only view of all rows as natural values. */
   public final List<@Nullable Object> asList() {
     return new ValueList(this, 0, length);
@@ -494,7 +506,15 @@ public abstract sealed class Column
     return bytes.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
+  /** A quick way to find a column of this type and length equal. It need not find all. */
+  boolean hasSameBuffers(Column other) {
+    return false;
+  }
+
   private boolean hasSameValues(Column other) {
+    if (validity == null && other.validity == null && hasSameBuffers(other)) {
+      return true;
+    }
     for (int row = 0; row < length; row = Math.min(repeatsUntil(row), other.repeatsUntil(row))) {
       if (!key(row).equals(other.key(row))) {
         return false;

@@ -213,6 +213,11 @@ public abstract class ColumnBuilder {
     append(value.toArray());
   }
 
+  /** For a dictionary or runs: adds a row of a column of their values, which is not null. */
+  void addEncoded(Column values, int row) {
+    throw new IllegalStateException(field.type() + " is no encoding");
+  }
+
   void addNull() {
     addEmptySlot();
     BitmapBuilder bits = validity();

@@ -3,7 +3,6 @@ package io.arrowflux.column;
 import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.column.internal.Dictionary;
-import io.arrowflux.column.internal.MergedDictionary;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Finish;
@@ -13,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,14 +127,24 @@ public final class DictionaryColumn extends IndirectColumn {
     void addValue(Object value) {
       boolean scalar = value instanceof String || value instanceof Long || value instanceof Integer;
       indices.appendLong(
-          scalar ? indexOfScalar.computeIfAbsent(value, this::indexOf) : indexOf(value));
+          scalar ? indexOfScalar.computeIfAbsent(value, this::indexOfValue) : indexOfValue(value));
       countValue();
     }
 
-    private int indexOf(Object value) {
+    @Override
+    void addEncoded(Column values, int row) {
+      indices.appendLong(indexOf(() -> dictionary.indexOf(values, row)));
+      countValue();
+    }
+
+    private int indexOfValue(Object value) {
+      return indexOf(() -> dictionary.indexOf(Column.of(type.values(), value), 0));
+    }
+
+    private int indexOf(IntSupplier lookup) {
       int before = dictionary.length();
       try {
-        return dictionary.indexOf(Column.of(type.values(), value), 0);
+        return lookup.getAsInt();
       } catch (ArrowException e) {
         throw named(e);
       } finally {

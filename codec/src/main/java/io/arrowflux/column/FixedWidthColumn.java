@@ -110,6 +110,11 @@ abstract sealed class FixedWidthColumn extends Column
     return values;
   }
 
+  @Override
+  final boolean hasSameBuffers(Column other) {
+    return values.hasSameContent(((FixedWidthColumn) other).values);
+  }
+
   final byte[] copyOfSlot(int row) {
     return values.toArray(row * width, width);
   }

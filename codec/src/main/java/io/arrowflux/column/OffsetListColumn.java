@@ -85,7 +85,7 @@ final class OffsetListColumn extends ListColumn {
     return (long) length * offsets.width() + ownElements().byteSize();
   }
 
-  private Column ownElements() {
+  Column ownElements() {
     return elements.slice(offsets.get(0), offsets.get(length) - offsets.get(0));
   }
 

@@ -4,15 +4,18 @@ import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.column.internal.DictionaryMerger;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Opens this package to the IPC reader and writer. */
+/** Opens this package to the IPC reader and writer, and to the stream operators. */
 final class PackageAccess extends ColumnAccess {
   @Override
   public Column read(Field field, BufferSource source) {
@@ -49,17 +52,12 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
-  public Column build(ColumnBuilder builder, Finish finish) {
-    return builder.build(finish);
+  public Column snapshot(ColumnBuilder builder) {
+    return builder.build(Finish.SNAPSHOT);
   }
 
   @Override
   public void truncate(BatchBuilder builder, int rows) {
-    builder.truncate(rows);
-  }
-
-  @Override
-  public void truncate(ColumnBuilder builder, int rows) {
     builder.truncate(rows);
   }
 
@@ -69,12 +67,22 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
-  public String keyOf(Column column, int row) {
-    return column.key(row);
+  public DictionaryMerger newMerger(DataType.Dictionary type) {
+    return new MergedDictionary(type);
   }
 
   @Override
-  public int repeatsUntil(Column column, int row) {
-    return column.repeatsUntil(row);
+  public DictionaryColumn trimmed(DictionaryColumn column) {
+    return Trim.isWorthwhile(column) ? Trim.dictionary(column) : column;
+  }
+
+  @Override
+  public BiFunction<RecordBatch, Long, RecordBatch> conformer(Schema from, Schema to) {
+    return new Conform(from, to)::apply;
+  }
+
+  @Override
+  public Map<?, RecordBatch> split(RecordBatch batch, int hashed, String... keys) {
+    return hashed == 0 ? Split.byKey(batch, keys) : Split.byHash(batch, hashed, keys);
   }
 }

@@ -5,10 +5,13 @@ import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * decoder that was asked to, and reading its values afterwards throws; see {@link #copy}.
  */
 public final class RecordBatch {
+  private static final int ROWS_IN_A_TABLE = 20;
+
   private final Schema schema;
   private final int rowCount;
   private final Metadata metadata;
@@ -97,13 +102,7 @@ public final class RecordBatch {
     if (batches.isEmpty()) {
       throw new IllegalArgumentException("no batches, so no schema");
     }
-    RecordBatch first = batches.get(0);
-    if (batches.size() == 1) {
-      return first;
-    }
-    BatchBuilder builder = builder(first.schema);
-    batches.forEach(builder::addRows);
-    return builder.build();
+    return batches.size() == 1 ? batches.get(0) : Concat.batches(batches);
   }
 
   /** The columns' names and types. */
@@ -186,10 +185,87 @@ public final class RecordBatch {
 
   /** The rows whose position passes a test, which is called once per row, in order. */
   public RecordBatch filter(IntPredicate keep) {
-    int[] rows = IntStream.range(0, rowCount).filter(keep).toArray();
-    return rows.length == rowCount
-        ? this
-        : new RecordBatch(schema, rows.length, metadata, mapColumns(column -> take(column, rows)));
+    return keep(Filter.rows(rowCount, keep));
+  }
+
+  /**
+   * The rows in which a boolean column is true. A null counts as false.
+   *
+   * @throws ArrowException if it has another length or type
+   */
+  public RecordBatch filter(Column mask) {
+    if (mask.length != rowCount) {
+      throw ArrowException.Kind.MISMATCH.because(
+          "expected a mask of %d rows, found %d", rowCount, mask.length);
+    }
+    return keep(Filter.rows(mask));
+  }
+
+  /** A copy of the rows at some positions, in the order given. They may repeat. */
+  public RecordBatch take(int... rows) {
+    int[] checked = rows.clone();
+    for (int row : checked) {
+      Objects.checkIndex(row, rowCount);
+    }
+    return gather(checked);
+  }
+
+  /**
+   * The rows in order of the first key, then of the second, and so on. Equal rows keep their order.
+   * Text goes by code point, lists and structs element by element, and an ordered dictionary by its
+   * own order.
+   */
+  public RecordBatch sort(SortKey... keys) {
+    return gather(Sort.rows(this, keys));
+  }
+
+  /** A batch for each key, in the order in which the keys first appear. */
+  public List<RecordBatch> partition(String... keyColumns) {
+    return List.copyOf(Split.byKey(this, keyColumns).values());
+  }
+
+  /**
+   * So many batches, some maybe empty. A row's position among them is a hash of its key, which is
+   * the same for equal values in any layout, JVM and release.
+   */
+  public List<RecordBatch> partition(int count, String... keyColumns) {
+    Map<Integer, RecordBatch> parts = Split.byHash(this, count, keyColumns);
+    RecordBatch empty = slice(0, 0);
+    return IntStream.range(0, count).mapToObj(part -> parts.getOrDefault(part, empty)).toList();
+  }
+
+  /**
+   * These rows under another schema. Columns are matched by name and {@link Column#cast cast};
+   * extra ones are dropped, and a missing one that is nullable is filled with nulls.
+   *
+   * @throws ArrowException naming the field, and the row and value that would change
+   */
+  public RecordBatch conformTo(Schema target) {
+    return new Conform(schema, target).apply(this, 0);
+  }
+
+  /** This batch with one column under another name, without a copy. */
+  public RecordBatch rename(String name, String newName) {
+    return new RecordBatch(schema.rename(name, newName), rowCount, metadata, columns, loader);
+  }
+
+  /** This batch without the named columns, without a copy. */
+  public RecordBatch drop(String... names) {
+    Set<Integer> dropped = Stream.of(names).map(schema::indexOf).collect(Collectors.toSet());
+    return select(IntStream.range(0, columns.length).filter(i -> !dropped.contains(i)).toArray());
+  }
+
+  /** The first 20 rows; see {@link #toTable(int)}. */
+  public String toTable() {
+    return toTable(ROWS_IN_A_TABLE);
+  }
+
+  /**
+   * The first rows as an aligned table for people, with long values and many columns cut, and
+   * control characters escaped.
+   */
+  public String toTable(int maxRows) {
+    return TableText.of(this, Math.max(0, maxRows));
   }
 
   /**
@@ -238,16 +314,14 @@ public final class RecordBatch {
     return IntStream.range(0, columns.length).mapToObj(i -> change.apply(column(i))).toList();
   }
 
-  /** Copies rising rows, adjacent ones together. */
-  private static Column take(Column column, int[] rows) {
-    ColumnBuilder taken = ColumnBuilder.of(column.type);
-    for (int start = 0, end = 1; start < rows.length; end++) {
-      if (end == rows.length || rows[end] != rows[end - 1] + 1) {
-        taken.copy(column, rows[start], rows[end - 1] + 1);
-        start = end;
-      }
-    }
-    return taken.build();
+  /** For rising positions. */
+  RecordBatch keep(int[] rows) {
+    return rows.length == rowCount ? this : gather(rows);
+  }
+
+  private RecordBatch gather(int[] rows) {
+    return new RecordBatch(
+        schema, rows.length, metadata, mapColumns(column -> Take.rows(column, rows)));
   }
 
   private static void requireMatch(Field field, Column column) {

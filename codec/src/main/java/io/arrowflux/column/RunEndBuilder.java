@@ -35,6 +35,12 @@ final class RunEndBuilder extends ColumnBuilder {
   }
 
   @Override
+  void addEncoded(Column source, int row) {
+    addRow(single -> single.copy(source, row, row + 1));
+    countValue();
+  }
+
+  @Override
   void addNull() {
     addRow(single -> appendTo(single, null));
     countValue();

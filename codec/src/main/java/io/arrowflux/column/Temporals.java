@@ -69,6 +69,18 @@ final class Temporals {
     return OptionalLong.empty();
   }
 
+  /** How long one of a date's, time's, timestamp's or duration's counts is. */
+  static long nanosPerCount(DataType type) {
+    if (type instanceof DataType.Date date) {
+      return nanosPer(TimeUnit.MILLISECOND)
+          * (date.bitWidth() == Integer.SIZE ? MILLIS_PER_DAY : 1);
+    } else if (type instanceof DataType.Timestamp timestamp) {
+      return nanosPer(timestamp.unit());
+    }
+    return nanosPer(
+        type instanceof DataType.Time time ? time.unit() : ((DataType.Duration) type).unit());
+  }
+
   static boolean hasInvalidCounts(DataType type) {
     return type instanceof DataType.Time || type.equals(DataType.DATE64);
   }

@@ -7,6 +7,7 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,12 @@ final class UnionBuilder extends ColumnBuilder {
     if (variant.child() < 0 || variant.child() >= children.size()) {
       throw cannotHold("a value of child " + variant.child(), ": give a position, not a type id");
     }
-    appendTo(children.get(variant.child()), variant.value());
-    addSlotFor(variant.child());
+    addVariant(variant.child(), child -> appendTo(child, variant.value()));
+  }
+
+  void addVariant(int child, Consumer<ColumnBuilder> appendValue) {
+    appendValue.accept(children.get(child));
+    addSlotFor(child);
     countValue();
   }
 

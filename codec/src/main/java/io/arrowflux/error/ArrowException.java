@@ -1,5 +1,6 @@
 package io.arrowflux.error;
 
+import io.arrowflux.error.internal.Printable;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -139,7 +140,7 @@ public final class ArrowException extends RuntimeException {
     if (byteOffset != UNKNOWN) {
       where.add("message " + messageIndex + " at byte " + byteOffset);
     }
-    return escaped(kind.label + ": " + shortened(detail, LONGEST_DETAIL_SHOWN) + where);
+    return Printable.of(kind.label + ": " + shortened(detail, LONGEST_DETAIL_SHOWN) + where);
   }
 
   /** Keeps the end too, which has the advice or the innermost field. */
@@ -147,29 +148,5 @@ public final class ArrowException extends RuntimeException {
     return text.length() <= longest
         ? text
         : text.substring(0, longest / 2) + "..." + text.substring(text.length() - longest / 2);
-  }
-
-  private static String escaped(String text) {
-    var escaped = new StringBuilder();
-    text.codePoints().forEach(c -> escaped.append(escaped(c)));
-    return escaped.toString();
-  }
-
-  private static String escaped(int codePoint) {
-    return switch (codePoint) {
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      default ->
-          switch (Character.getType(codePoint)) {
-            case Character.CONTROL,
-                Character.FORMAT,
-                Character.SURROGATE,
-                Character.LINE_SEPARATOR,
-                Character.PARAGRAPH_SEPARATOR ->
-                String.format(Locale.ROOT, "\\u%04x", codePoint);
-            default -> Character.toString(codePoint);
-          };
-    };
   }
 }

@@ -17,6 +17,7 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 
 /** The operators that start from bytes, frames or a file's messages, in plain and scoped forms. */
@@ -33,8 +34,7 @@ public final class Decoding {
   }
 
   public static Decoding ofChunks(Publisher<? extends ByteBuffer> chunks, DecodeOptions options) {
-    return ofChunks(
-        chunks, options, chunks instanceof WatchedSource watched ? watched.asGuard() : Guard.NONE);
+    return ofChunks(chunks, options, Guard.NONE);
   }
 
   /** A guard serves one subscription. */
@@ -81,10 +81,13 @@ public final class Decoding {
         Mode.MANY_SCHEMAS,
         session -> {
           var found = new AtomicBoolean();
+          var cancelled = new AtomicBoolean(); // repeat may pass that on only after the closing
           return Outlet.ofNextSchema(session)
               .doOnNext(schema -> found.set(true))
               .flatMapMany(schema -> run(scope, schema, session, Outlet.Role.UNTIL_SCHEMA))
               .repeat(() -> found.getAndSet(false))
+              .onErrorResume(error -> cancelled.get(), error -> Mono.never())
+              .doOnCancel(() -> cancelled.set(true))
               .doFinally(signal -> session.close());
         });
   }

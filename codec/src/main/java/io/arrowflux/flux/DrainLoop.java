@@ -1,6 +1,7 @@
 package io.arrowflux.flux;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
@@ -10,13 +11,14 @@ import reactor.util.context.Context;
  */
 abstract class DrainLoop {
   private final AtomicInteger notes = new AtomicInteger();
+  private volatile @Nullable Throwable thrownOutside;
 
   /** Does all that can be done now. */
   abstract void step();
 
   /**
-   * Ends the subscription with what a subscriber threw. Reactor lets an {@link Error} such as
-   * {@link NoClassDefFoundError} fly up the stack, where nobody would end the call.
+   * Ends the subscription with what a source or subscriber threw. Reactor lets an {@link Error}
+   * such as {@link NoClassDefFoundError} fly up the stack, where nobody would end the call.
    */
   abstract void abort(Throwable thrown);
 
@@ -24,19 +26,44 @@ abstract class DrainLoop {
   void afterDrain() {}
 
   final void drain() {
-    if (notes.getAndIncrement() != 0) {
+    if (notes.getAndIncrement() == 0) {
+      leave(true);
+    }
+  }
+
+  /** Enters the loop without a step, unless another thread is in it. */
+  final boolean tryEnter() {
+    return notes.compareAndSet(0, 1);
+  }
+
+  final void leave(boolean afterAStep) {
+    int seen = afterAStep ? 1 : notes.decrementAndGet();
+    if (seen == 0) {
       return;
     }
-    int seen = 1;
     do {
       try {
+        rethrowFromOutside();
         step();
       } catch (Throwable thrown) {
         abortSafely(thrown);
       }
       seen = notes.addAndGet(-seen);
     } while (seen != 0);
-    afterDrain();
+    try {
+      afterDrain();
+    } catch (Throwable thrown) {
+      thrownOutside = thrown;
+      drain();
+    }
+  }
+
+  private void rethrowFromOutside() throws Throwable {
+    Throwable thrown = thrownOutside;
+    if (thrown != null) {
+      thrownOutside = null;
+      throw thrown;
+    }
   }
 
   private void abortSafely(Throwable thrown) {

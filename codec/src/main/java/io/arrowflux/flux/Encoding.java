@@ -5,6 +5,8 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.encode.Encoder;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.ipc.framing.MessageWriter;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
@@ -19,22 +21,36 @@ import reactor.core.publisher.Flux;
 public final class Encoding {
   private Encoding() {}
 
-  /** {@code ofSchemaMessage} goes into the schema's message, where other readers ignore it. */
+  public static Flux<ByteBuffer> encode(
+      @Nullable Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
+    return encode(schema, batches, options, Metadata.EMPTY, Guard.NONE);
+  }
+
+  /**
+   * @param ofSchemaMessage goes into the schema's message, where other readers ignore it
+   * @param guard is charged for each batch, until more is wanted after its last chunk
+   */
   public static Flux<ByteBuffer> encode(
       @Nullable Schema schema,
       Publisher<RecordBatch> batches,
       EncodeOptions options,
-      Metadata ofSchemaMessage) {
+      Metadata ofSchemaMessage,
+      Guard guard) {
     return new StageOperator<RecordBatch, ByteBuffer>(
         batches,
-        wake -> new EncodeStage<>(schema, options, ofSchemaMessage, Encoder::pollChunk, wake));
+        wake ->
+            new EncodeStage<>(
+                schema, options, ofSchemaMessage, Encoder::pollChunk, new Account(guard, wake)));
   }
 
   public static Flux<Frame> frames(
-      @Nullable Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
+      Schema schema, Publisher<RecordBatch> batches, EncodeOptions options, Guard guard) {
     EncodeOptions asStream = options.withFormat(Format.STREAM);
     return new StageOperator<RecordBatch, Frame>(
-        batches, wake -> new EncodeStage<>(schema, asStream, Metadata.EMPTY, Encoder::poll, wake));
+        batches,
+        wake ->
+            new EncodeStage<>(
+                schema, asStream, Metadata.EMPTY, Encoder::poll, new Account(guard, wake)));
   }
 
   public static Flux<ByteBuffer> unframe(Publisher<? extends Frame> frames) {
@@ -47,19 +63,22 @@ public final class Encoding {
     private final Metadata ofSchemaMessage;
     private final Function<Encoder, @Nullable O> outputs;
     private final Workers workers;
+    private final Account account;
     private @Nullable Encoder encoder;
+    private long charged;
 
     EncodeStage(
         @Nullable Schema schema,
         EncodeOptions options,
         Metadata ofSchemaMessage,
         Function<Encoder, @Nullable O> outputs,
-        Runnable wake) {
+        Account account) {
       this.schema = schema;
       this.options = options;
       this.ofSchemaMessage = ofSchemaMessage;
       this.outputs = outputs;
-      workers = new Workers(options::scheduler, wake);
+      this.account = account;
+      workers = new Workers(options::scheduler, account.retry());
     }
 
     @Override
@@ -73,9 +92,17 @@ public final class Encoding {
     }
 
     @Override
-    public @Nullable O poll() {
+    public @Nullable O poll(boolean wanted) {
       Encoder started = schema == null ? encoder : encoder(schema);
-      return started == null ? null : outputs.apply(started);
+      if (started == null) {
+        return null;
+      }
+      O output = outputs.apply(started);
+      if (output == null && wanted) {
+        started.forgetSent();
+      }
+      chargeFor(started.heldBytes());
+      return output;
     }
 
     @Override
@@ -84,14 +111,20 @@ public final class Encoding {
     }
 
     @Override
-    public boolean hasRoom() {
-      return encoder == null || encoder.hasRoom();
+    public boolean hasRoom(boolean wanted) {
+      return wanted && (encoder == null || encoder.hasRoom());
     }
 
     @Override
     public void close() {
       workers.stop();
       encoder = null;
+      chargeFor(0);
+    }
+
+    private void chargeFor(long bytes) {
+      account.adjust(bytes - charged);
+      charged = bytes;
     }
 
     private Encoder encoder(Schema ifNone) {
@@ -117,7 +150,7 @@ public final class Encoding {
     }
 
     @Override
-    public @Nullable ByteBuffer poll() {
+    public @Nullable ByteBuffer poll(boolean wanted) {
       return writer.poll();
     }
   }

@@ -13,7 +13,6 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
@@ -53,7 +52,8 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   public static Flux<RecordBatch> rebatch(
       Publisher<RecordBatch> batches, int maxRows, long maxBytes, @Nullable Duration maxWait) {
     return new StageOperator<RecordBatch, RecordBatch>(
-        batches, wake -> new Rebatching(maxRows, maxBytes, maxWait, wake));
+        Pace.ofContext(Flux.from(batches)),
+        wake -> new Rebatching(maxRows, maxBytes, maxWait, wake));
   }
 
   @Override
@@ -74,16 +74,18 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   }
 
   @Override
-  public @Nullable RecordBatch poll() {
+  public @Nullable RecordBatch poll(boolean wanted) {
     boolean full = fill();
     if (pieces.isEmpty()) {
       return null;
     }
-    if (full || ended || (alarm != null && alarm.rang)) {
+    if (full || ended || (alarm != null && alarm.rang())) {
       return join();
     }
     if (maxWait != null && alarm == null) {
-      alarm = new Alarm(NANOSECONDS.convert(maxWait) - (now() - pieces.element().arrivedAt));
+      alarm =
+          new Alarm(
+              timer, NANOSECONDS.convert(maxWait) - (now() - pieces.element().arrivedAt), wake);
     }
     return null;
   }
@@ -91,7 +93,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   @Override
   public void close() {
     if (alarm != null) {
-      alarm.task.dispose();
+      alarm.cancel();
       alarm = null;
     }
   }
@@ -185,6 +187,14 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   }
 
   private RecordBatch concatWhatFits() {
+    try {
+      return RecordBatch.concat(pieces.stream().map(Piece::batch).toList());
+    } catch (ArrowException tooMuch) {
+      return concatUntilOneFails();
+    }
+  }
+
+  private RecordBatch concatUntilOneFails() {
     BatchBuilder builder = RecordBatch.builder(pieces.element().batch.schema());
     List<RecordBatch> added = new ArrayList<>();
     for (Piece piece : pieces) {
@@ -200,20 +210,5 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
 
   private long now() {
     return timer.now(NANOSECONDS);
-  }
-
-  /** One per batch, so that a late one cannot end the batch after its own. */
-  private final class Alarm {
-    final Disposable task;
-    volatile boolean rang;
-
-    Alarm(long delayNanos) {
-      task = timer.schedule(this::ring, Math.max(0, delayNanos), NANOSECONDS);
-    }
-
-    private void ring() {
-      rang = true;
-      wake.run();
-    }
   }
 }

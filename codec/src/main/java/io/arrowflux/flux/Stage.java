@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A step from inputs to outputs, which {@link StageOperator} calls serially. */
 interface Stage<I, O> {
-  /** Takes an input, once {@link #poll} gave null. If it throws, earlier outputs still go out. */
+  /** Takes an input. If it throws, earlier outputs still go out. */
   void accept(I input);
 
   /** The inputs are complete. */
@@ -13,18 +13,27 @@ interface Stage<I, O> {
   /** The inputs failed. What {@link #poll} still gives is delivered before the error. */
   default void fail() {}
 
-  @Nullable O poll();
+  /** An output that is not {@code wanted} yet is kept until it is. */
+  @Nullable O poll(boolean wanted);
 
-  /**
-   * After {@link #poll} gave null: whether outputs are being made elsewhere, which will wake it.
-   */
+  /** After {@link #poll} gave null: whether outputs are still to come without further input. */
   default boolean isBusy() {
     return false;
   }
 
-  /** After {@link #poll} gave null: whether it wants a further input. */
-  default boolean hasRoom() {
-    return true;
+  /** After {@link #poll} gave null: whether to ask for further inputs. */
+  default boolean hasRoom(boolean wanted) {
+    return wanted;
+  }
+
+  /** How many inputs to ask for at once. With more than one, it is polled only when it is full. */
+  default int prefetch() {
+    return 1;
+  }
+
+  /** Whether the inputs that have come must wait for an output to go. */
+  default boolean isFull() {
+    return false;
   }
 
   /** The subscription is over. */

@@ -1,8 +1,8 @@
 package io.arrowflux.flux;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -12,11 +12,12 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Operators;
+import reactor.util.concurrent.Queues;
 import reactor.util.context.Context;
 
 /**
- * Runs a {@link Stage} under backpressure. It asks for one input at a time, and only when there is
- * demand and no output is pending. An error never overtakes the outputs before it.
+ * Runs a {@link Stage} under backpressure. It asks for inputs only when no output is pending and
+ * the stage has room. An error never overtakes the outputs before it.
  */
 final class StageOperator<I, O> extends FluxOperator<I, O> {
   /** Makes a subscription's stage, given a callback that has it polled again. */
@@ -36,13 +37,14 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
       implements CoreSubscriber<I>, Subscription {
     private final CoreSubscriber<? super O> downstream;
     private final Stage<I, O> stage;
+    private final int prefetch;
+    private final Queue<I> inputs;
     private final AtomicLong requested = new AtomicLong();
-    private final AtomicBoolean requestIsDue = new AtomicBoolean();
+
+    /** Inputs that the loop wants, and upstream has not heard of yet. */
+    private final AtomicInteger due = new AtomicInteger();
+
     private Subscription upstream = Operators.emptySubscription();
-
-    /** Set without a fence of its own, since entering and leaving the loop are fences. */
-    private final AtomicReference<@Nullable I> input = new AtomicReference<>();
-
     private volatile @Nullable Throwable error;
     private volatile boolean inputEnded;
     private volatile boolean cancelled;
@@ -50,7 +52,7 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     // The loop's own.
     private @Nullable O output;
     private long emitted;
-    private boolean awaitingInput;
+    private int awaited;
     private boolean stageEnded;
     private @Nullable Throwable ending;
     private boolean terminated;
@@ -58,6 +60,8 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     Driver(CoreSubscriber<? super O> downstream, Function<Runnable, Stage<I, O>> stages) {
       this.downstream = downstream;
       stage = stages.apply(this::drain);
+      prefetch = stage.prefetch();
+      inputs = Queues.<I>get(prefetch).get();
     }
 
     @Override
@@ -73,13 +77,16 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
-      if (input.get() != null) {
-        upstream.cancel();
-        onError(Exceptions.failWithOverflow());
-        return;
+      if (prefetch == 1 || !tryEnter()) {
+        enqueue(next);
+        drain();
+      } else if (awaited > 0 && !stageEnded && !stage.isFull() && inputs.isEmpty()) {
+        feed(next); // most small inputs need no more than this
+        leave(stageEnded || stage.isFull() || awaited == prefetch / 2);
+      } else {
+        enqueue(next);
+        leave(true);
       }
-      input.setRelease(next);
-      drain();
     }
 
     @Override
@@ -139,44 +146,59 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
     /** Requests outside the loop, so that a source that lingers there cannot hold up a timer. */
     @Override
     void afterDrain() {
-      if (requestIsDue.get() && requestIsDue.getAndSet(false)) {
-        upstream.request(1);
+      int count = due.get() == 0 ? 0 : due.getAndSet(0);
+      if (count > 0) {
+        upstream.request(count);
+      }
+    }
+
+    private void enqueue(I next) {
+      if (!inputEnded && !inputs.offer(next)) {
+        upstream.cancel();
+        error = Exceptions.failWithOverflow();
+        inputEnded = true;
       }
     }
 
     /** Returns false if it has to wait. */
     private boolean advance() {
-      output = stage.poll();
-      if (output != null || (!stageEnded && feedStage())) {
+      boolean wanted = hasDemand();
+      output = stage.poll(wanted);
+      if (output != null || (!stageEnded && !stage.isFull() && takeInputs())) {
         return true;
       }
       if (stageEnded) {
         if (!stage.isBusy()) {
           terminate();
         }
-      } else if (!awaitingInput && hasDemand() && stage.hasRoom()) {
-        awaitingInput = true;
-        requestIsDue.setRelease(true);
+      } else if (awaited <= prefetch / 2 && stage.hasRoom(wanted)) {
+        due.addAndGet(prefetch - awaited);
+        awaited = prefetch;
       }
       return false;
     }
 
-    private boolean feedStage() {
+    private boolean takeInputs() {
       boolean ended = inputEnded; // read first, or the last input could be missed
-      I next = input.get();
+      I next = inputs.poll();
+      if (next == null && ended) {
+        endStage(error);
+      }
+      for (I each = next; each != null; ) {
+        feed(each);
+        each = prefetch == 1 || stageEnded || stage.isFull() ? null : inputs.poll();
+      }
+      return next != null || ended;
+    }
+
+    private void feed(I next) {
+      awaited--;
       try {
-        if (next != null) {
-          input.setRelease(null);
-          awaitingInput = false;
-          stage.accept(next);
-        } else if (ended) {
-          endStage(error);
-        }
-      } catch (RuntimeException e) {
+        stage.accept(next);
+      } catch (Throwable e) {
         upstream.cancel();
         endStage(e);
       }
-      return next != null || ended;
     }
 
     private void endStage(@Nullable Throwable failure) {
@@ -205,7 +227,8 @@ final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     private void close() {
       terminated = true;
-      input.set(null);
+      stageEnded = true;
+      inputs.clear();
       output = null;
       stage.close();
     }

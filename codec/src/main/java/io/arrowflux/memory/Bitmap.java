@@ -19,8 +19,12 @@ public final class Bitmap {
   }
 
   public boolean get(int index) {
+    return bit(index) != 0;
+  }
+
+  int bit(int index) {
     int bit = firstBit + index;
-    return (bytes.getByte(bit >>> 3) & (1 << (bit & 7))) != 0;
+    return (bytes.getByte(bit >>> 3) >> (bit & 7)) & 1;
   }
 
   public Bitmap from(int index) {

@@ -144,6 +144,23 @@ public final class Bytes {
     return count == length ? this : new Bytes(array, buffer, loan, start + index, count);
   }
 
+  /** Whether both hold the same bytes. It takes no time if they are the same memory. */
+  @SuppressWarnings("ReferenceEquality") // the same memory, not equal content
+  public boolean hasSameContent(Bytes other) {
+    boolean sameMemory = array != null && array == other.array && start == other.start;
+    return length == other.length && (sameMemory || toByteBuffer().equals(other.toByteBuffer()));
+  }
+
+  /** Compares as words in a dictionary are, which for UTF-8 is by code point. */
+  public int compareUnsigned(Bytes other) {
+    for (int i = 0; i < Math.min(length, other.length); i++) {
+      if (getByte(i) != other.getByte(i)) {
+        return Byte.compareUnsigned(getByte(i), other.getByte(i));
+      }
+    }
+    return Integer.compare(length, other.length);
+  }
+
   public boolean isLeased() {
     return loan != null;
   }

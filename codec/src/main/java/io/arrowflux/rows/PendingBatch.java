@@ -2,43 +2,43 @@ package io.arrowflux.rows;
 
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.flux.Gathering;
-import java.util.ArrayList;
-import java.util.List;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.flux.RowBatcher;
 
 /** The records gathered for the next batch. */
-final class PendingBatch implements Gathering.Group<Object, RecordBatch> {
-  private final Binding binding;
+final class PendingBatch implements RowBatcher.Draft<Object> {
   private final Binding.Writer writer;
   private final int maxRows;
   private final long maxBytes;
-
-  /** Kept because a record that fails half way spoils the builder for those before it. */
-  private final List<Object> records = new ArrayList<>();
-
   private final BatchBuilder builder;
-  private boolean spoilt;
+  private int rows;
   private long bytes;
 
-  PendingBatch(Binding binding, int maxRows, long maxBytes) {
-    this.binding = binding;
+  PendingBatch(Binding binding, int maxRows, long maxBytes, int likelyRows) {
     writer = binding.writer();
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
-    builder = RecordBatch.builder(binding.schema());
+    builder = RecordBatch.builder(binding.schema()).reserve(likelyRows);
   }
 
   @Override
   public boolean add(Object record) {
-    spoilt = true;
-    bytes += writer.append(builder, record);
-    spoilt = false;
-    records.add(record);
-    return records.size() >= maxRows || bytes >= maxBytes;
+    try {
+      bytes += writer.append(builder, record);
+    } catch (RuntimeException | Error e) {
+      ColumnAccess.get().truncate(builder, rows);
+      throw e;
+    }
+    return ++rows >= maxRows || bytes >= maxBytes;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
   }
 
   @Override
   public RecordBatch finish() {
-    return spoilt ? binding.toBatch(records) : builder.build();
+    return builder.build();
   }
 }

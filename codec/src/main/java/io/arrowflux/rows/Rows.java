@@ -3,8 +3,8 @@ package io.arrowflux.rows;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.flux.Gathering;
-import io.arrowflux.flux.Scattering;
+import io.arrowflux.flux.RowBatcher;
+import io.arrowflux.flux.RowEmitter;
 import io.arrowflux.rows.internal.View;
 import io.arrowflux.rows.internal.Views;
 import io.arrowflux.schema.Schema;
@@ -157,7 +157,10 @@ public final class Rows<T> {
    */
   public Function<Flux<T>, Flux<RecordBatch>> toBatches() {
     return records ->
-        Gathering.gather(records, () -> new PendingBatch(binding, maxRows, maxBytes), maxWait);
+        RowBatcher.batch(
+            records,
+            likelyRows -> new PendingBatch(binding, maxRows, maxBytes, likelyRows),
+            maxWait);
   }
 
   /**
@@ -167,7 +170,7 @@ public final class Rows<T> {
   public Function<Flux<RecordBatch>, Flux<T>> fromBatches() {
     Binding.Readers readers = binding.readers();
     return batches ->
-        Scattering.scatter(batches, () -> new Cursor<T>(readers, new HeapAllowance())::over);
+        RowEmitter.emit(batches, () -> new Cursor<T>(readers, new HeapAllowance())::over);
   }
 
   /** The {@link #schema} and the records {@link #toBatches in batches}, ready to encode or send. */

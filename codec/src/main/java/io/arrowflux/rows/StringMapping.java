@@ -23,7 +23,7 @@ record StringMapping(Metadata metadata) implements Mapping {
 
   @Override
   public long append(ColumnBuilder column, Object value) {
-    column.append(value);
+    column.appendString((String) value);
     return (long) Integer.BYTES + ((String) value).length();
   }
 

@@ -31,7 +31,7 @@ record TextMapping(Class<?> javaType, Function<String, Object> parse) implements
       throw MISMATCH.because("utf8 cannot hold half of a surrogate pair");
     }
     String text = value instanceof YearMonth month ? iso(month) : value.toString();
-    column.append(text);
+    column.appendString(text);
     return (long) Integer.BYTES + text.length();
   }
 

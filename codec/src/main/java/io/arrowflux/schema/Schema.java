@@ -35,6 +35,27 @@ public final class Schema {
     return new Schema(fields, Metadata.EMPTY);
   }
 
+  /**
+   * A schema that all of these can be conformed to, so that their streams can be joined. It has
+   * every column, by name, in a type that is wide enough. Of the schemas' own metadata, it keeps
+   * what all share.
+   *
+   * @throws ArrowException naming a column whose types have nothing in common
+   */
+  public static Schema common(Schema first, Schema... others) {
+    Schema common = first;
+    for (Schema other : others) {
+      common =
+          new Schema(
+              CommonSchema.fields(common.fields, other.fields),
+              Metadata.of(
+                  common.metadata.entries().stream()
+                      .filter(other.metadata.entries()::contains)
+                      .toList()));
+    }
+    return common;
+  }
+
   /** The columns, in order. */
   public List<Field> fields() {
     return fields;
@@ -92,6 +113,21 @@ public final class Schema {
     } else {
       changed.add(field);
     }
+    return new Schema(changed, metadata);
+  }
+
+  /**
+   * This schema with one column under another name.
+   *
+   * @throws ArrowException if no column has the name, or another has the new one
+   */
+  public Schema rename(String name, String newName) {
+    int position = indexOf(name);
+    if (!name.equals(newName) && contains(newName)) {
+      throw ArrowException.Kind.MISMATCH.because("a column is named \"%s\" already", newName);
+    }
+    List<Field> changed = new ArrayList<>(fields);
+    changed.set(position, fields.get(position).withName(newName));
     return new Schema(changed, metadata);
   }
 

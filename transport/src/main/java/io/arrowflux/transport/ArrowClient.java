@@ -23,7 +23,10 @@ public interface ArrowClient {
     return send(ArrowSource.of(stream));
   }
 
-  /** Sends a stream. Completes only once all of it is written and the server has not refused it. */
+  /**
+   * Sends a stream. Completes once the server's sink has, or a foreign TCP server has not refused
+   * it.
+   */
   Mono<Void> send(ArrowSource source);
 
   /** Receives the server's batches. */

@@ -29,4 +29,13 @@ public interface StreamListener {
 
   /** A call has failed, or a connection was refused. An exchange fails once, not once each way. */
   default void onError(Peer peer, Throwable error) {}
+
+  /** A server holds so many more bytes for a peer or, if negative, fewer. */
+  default void onMemory(Peer peer, long change) {}
+
+  /** A peer has to wait for memory, or for its connection to be let in. */
+  default void onWait(Peer peer) {}
+
+  /** A peer that made no progress has lost its place to others. */
+  default void onEviction(Peer peer) {}
 }

@@ -18,11 +18,11 @@ public final class TransportException extends RuntimeException {
   public enum Kind {
     /** The connection was closed or broke before the stream's end. */
     CONNECTION_LOST,
-    /** The peer answered with an HTTP error status or a WebSocket error code. */
+    /** The peer answered with an HTTP error status, a WebSocket error code or a TCP refusal. */
     PEER_FAILED,
     /** The peer stopped in the middle of a message for longer than the stall timeout. */
     STALLED,
-    /** This server is at its limit of connections, or of memory for partly received messages. */
+    /** This server is at its limit of connections, or of memory. */
     OVERLOADED,
     /** This server is shutting down. */
     SHUTDOWN

@@ -15,6 +15,7 @@ import reactor.util.Loggers;
 /** How a server or client behaves. Immutable: each {@code with} method returns a changed copy. */
 public final class TransportOptions {
   private static final Logger LOG = Loggers.getLogger("io.arrowflux.transport");
+  private static final long THIRD_OF_THE_HEAP = Runtime.getRuntime().maxMemory() / 3;
   private static final TransportOptions DEFAULTS = new TransportOptions(new Values());
 
   /** Changed only before it is published, through the final field below. */
@@ -24,7 +25,8 @@ public final class TransportOptions {
     @Nullable Boolean requireEndMarker;
     int maxMessageBytes = 256 << 20;
     int maxConnections = 10_000;
-    long maxPartialBytes = Runtime.getRuntime().maxMemory() / 3;
+    long maxMemoryBytes = THIRD_OF_THE_HEAP;
+    @Nullable Long maxPartialBytes;
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(3);
     List<String> allowedOrigins = List.of();
@@ -79,15 +81,28 @@ public final class TransportOptions {
     return with(copy -> copy.maxMessageBytes = bytes);
   }
 
-  /** Limits a server's connections; further ones are reset. Default: 10,000. */
+  /**
+   * Limits a server's connections. At the limit, one that has been idle for two seconds gives way
+   * to a newcomer, which is otherwise reset. Default: 10,000.
+   */
   public TransportOptions withMaxConnections(int count) {
     requirePositive("maxConnections", count);
     return with(copy -> copy.maxConnections = count);
   }
 
   /**
-   * Limits the memory for partly received messages, across a server's connections. Past it, the
-   * stream that has held the most for the longest fails. Default: a third of the heap.
+   * Limits all the memory that a server's peers make it hold, in both directions. When it is spent,
+   * streams wait, and peers that make no progress fail. Default: a third of the heap.
+   */
+  public TransportOptions withMaxMemoryBytes(long bytes) {
+    requirePositive("maxMemoryBytes", bytes);
+    return with(copy -> copy.maxMemoryBytes = bytes);
+  }
+
+  /**
+   * Limits the part of {@link #withMaxMemoryBytes} that partly received messages take. Past it, the
+   * stream that has held the most for the longest fails at once. Default: all of it, and at least a
+   * third of the heap.
    */
   public TransportOptions withMaxPartialBytes(long bytes) {
     requirePositive("maxPartialBytes", bytes);
@@ -104,8 +119,8 @@ public final class TransportOptions {
   }
 
   /**
-   * How long a TCP client's {@code send} waits, with everything written, for the server to close or
-   * to refuse. A server that stays open for longer counts as content. Default: 3 s.
+   * How long a TCP client's {@code send} waits, with everything written, for a server that gives no
+   * receipts to close or to refuse. One that stays open for longer counts as content. Default: 3 s.
    */
   public TransportOptions withCloseTimeout(Duration timeout) {
     requirePositive("closeTimeout", timeout);
@@ -170,7 +185,13 @@ public final class TransportOptions {
 
   /** See {@link #withMaxPartialBytes}. */
   public long maxPartialBytes() {
-    return values.maxPartialBytes;
+    return Objects.requireNonNullElse(
+        values.maxPartialBytes, Math.max(THIRD_OF_THE_HEAP, values.maxMemoryBytes));
+  }
+
+  /** See {@link #withMaxMemoryBytes}. */
+  public long maxMemoryBytes() {
+    return values.maxMemoryBytes;
   }
 
   /** See {@link #withStallTimeout}. */
@@ -205,6 +226,7 @@ public final class TransportOptions {
     copy.requireEndMarker = values.requireEndMarker;
     copy.maxMessageBytes = values.maxMessageBytes;
     copy.maxConnections = values.maxConnections;
+    copy.maxMemoryBytes = values.maxMemoryBytes;
     copy.maxPartialBytes = values.maxPartialBytes;
     copy.stallTimeout = values.stallTimeout;
     copy.closeTimeout = values.closeTimeout;

@@ -9,7 +9,11 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.transport.testing.Batches;
+import io.arrowflux.transport.testing.Certificates;
+import io.arrowflux.transport.testing.Gauge;
 import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
@@ -74,11 +78,12 @@ class GuardsTest extends NetworkTest {
 
   @Test
   void aHoarderGivesWayToANewcomer() throws Exception {
-    int port = echo(options.withMaxPartialBytes(1_000_000));
+    var gauge = new Gauge();
+    int port = echo(options.withMaxPartialBytes(1_000_000).withListener(gauge));
     byte[] large = Batches.bytes(Batches.list(1, 900_000));
     Socket hoarder = connect(port);
-    hoarder.getOutputStream().write(large, 0, 1_000);
-    hoarder.getInputStream().readNBytes(8); // the reply has begun, so its bytes were read
+    hoarder.getOutputStream().write(large, 0, 800_000);
+    Batches.awaitUntil(() -> gauge.bytesIn.get() == 800_000);
     List<RecordBatch> newcomer = Batches.list(3, 300_000);
 
     Outcome.of(Wire.TCP.client(port).exchange(stream(newcomer))).assertIs(newcomer);
@@ -119,6 +124,19 @@ class GuardsTest extends NetworkTest {
         Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(3)).then(Mono.empty()));
 
     Outcome.of(Wire.TCP.client(port).exchange(stream(quiet))).assertIs(SMALL);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
+  void aQuietFeedInTheFileFormatIsLeftAlone(Wire wire) throws Exception {
+    int port = start(wire.server(options.withStallTimeout(SHORT)).receive(Outcome.into(outcomes)));
+    Flux<RecordBatch> quiet =
+        Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(2)).then(Mono.empty()));
+    TransportOptions file = options.withEncoding(EncodeOptions.defaults().withFormat(Format.FILE));
+
+    wire.client(port, file, Certificates::client).send(stream(quiet)).block(PATIENCE);
+
+    outcomes.take().assertIs(SMALL);
   }
 
   private int echo(TransportOptions guarded) {

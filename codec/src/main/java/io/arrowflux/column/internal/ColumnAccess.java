@@ -5,13 +5,14 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.lang.invoke.MethodHandles;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -49,20 +50,23 @@ public abstract class ColumnAccess {
       IntFunction<Column> loader);
 
   /** What a builder holds so far. */
-  public abstract Column build(ColumnBuilder builder, Finish finish);
+  public abstract Column snapshot(ColumnBuilder builder);
 
   /** Keeps a builder's first rows, and nothing of an unfinished one. None was built yet. */
   public abstract void truncate(BatchBuilder builder, int rows);
 
-  public abstract void truncate(ColumnBuilder builder, int rows);
-
   public abstract Dictionary dictionaryOf(DictionaryColumn column);
 
-  /** A key that two rows of one type share exactly if their values are the same. */
-  public abstract String keyOf(Column column, int row);
+  public abstract DictionaryMerger newMerger(DataType.Dictionary type);
 
-  /** A later row up to which this row's value is known to repeat. */
-  public abstract int repeatsUntil(Column column, int row);
+  /** The column with only the values that it uses, if its dictionary is far larger than itself. */
+  public abstract DictionaryColumn trimmed(DictionaryColumn column);
+
+  /** Conforms batches of one schema to another, given the number of each one's first row. */
+  public abstract BiFunction<RecordBatch, Long, RecordBatch> conformer(Schema from, Schema to);
+
+  /** The parts that have rows: so many by hash, or for 0 one under an identifier of each key. */
+  public abstract Map<?, RecordBatch> split(RecordBatch batch, int hashed, String... keys);
 
   private static final class Holder {
     static final ColumnAccess ACCESS = load();

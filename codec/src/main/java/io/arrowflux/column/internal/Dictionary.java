@@ -21,6 +21,11 @@ public record Dictionary(Column values, Object lineage) {
     return lineage == other.lineage;
   }
 
+  /** Whether it is known to be the other, without a look at their values. */
+  public boolean isSameAs(Dictionary other) {
+    return sharesLineageWith(other) && length() == other.length();
+  }
+
   /** Whether indices into {@code other} mean the same in this dictionary. */
   public boolean startsWith(Dictionary other) {
     return other.length() <= length()

@@ -10,7 +10,6 @@ import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.framing.Message;
-import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -203,7 +202,7 @@ final class Dictionaries implements DictionaryLookup {
       if (growing != null && (current == null || current.length() != growing.length())) {
         current =
             new Dictionary(
-                ColumnAccess.get().build(growing, Finish.SNAPSHOT),
+                ColumnAccess.get().snapshot(growing),
                 current == null ? new Object() : current.lineage());
       }
       return current;

@@ -122,6 +122,7 @@ final class StreamReader {
     if (message.isInFile() && stream != null) {
       throw ArrowException.Kind.MALFORMED.because("a file has a second schema");
     }
+    account.guard().onSchemaMessage(message.table().customMetadata(options));
     long size = message.storedSize();
     return new Step(
         message,
@@ -184,7 +185,6 @@ final class StreamReader {
     }
     schemaBytes = step.chargedBytes();
     settle(step);
-    account.guard().onSchemaMessage(message.table().customMetadata(options));
     if (before == null || schemasMayDiffer) {
       return schema.equals(before) ? null : new Event.Start(schema);
     }

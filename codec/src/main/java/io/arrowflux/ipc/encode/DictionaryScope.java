@@ -36,6 +36,8 @@ final class DictionaryScope {
                 field, id, new DictionaryScope(field.valueFields(), ids, options), options);
         byDeclaredId.putIfAbsent(field.type().id(), writer);
         distinct.add(writer);
+      } else {
+        writer.serveAnotherField();
       }
       byField.add(writer);
     }

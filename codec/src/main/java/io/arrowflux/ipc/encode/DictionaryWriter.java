@@ -4,7 +4,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.column.internal.Dictionary;
-import io.arrowflux.column.internal.MergedDictionary;
+import io.arrowflux.column.internal.DictionaryMerger;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
@@ -20,10 +20,6 @@ import org.jspecify.annotations.Nullable;
  * Keeps the reader's copy of one dictionary up to date: by replacement, by delta, or not at all.
  */
 final class DictionaryWriter {
-  // A growing dictionary this large, and this many times its batch, is not replaced whole.
-  private static final int LARGE = 1024;
-  private static final int TIMES_THE_BATCH = 8;
-
   private final DictionaryFields.Found field;
   private final long id;
   private final DictionaryScope inner;
@@ -31,11 +27,12 @@ final class DictionaryWriter {
   private final boolean inFile;
 
   /** What the columns since the last flush need. */
-  private MergedDictionary needed;
+  private DictionaryMerger needed;
 
   private @Nullable Dictionary sent;
   private @Nullable Dictionary lastSeen;
-  private boolean growing;
+  private long rowsOfLastSeen;
+  private boolean sharedByFields;
 
   DictionaryWriter(
       DictionaryFields.Found field, long id, DictionaryScope inner, EncodeOptions options) {
@@ -45,11 +42,15 @@ final class DictionaryWriter {
     inFile = options.format() == Format.FILE;
     // pyarrow reads no nested deltas
     deltas = options.dictionaryDeltas() && !inFile && inner.isEmpty();
-    needed = new MergedDictionary(field.type());
+    needed = ColumnAccess.get().newMerger(field.type());
   }
 
   boolean serves(DataType.Dictionary type) {
     return field.type().equals(type);
+  }
+
+  void serveAnotherField() {
+    sharedByFields = true;
   }
 
   Stream<Long> ids() {
@@ -58,7 +59,7 @@ final class DictionaryWriter {
 
   Column add(DictionaryColumn column) {
     try {
-      return isTooLargeToRepeat(column) ? needed.addValuesInUse(column) : needed.add(column);
+      return needed.add(shouldTrim(column) ? ColumnAccess.get().trimmed(column) : column);
     } catch (ArrowException e) {
       throw e.inField(field.name());
     }
@@ -67,7 +68,7 @@ final class DictionaryWriter {
   void flush(Queue<BatchMessage> out) {
     Dictionary dictionary = needed.build(Finish.SNAPSHOT);
     if (!inFile) { // there, one dictionary serves all batches
-      needed = new MergedDictionary(field.type());
+      needed = ColumnAccess.get().newMerger(field.type());
     }
     if (sent != null && (dictionary.length() == 0 || isCoveredBySent(dictionary))) {
       return;
@@ -88,22 +89,27 @@ final class DictionaryWriter {
   }
 
   /**
-   * Replacing a dictionary that grows with each batch takes quadratic time and bytes. Once that
-   * starts to show, each batch gets a dictionary of only the values that it uses.
+   * Replacing a large dictionary for each small batch takes quadratic time and bytes. So a batch
+   * gets only the values that it uses, until one dictionary has lasted long enough to be worth it.
    */
-  private boolean isTooLargeToRepeat(DictionaryColumn column) {
+  private boolean shouldTrim(DictionaryColumn column) {
     Dictionary dictionary = ColumnAccess.get().dictionaryOf(column);
-    growing =
-        lastSeen != null
-            && lastSeen.sharesLineageWith(dictionary)
-            && (growing || dictionary.length() > lastSeen.length());
+    if (sent == null
+        || inFile
+        || (field.type().ordered() && sharedByFields) // two parts of it could not be merged
+        || isCoveredBySent(dictionary)
+        || (mayExtendSent(dictionary) && dictionary.startsWith(sent))) {
+      rowsOfLastSeen = 0;
+      return false;
+    }
+    boolean lasts = lastSeen != null && lastSeen.isSameAs(dictionary);
+    rowsOfLastSeen = (lasts ? rowsOfLastSeen : 0) + column.length();
     lastSeen = dictionary;
-    return growing
-        && !deltas
-        && !inFile
-        && !field.type().ordered()
-        && !isCoveredBySent(dictionary)
-        && dictionary.length() > Math.max(LARGE, (long) TIMES_THE_BATCH * column.length());
+    return rowsOfLastSeen < dictionary.length();
+  }
+
+  private boolean mayExtendSent(Dictionary dictionary) {
+    return sent != null && (deltas || sent.length() == dictionary.length());
   }
 
   private boolean isCoveredBySent(Dictionary dictionary) {

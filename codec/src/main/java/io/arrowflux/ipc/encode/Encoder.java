@@ -48,6 +48,7 @@ public final class Encoder {
 
   private @Nullable OutgoingMessage schemaMessage;
   private long position;
+  private long sentUntil;
   private Schema lastChecked;
   private @Nullable BatchHeader lastBatchHeader;
   private boolean hasBatches;
@@ -117,6 +118,18 @@ public final class Encoder {
   /** Whether it should be given a further batch while it is busy. */
   public boolean hasRoom() {
     return Work.hasRoom(compressing.size(), compressingBytes);
+  }
+
+  /**
+   * What is being compressed, before and after, and the messages that may still be on their way.
+   */
+  public long heldBytes() {
+    return 2 * compressingBytes + position - sentUntil;
+  }
+
+  /** The messages that were polled so far are no longer held by anyone. */
+  public void forgetSent() {
+    sentUntil = position;
   }
 
   /** The next message, or null if all are out or the next is not yet compressed. */

@@ -1,6 +1,6 @@
 package io.arrowflux.ipc.framing;
 
-/** One decoder's memory: the guard that grants it, and what wakes the decoder after a refusal. */
+/** One operator's memory: the guard that grants it, and what wakes the operator after a refusal. */
 public record Account(Guard guard, Runnable retry) {
   public static final Account UNLIMITED = new Account(Guard.NONE, () -> {});
 

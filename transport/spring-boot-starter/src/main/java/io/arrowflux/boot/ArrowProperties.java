@@ -18,8 +18,9 @@ import org.springframework.util.unit.DataSize;
  *
  * @param maxMessageSize Largest message that the server receives. Default: 256MB, or the decoding
  *     limits if they are lower.
- * @param maxPartialSize Memory for partly received messages, across all requests. Default: a third
- *     of the heap.
+ * @param maxMemorySize All the memory that requests and responses may hold together. When it is
+ *     spent they wait. Default: a third of the heap.
+ * @param maxPartialSize The part of that memory for partly received messages. Default: all of it.
  * @param stallTimeout How long a peer may be silent in the middle of a message. Default: 30s.
  * @param requireEndMarker Whether a stream must have its end marker where only the closing of the
  *     connection would end it.
@@ -27,6 +28,7 @@ import org.springframework.util.unit.DataSize;
 @ConfigurationProperties("arrowflux")
 record ArrowProperties(
     @Nullable DataSize maxMessageSize,
+    @Nullable DataSize maxMemorySize,
     @Nullable DataSize maxPartialSize,
     @Nullable Duration stallTimeout,
     @Nullable Boolean requireEndMarker,
@@ -91,6 +93,7 @@ record ArrowProperties(
   TransportOptions toOptions() {
     TransportOptions all = TransportOptions.defaults();
     all = set(all, intBytes(maxMessageSize), TransportOptions::withMaxMessageBytes);
+    all = set(all, bytes(maxMemorySize), TransportOptions::withMaxMemoryBytes);
     all = set(all, bytes(maxPartialSize), TransportOptions::withMaxPartialBytes);
     all = set(all, stallTimeout, TransportOptions::withStallTimeout);
     all = set(all, requireEndMarker, TransportOptions::withRequireEndMarker);

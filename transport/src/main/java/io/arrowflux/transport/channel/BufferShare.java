@@ -1,5 +1,6 @@
 package io.arrowflux.transport.channel;
 
+import io.arrowflux.transport.budget.CallAccount;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -22,8 +23,16 @@ public final class BufferShare {
     STREAMS.decrementAndGet();
   }
 
-  static int bytes() {
-    long share = Long.highestOneBit(TOTAL / Math.max(1, STREAMS.get()));
-    return (int) Math.max(SMALLEST, Math.min(LARGEST, share));
+  public static int bytes() {
+    return within(TOTAL / Math.max(1, STREAMS.get()));
+  }
+
+  /** The same, or less where a server's budget is small. */
+  public static int bytes(CallAccount account) {
+    return Math.min(bytes(), within(account.share()));
+  }
+
+  private static int within(long share) {
+    return (int) Math.max(SMALLEST, Math.min(LARGEST, Long.highestOneBit(share)));
   }
 }

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.socket.DuplexChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -23,7 +24,15 @@ import reactor.netty.transport.Transport;
 /** The ways to set up and to end a channel that keep a failure apart from the end of the data. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 public final class Channels {
+  /** How long a source that computes on an event loop may run before others get their turn. */
+  public static final long TURN_NANOS = 1_000_000;
+
   private Channels() {}
+
+  /** Unlike a plain task, a scheduled one lets the loop serve its sockets first. */
+  public static void afterOthers(EventLoop loop, Runnable task) {
+    loop.schedule(task, 0, TimeUnit.NANOSECONDS);
+  }
 
   /**
    * Netty 4.2.20's epoll transport fails after a FIN under backpressure, and NIO is no slower.

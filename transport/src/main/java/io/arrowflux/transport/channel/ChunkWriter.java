@@ -1,16 +1,14 @@
 package io.arrowflux.transport.channel;
 
+import io.arrowflux.transport.budget.CallAccount;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +27,10 @@ import reactor.util.context.Context;
  * {@link BufferShare} and one chunk are unwritten at any time.
  */
 public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
-  /** How long a source that computes on the event loop may run before others get their turn. */
-  private static final long TURN_NANOS = 1_000_000;
-
   private final Output output;
   private final Channel channel;
   private final Progress progress;
+  private final CallAccount account;
   private final MonoSink<Void> result;
   private final ChannelFutureListener onClose = closed -> channelClosed();
 
@@ -42,15 +38,22 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
   private final AtomicLong unwritten = new AtomicLong();
   private final AtomicBoolean flushIsDue = new AtomicBoolean();
   private final AtomicBoolean paused = new AtomicBoolean();
-  private volatile int limit = BufferShare.bytes();
+  private volatile int limit;
   private long turnStart;
 
   // The event loop's own.
   private final List<ByteBuffer> joining = new ArrayList<>();
-  private @Nullable ChannelFuture lastWrite;
+  private int writes;
+  private int inFlight;
+  private boolean hasWritten;
+  private boolean flushing;
+  private boolean complete;
   private boolean stopped;
 
-  private ChunkWriter(Output output, Progress progress, MonoSink<Void> result) {
+  private ChunkWriter(
+      Output output, Progress progress, CallAccount account, MonoSink<Void> result) {
+    this.account = account;
+    limit = BufferShare.bytes(account);
     this.output = output;
     this.progress = progress;
     this.result = result;
@@ -61,10 +64,11 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
    * An error of the source is passed on as soon as the channel has taken all chunks before it. If
    * the source fails at once, its schema is dropped, so that the failure can still come first.
    */
-  public static Mono<Void> write(Flux<ByteBuffer> chunks, Output output, Progress progress) {
+  public static Mono<Void> write(
+      Flux<ByteBuffer> chunks, Output output, Progress progress, CallAccount account) {
     return Mono.create(
         result -> {
-          var writer = new ChunkWriter(output, progress, result);
+          var writer = new ChunkWriter(output, progress, account, result);
           result.onDispose(writer::stop);
           chunks.subscribe(writer);
         });
@@ -95,7 +99,7 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
       turnStart = now;
     }
     boolean enough =
-        unwritten.addAndGet(chunk.remaining()) >= limit || now - turnStart > TURN_NANOS;
+        unwritten.addAndGet(chunk.remaining()) >= limit || now - turnStart > Channels.TURN_NANOS;
     if (enough) {
       paused.set(true); // before the chunk shows, as the end of its write is what resumes
     }
@@ -113,15 +117,8 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
     Channels.onLoop(
         channel,
         () -> {
+          complete = true;
           flush();
-
-          Objects.requireNonNullElse(lastWrite, channel.newSucceededFuture())
-              .addListener(
-                  write -> {
-                    if (write.isSuccess()) {
-                      result.success();
-                    }
-                  });
         });
   }
 
@@ -130,41 +127,59 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
     Channels.onLoop(
         channel,
         () -> {
-          if (lastWrite != null || progress.hasAnyBatch()) {
-            flush();
+          if (hasWritten || progress.hasAnyBatch()) {
+            flush(Integer.MAX_VALUE);
           }
           fail(error);
         });
   }
 
-  @SuppressWarnings("ReferenceEquality") // the end of a message is one instance
   private void flush() {
+    flush(limit + limit / 4 - inFlight); // a little more, to spare the last chunk a second write
+  }
+
+  /** Copies so many bytes at most: the copies are off the heap, and one for each peer. */
+  @SuppressWarnings("ReferenceEquality") // the end of a message is one instance
+  private void flush(int most) {
     flushIsDue.set(false);
-    if (stopped || ready.isEmpty()) {
+    if (stopped || flushing) {
       return;
     }
+    flushing = true;
     int size = 0;
-    for (ByteBuffer chunk = ready.poll(); chunk != null; chunk = ready.poll()) {
-      if (chunk == Output.END_OF_MESSAGE) {
+    int room = most;
+    for (ByteBuffer chunk = ready.peek(); chunk != null && room > 0; chunk = ready.peek()) {
+      int count = Math.min(room, chunk.remaining());
+      if (count < chunk.remaining()) {
+        joining.add(chunk.slice(chunk.position(), count));
+        chunk.position(chunk.position() + count);
+      } else if (ready.remove() != Output.END_OF_MESSAGE) {
+        joining.add(chunk);
+      } else {
         writeJoined(size, true);
         size = 0;
-      } else {
-        joining.add(chunk);
-        size += chunk.remaining();
       }
+      size += count;
+      room -= count;
     }
     if (size > 0) {
       writeJoined(size, false);
     }
     channel.flush();
+    flushing = false;
+    goOn();
   }
 
   private void writeJoined(int size, boolean endsMessage) {
+    hasWritten = true;
+    writes++;
+    inFlight += size;
+    account.adjust(size);
+    account.writing().start();
     try {
       ByteBuf joined = channel.alloc().ioBuffer(size);
       joining.forEach(joined::writeBytes);
-      lastWrite =
-          output.write(joined, endsMessage).addListener(write -> written(size, write.cause()));
+      output.write(joined, endsMessage).addListener(write -> written(size, write.cause()));
     } catch (RuntimeException | OutOfMemoryError e) { // direct memory can run out
       lose(e);
     } finally {
@@ -173,14 +188,33 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
   }
 
   private void written(int size, @Nullable Throwable failure) {
+    account.adjust(-size);
     if (failure != null) {
       lose(failure);
       return;
     }
-    limit = BufferShare.bytes();
-    if (unwritten.addAndGet(-size) < limit && paused.compareAndSet(true, false)) {
-      // Unlike a plain task, a scheduled one lets the loop serve its other sockets first.
-      var unused = channel.eventLoop().schedule(() -> request(1), 0, TimeUnit.NANOSECONDS);
+    account.writing().stop(size);
+    if (--writes > 0) {
+      account.writing().start();
+    }
+    inFlight -= size;
+    unwritten.addAndGet(-size);
+    limit = BufferShare.bytes(account);
+    if (!flushing) {
+      goOn();
+    }
+  }
+
+  private void goOn() {
+    if (stopped) {
+      return;
+    }
+    if (complete && writes == 0 && ready.isEmpty()) {
+      result.success();
+    } else if (inFlight < limit && !ready.isEmpty() && !flushIsDue.getAndSet(true)) {
+      Channels.afterOthers(channel.eventLoop(), this::flush);
+    } else if (ready.isEmpty() && unwritten.get() < limit && paused.compareAndSet(true, false)) {
+      Channels.afterOthers(channel.eventLoop(), () -> request(1));
     }
   }
 

@@ -8,6 +8,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
@@ -33,6 +35,23 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
 
   public Inbox(Channel channel) {
     this.channel = channel;
+  }
+
+  /** A body that Reactor Netty reads, taken as fast as it comes so that only this throttles it. */
+  public static Flux<ByteBuffer> of(Channel channel, Flux<ByteBuf> retained) {
+    return Flux.defer(
+        () -> {
+          var inbox = new Inbox(channel);
+          Disposable.Swap feed = Disposables.swap();
+          Runnable start =
+              () ->
+                  feed.replace(
+                      retained
+                          .doOnError(inbox::end)
+                          .onErrorComplete()
+                          .subscribe(inbox::add, null, () -> inbox.end(null)));
+          return inbox.doOnSubscribe(subscription -> start.run()).doOnCancel(feed::dispose);
+        });
   }
 
   /** Takes over a buffer. */

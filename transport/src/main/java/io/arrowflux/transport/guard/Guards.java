@@ -1,33 +1,37 @@
 package io.arrowflux.transport.guard;
 
-import io.arrowflux.ArrowFlux;
-import io.arrowflux.ArrowStream;
-import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.StreamListener;
-import io.arrowflux.transport.StreamListener.Direction;
 import io.arrowflux.transport.TransportOptions;
-import java.nio.ByteBuffer;
-import java.util.function.BiFunction;
+import io.arrowflux.transport.budget.Budget;
+import io.arrowflux.transport.budget.PartialLimit;
+import io.netty.channel.Channel;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.reactivestreams.Publisher;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
-/** Decodes and encodes the streams of one server or client, under its limits and its listener. */
+/** The limits of one server or client, which all its calls share. */
 public final class Guards {
-  private final TransportOptions options;
-  private final DecodeOptions decoding;
-  private final Budget budget;
+  private static final long FIRST_GUESS_AT_A_BATCH = 16 << 10;
 
-  private Guards(TransportOptions options, DecodeOptions decoding, long maxPartialBytes) {
+  final DecodeOptions decoding;
+  final Budget budget;
+  final PartialLimit partialLimit;
+  final boolean serves;
+
+  /** How large a stream's first batch is likely to be: as the last one of any other. */
+  volatile long usualBatchBytes = FIRST_GUESS_AT_A_BATCH;
+
+  private final TransportOptions options;
+
+  private Guards(TransportOptions options, DecodeOptions decoding, boolean serves) {
     this.options = options;
     this.decoding = decoding.withZeroCopy(false);
-    budget = new Budget(maxPartialBytes);
+    this.serves = serves;
+    budget = new Budget(options.maxMemoryBytes());
+    partialLimit = new PartialLimit(options.maxPartialBytes(), options.maxMemoryBytes());
   }
 
   public static Guards ofServer(TransportOptions options) {
@@ -37,17 +41,35 @@ public final class Guards {
         options,
         own.withMaxBodyBytes(Math.min(limit, own.maxBodyBytes()))
             .withMaxMetadataBytes(Math.min(limit, own.maxMetadataBytes())),
-        options.maxPartialBytes());
+        true);
   }
 
+  /** A client has no budget, and its errors go to its subscriber. */
   public static Guards ofClient(TransportOptions options) {
-    // A client's errors go to its subscriber.
     return new Guards(
-        options.withErrorHandler((peer, error) -> {}), options.decoding(), Long.MAX_VALUE);
+        options
+            .withErrorHandler((peer, error) -> {})
+            .withMaxMemoryBytes(Long.MAX_VALUE)
+            .withMaxPartialBytes(Long.MAX_VALUE),
+        options.decoding(),
+        false);
   }
 
   public TransportOptions options() {
     return options;
+  }
+
+  /** The streams of one call, which must be closed. Spring may not reveal the channel. */
+  public Streams open(Peer peer, @Nullable Channel channel) {
+    return new Streams(this, peer, channel);
+  }
+
+  /** Uses the streams of one call for as long as the result runs. */
+  public <T> Flux<T> within(Peer peer, @Nullable Channel channel, Function<Streams, Flux<T>> use) {
+    return Flux.using(
+        () -> open(peer, channel),
+        streams -> use.apply(streams).contextWrite(streams::addTo),
+        Streams::close);
   }
 
   /** Tells the listener of a failed call, and on a server the error handler too. */
@@ -58,70 +80,5 @@ public final class Guards {
     } catch (RuntimeException e) { // the connection must still be ended
       Operators.onErrorDropped(e, Context.empty());
     }
-  }
-
-  /** Decodes a peer's stream within a scope. */
-  public <T> Flux<T> decode(
-      Peer peer, Input input, Function<ArrowStream, ? extends Publisher<T>> scope) {
-    return read(
-        peer,
-        input,
-        (chunks, adapted) ->
-            ArrowFlux.decode(
-                chunks,
-                adapted,
-                in -> scope.apply(in.transform(all -> countBatches(peer, Direction.IN, all)))));
-  }
-
-  public Flux<Frame> frames(Peer peer, Input input) {
-    return read(peer, input, ArrowFlux::frames);
-  }
-
-  /** Encodes batches for a peer, with the given encoder. */
-  public Flux<ByteBuffer> encode(
-      Peer peer, Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder) {
-    return whileOpen(
-        peer,
-        Direction.OUT,
-        () ->
-            countBytes(
-                peer, Direction.OUT, encoder.apply(countBatches(peer, Direction.OUT, batches))));
-  }
-
-  private <T> Flux<T> read(
-      Peer peer, Input input, BiFunction<Publisher<ByteBuffer>, DecodeOptions, Flux<T>> decoder) {
-    boolean requireEndMarker =
-        decoding.requireEndMarker()
-            || options.alwaysRequireEndMarker()
-            || (options.requireEndMarker() && input.end() != Input.End.BODY);
-    DecodeOptions adapted =
-        decoding
-            .withStopAtEndMarker(input.end() == Input.End.MARKER)
-            .withRequireEndMarker(requireEndMarker);
-    Flux<ByteBuffer> chunks = countBytes(peer, Direction.IN, input.chunks());
-    return whileOpen(
-        peer,
-        Direction.IN,
-        () -> decoder.apply(new GuardedInput(chunks, options.stallTimeout(), budget), adapted));
-  }
-
-  private <T> Flux<T> whileOpen(Peer peer, Direction direction, Supplier<Flux<T>> stream) {
-    return Flux.using(
-        () -> {
-          options.listener().onOpen(peer, direction);
-          return peer;
-        },
-        opened -> stream.get(),
-        opened -> options.listener().onClose(peer, direction));
-  }
-
-  private Flux<RecordBatch> countBatches(Peer peer, Direction direction, Flux<RecordBatch> all) {
-    StreamListener listener = options.listener();
-    return all.doOnNext(batch -> listener.onBatch(peer, direction, batch));
-  }
-
-  private Flux<ByteBuffer> countBytes(Peer peer, Direction direction, Flux<ByteBuffer> chunks) {
-    StreamListener listener = options.listener();
-    return chunks.doOnNext(chunk -> listener.onBytes(peer, direction, chunk.remaining()));
   }
 }

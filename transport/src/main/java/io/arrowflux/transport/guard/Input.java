@@ -1,6 +1,8 @@
 package io.arrowflux.transport.guard;
 
+import io.arrowflux.schema.Metadata;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import reactor.core.publisher.Flux;
 
@@ -8,7 +10,12 @@ import reactor.core.publisher.Flux;
  * The bytes that a peer sends, each chunk borrowed during {@code onNext}, and how their end is
  * known.
  */
-public record Input(Flux<ByteBuffer> chunks, End end) {
+public record Input(Flux<ByteBuffer> chunks, End end, Consumer<Metadata> onSchemaMessage) {
+  /** For a link that does not care what the schema's message says besides the schema. */
+  public Input(Flux<ByteBuffer> chunks, End end) {
+    this(chunks, end, metadata -> {});
+  }
+
   /** What ends the stream. */
   public enum End {
     /** The end marker does, since the peer may stay open and wait for a reply. */

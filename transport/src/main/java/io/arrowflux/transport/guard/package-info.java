@@ -1,6 +1,4 @@
-/**
- * Decoding and encoding under a server's limits, as a listener hears it. Knows nothing of Netty.
- */
+/** A call's decoding and encoding, under its server's limits and as a listener hears it. */
 @NullMarked
 package io.arrowflux.transport.guard;
 

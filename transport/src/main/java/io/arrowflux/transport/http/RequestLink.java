@@ -1,10 +1,10 @@
 package io.arrowflux.transport.http;
 
+import io.arrowflux.ArrowMessages;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.FailureMark;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
@@ -110,7 +110,8 @@ final class RequestLink implements ClientLink {
   @Override
   public Mono<Void> fail(Verdict verdict, boolean betweenMessages) {
     return betweenMessages && holdsChannel()
-        ? Channels.closeAfter(channel.write(Unpooled.wrappedBuffer(FailureMark.bytes())), timeout)
+        ? Channels.closeAfter(
+                channel.write(Unpooled.wrappedBuffer(ArrowMessages.failureMarker())), timeout)
             .doFinally(signal -> dropUnread())
         : Mono.fromRunnable(this::abort);
   }

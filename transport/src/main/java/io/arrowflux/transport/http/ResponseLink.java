@@ -1,12 +1,13 @@
 package io.arrowflux.transport.http;
 
-import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.FailureMark;
+import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.media.MediaTypes;
@@ -79,12 +80,13 @@ final class ResponseLink implements Link {
   @Override
   public Mono<Input> input() {
     return Mono.just(
-        new Input(Channels.body(request.receive().asByteBuffer(), request), Input.End.BODY));
+        new Input(
+            Inbox.of(channel, Channels.body(request.receive().retain(), request)), Input.End.BODY));
   }
 
   @Override
-  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
-    return ArrowFlux.encode(stream, encoding);
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
+    return Link.super.encode(stream, encoding, guard);
   }
 
   @Override
@@ -120,7 +122,8 @@ final class ResponseLink implements Link {
       return Mono.fromRunnable(this::abort);
     }
     // The missing last chunk would do, but HTTP/1.0, which proxies still speak, has no chunks.
-    return Channels.closeAfter(channel.write(Unpooled.wrappedBuffer(FailureMark.bytes())), timeout);
+    return Channels.closeAfter(
+        channel.write(Unpooled.wrappedBuffer(ArrowMessages.failureMarker())), timeout);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Counts what passes through servers and clients.
@@ -25,7 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * <p>The meters are {@code arrowflux.batches}, {@code .rows}, {@code .bytes} and {@code
  * .streams.open}, tagged by {@code name}, {@code protocol} and {@code direction}; and {@code
- * arrowflux.errors}, tagged by {@code name}, {@code protocol} and {@code kind}.
+ * arrowflux.errors}, tagged by {@code name}, {@code protocol} and {@code kind}. Servers add {@code
+ * arrowflux.memory.used}, {@code .waits} and {@code .evictions}.
  */
 public final class ArrowMetrics implements StreamListener {
   private final MeterRegistry registry;
@@ -33,11 +35,17 @@ public final class ArrowMetrics implements StreamListener {
   private final Map<String, Meters> inbound = new ConcurrentHashMap<>();
   private final Map<String, Meters> outbound = new ConcurrentHashMap<>();
 
+  private final LongAdder memory = new LongAdder();
+
   private record Meters(Counter batches, Counter rows, Counter bytes, AtomicLong open) {}
 
   private ArrowMetrics(MeterRegistry registry, String name) {
     this.registry = Objects.requireNonNull(registry, "registry");
     this.name = Objects.requireNonNull(name, "name");
+    Gauge.builder("arrowflux.memory.used", memory::sum)
+        .baseUnit("bytes")
+        .tag("name", name)
+        .register(registry);
   }
 
   /** A listener for any number of servers and clients. Make one for each name in a registry. */
@@ -71,6 +79,21 @@ public final class ArrowMetrics implements StreamListener {
   @Override
   public void onError(Peer peer, Throwable error) {
     registry.counter("arrowflux.errors", tags(peer.protocol(), "kind", kindOf(error))).increment();
+  }
+
+  @Override
+  public void onMemory(Peer peer, long change) {
+    memory.add(change);
+  }
+
+  @Override
+  public void onWait(Peer peer) {
+    registry.counter("arrowflux.waits", "name", name, "protocol", peer.protocol()).increment();
+  }
+
+  @Override
+  public void onEviction(Peer peer) {
+    registry.counter("arrowflux.evictions", "name", name, "protocol", peer.protocol()).increment();
   }
 
   private Meters meters(Peer peer, Direction direction) {

@@ -1,76 +1,164 @@
 package io.arrowflux.transport.session;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.budget.Budget;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.guard.Guards;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.netty.FutureMono;
 
-/** Lets a server's connections in up to its limit, and keeps them so that they can be closed. */
+/**
+ * Lets a server's connections in up to its limit, and keeps them so that they can be closed. At the
+ * limit, the one that has been idle the longest gives way, if it has had its time.
+ */
 final class Admission {
-  private final String protocol;
-  private final int limit;
-  private final BiConsumer<Peer, Throwable> report;
-  private final Set<Channel> open = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger count = new AtomicInteger();
-  private volatile boolean closed;
+  private static final long PATIENCE_NANOS = Budget.PATIENCE.toNanos();
 
-  Admission(String protocol, int limit, BiConsumer<Peer, Throwable> report) {
+  /** Enough rounds for any connection that was silent at the first to have had its time. */
+  private static final long ROUNDS = Budget.PATIENCE.dividedBy(Budget.ROUND) + 1;
+
+  private final String protocol;
+  private final Guards guards;
+  private final int limit;
+  private final Set<Slot> open = new HashSet<>();
+  private final Set<Slot> waiting = new HashSet<>();
+  private boolean closed;
+
+  Admission(String protocol, Guards guards) {
     this.protocol = protocol;
-    this.limit = limit;
-    this.report = report;
+    this.guards = guards;
+    limit = guards.options().maxConnections();
   }
 
+  /** Called on the channel's event loop, before it is active. */
   void admit(Channel channel) {
-    var peer = new Peer(protocol, channel.remoteAddress());
-    if (count.getAndUpdate(now -> Math.min(limit, now + 1)) == limit) {
-      Channels.reset(channel);
-      report.accept(
-          peer,
-          new TransportException(
-              TransportException.Kind.OVERLOADED,
-              "the server has " + limit + " connections already; the option is maxConnections"));
-      return;
-    }
-    open.add(channel);
-    channel
-        .closeFuture()
-        .addListener(
-            done -> {
-              open.remove(channel);
-              count.decrementAndGet();
-            });
+    var slot = new Slot(channel);
+    channel.pipeline().addFirst(slot);
+    channel.closeFuture().addListener(done -> forget(slot));
     SslHandler tls = channel.pipeline().get(SslHandler.class);
     if (tls != null) {
-      tls.handshakeFuture().addListener(handshake -> reportHandshake(peer, handshake.cause()));
+      tls.handshakeFuture().addListener(handshake -> reportHandshake(slot, handshake.cause()));
     }
-    if (closed) {
-      Channels.reset(channel);
-    }
+    decide(slot, 0);
   }
 
   Mono<Void> closeAll() {
-    closed = true;
-    List<Channel> channels = List.copyOf(open);
+    List<Channel> channels;
+    synchronized (this) {
+      closed = true;
+      channels = Stream.concat(open.stream(), waiting.stream()).map(slot -> slot.channel).toList();
+    }
     channels.forEach(Channels::closeNow);
     return Mono.when(
         channels.stream().map(channel -> FutureMono.from(channel.closeFuture())).toList());
   }
 
+  private void decide(Slot newcomer, int round) {
+    Slot evicted = null;
+    boolean admitted;
+    boolean waits;
+    synchronized (this) {
+      waiting.remove(newcomer);
+      if (closed || !newcomer.channel.isOpen()) {
+        Channels.reset(newcomer.channel);
+        return;
+      }
+      if (open.size() >= limit) {
+        evicted = longestIdle();
+        open.remove(evicted);
+      }
+      admitted = open.size() < limit && open.add(newcomer);
+      waits = !admitted && round < ROUNDS && hasHope() && waiting.add(newcomer);
+    }
+    if (evicted != null) {
+      evict(evicted);
+    }
+    if (admitted) {
+      newcomer.admit();
+    } else if (waits) {
+      await(newcomer, round);
+    } else {
+      Channels.reset(newcomer.channel);
+      guards.report(peerOf(newcomer), full("so this one was refused"));
+    }
+  }
+
+  private void await(Slot newcomer, int round) {
+    if (round == 0) {
+      guards.options().listener().onWait(peerOf(newcomer));
+    }
+    var unused =
+        newcomer
+            .channel
+            .eventLoop()
+            .schedule(() -> decide(newcomer, round + 1), Budget.ROUND.toNanos(), NANOSECONDS);
+  }
+
+  private @Nullable Slot longestIdle() {
+    long now = System.nanoTime();
+    long longest = PATIENCE_NANOS;
+    Slot found = null;
+    for (Slot slot : open) {
+      long idle = slot.idleNanos(now);
+      if (idle >= longest) {
+        longest = idle;
+        found = slot;
+      }
+    }
+    return found;
+  }
+
+  /** Whether more connections have yet to say anything than newcomers wait for them. */
+  private boolean hasHope() {
+    return open.stream().filter(slot -> !slot.hasProgressed()).count() > waiting.size();
+  }
+
+  private void evict(Slot slot) {
+    TransportException reason = full("so this idle one gave way");
+    Channels.onLoop(
+        slot.channel,
+        () -> {
+          guards.options().listener().onEviction(peerOf(slot));
+          if (slot.calls.isEmpty()) {
+            guards.report(peerOf(slot), reason);
+          }
+          slot.calls.forEach(call -> call.interrupt(reason));
+          Channels.reset(slot.channel);
+        });
+  }
+
+  private synchronized void forget(Slot slot) {
+    open.remove(slot);
+    waiting.remove(slot);
+  }
+
+  private TransportException full(String consequence) {
+    return new TransportException(
+        TransportException.Kind.OVERLOADED,
+        "the server has %d connections already, %s; the option is maxConnections"
+            .formatted(limit, consequence));
+  }
+
+  private Peer peerOf(Slot slot) {
+    return new Peer(protocol, slot.channel.remoteAddress());
+  }
+
   /** A peer that only connects and leaves, as health checks do, is not worth a report. */
-  private void reportHandshake(Peer peer, @Nullable Throwable failure) {
+  private void reportHandshake(Slot slot, @Nullable Throwable failure) {
     if (failure instanceof SSLException) {
-      report.accept(
-          peer,
+      guards.report(
+          peerOf(slot),
           new TransportException(
               TransportException.Kind.CONNECTION_LOST,
               "the TLS handshake failed: " + failure.getMessage(),

@@ -6,10 +6,10 @@ import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.guard.Streams;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -55,30 +55,32 @@ public final class Client implements ArrowClient {
     return call(Verb.EXCHANGE, call -> call.whileSending(request, call.session.<T>receive(scope)));
   }
 
-  private <T> Flux<T> call(Verb verb, Function<Call, Flux<T>> course) {
+  private <T> Flux<T> call(Verb verb, Function<Outgoing, Flux<T>> course) {
     return Flux.usingWhen(
         Mono.defer(() -> dial.apply(verb))
             .doOnError(error -> guards.report(unreached, error))
-            .map(link -> new Call(link, verb)),
-        call ->
-            course
-                .apply(call)
-                .doOnSubscribe(s -> BufferShare.join())
-                .doFinally(s -> BufferShare.leave()),
-        Call::complete,
-        Call::fail,
-        Call::abort);
+            .map(link -> new Outgoing(link, verb)),
+        call -> course.apply(call).contextWrite(call.streams::addTo),
+        call -> call.closeAfter(call.complete()),
+        (call, error) -> call.closeAfter(call.fail(error)),
+        call -> call.closeAfter(call.abort()));
   }
 
-  private final class Call {
+  private final class Outgoing {
     final ClientLink link;
+    final Streams streams;
     final Session session;
     private final Verb verb;
 
-    Call(ClientLink link, Verb verb) {
+    Outgoing(ClientLink link, Verb verb) {
       this.link = link;
       this.verb = verb;
-      session = new Session(link, verb, guards);
+      streams = guards.open(link.peer(), link.channel());
+      session = new Session(link, verb, streams);
+    }
+
+    Mono<Void> closeAfter(Mono<Void> ending) {
+      return ending.doFinally(signal -> streams.close());
     }
 
     /**

@@ -3,10 +3,12 @@ package io.arrowflux.transport.session;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.guard.Streams;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** What a server does with each peer. */
 public final class Handler {
@@ -49,7 +51,28 @@ public final class Handler {
     return verb;
   }
 
-  Flux<?> run(Session session) {
-    return Flux.defer(() -> course.apply(session));
+  Call callOn(Link link, Streams streams) {
+    var session = new Session(link, verb, streams);
+    return new Call() {
+      @Override
+      public Publisher<?> run() {
+        return course.apply(session);
+      }
+
+      @Override
+      public Mono<Void> finish() {
+        return session.finish();
+      }
+
+      @Override
+      public Mono<Void> fail(Throwable error) {
+        return session.fail(error);
+      }
+
+      @Override
+      public void abort() {
+        session.abort();
+      }
+    };
   }
 }

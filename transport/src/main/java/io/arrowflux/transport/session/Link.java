@@ -1,8 +1,10 @@
 package io.arrowflux.transport.session;
 
-import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Output;
@@ -23,8 +25,8 @@ public interface Link extends Output {
   /** Asked for at most once. */
   Mono<Input> input();
 
-  default Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
-    return ArrowFlux.encode(stream, options);
+  default Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
+    return Encoding.encode(stream.schema(), stream.batches(), options, Metadata.EMPTY, guard);
   }
 
   /** The error for a write that failed, or that a closed channel prevented. */

@@ -1,26 +1,32 @@
 package io.arrowflux.transport.session;
 
 import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.guard.Fatal;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.guard.Streams;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 import reactor.netty.transport.ServerTransport;
+import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /** One binding of a server of any protocol: its guards, its running calls and its shutdown. */
@@ -30,7 +36,7 @@ public final class Server {
 
   private final Guards guards;
   private final Admission admission;
-  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+  private final Map<Streams, Call> calls = new ConcurrentHashMap<>();
 
   /** Counts the work that shutdown waits for, and one more until shutdown begins. */
   private final AtomicInteger busy = new AtomicInteger(1);
@@ -39,19 +45,9 @@ public final class Server {
   private final Sinks.Empty<Void> idle = Sinks.unsafe().empty();
   private final Sinks.Empty<Void> closed = Sinks.unsafe().empty();
 
-  private record Call(Session session, Sinks.Empty<Void> stop) {
-    /** The sink hears first, since stopping only cancels it. */
-    void interrupt() {
-      var reason =
-          new TransportException(TransportException.Kind.SHUTDOWN, "the server is shutting down");
-      session.interrupt(reason);
-      var unused = stop.tryEmitError(reason);
-    }
-  }
-
   Server(String protocol, TransportOptions options) {
     guards = Guards.ofServer(options);
-    admission = new Admission(protocol, options.maxConnections(), guards::report);
+    admission = new Admission(protocol, guards);
   }
 
   /** A server on the user's transport, to which {@code handling} adds the protocol's handler. */
@@ -73,39 +69,54 @@ public final class Server {
     return guards.options();
   }
 
+  public void serve(Link link, Handler handler, ContextView context) {
+    serve(link.peer(), link.channel(), streams -> handler.callOn(link, streams), context);
+  }
+
   /**
    * Runs a call to its end. Reactor Netty does not get to subscribe, since it would cancel a slow
    * sink when the peer closes.
    */
-  public void serve(Link link, Handler handler, ContextView context) {
-    var session = new Session(link, handler.verb(), guards);
-    var call = new Call(session, Sinks.unsafe().empty());
-    calls.add(call);
-    BufferShare.join();
-    if (closing.get()) {
-      call.interrupt();
+  public void serve(
+      Peer peer, Channel channel, Function<Streams, Call> create, ContextView context) {
+    busy.incrementAndGet(); // first, so that a shutdown either waits for this call or is seen by it
+    Streams streams = guards.open(peer, channel);
+    Call call = create.apply(streams);
+    Slot slot = Slot.of(channel);
+    Set<Streams> ofConnection = slot == null ? new HashSet<>() : slot.calls;
+    ofConnection.add(streams);
+    calls.put(streams, call);
+    boolean late = closing.get();
+    if (late) {
+      streams.interrupt(shuttingDown());
     }
-    Flux<?> course = closing.get() ? Flux.never() : handler.run(session);
-    waitFor(
-        Interruption.of(course, call.stop().asMono())
-            .then(session.finish())
-            .onErrorResume(
-                error -> {
-                  guards.report(link.peer(), error);
-                  return session.fail(error);
-                })
-            .doFinally(
-                signal -> {
-                  calls.remove(call);
-                  BufferShare.leave();
-                })
-            .contextWrite(context));
+    Flux<?> course = late ? Flux.never() : Fatal.asSignal(Flux.defer(call::run));
+    Interruption.of(course, streams.interruption())
+        .then(Mono.defer(call::finish))
+        .onErrorResume(
+            error -> {
+              guards.report(peer, error);
+              return call.fail(error);
+            })
+        .doFinally(
+            signal -> {
+              calls.remove(streams);
+              ofConnection.remove(streams);
+              streams.close();
+              leave();
+            })
+        .contextWrite(streams.addTo(Context.of(context)))
+        .subscribe();
   }
 
   /** Subscribes to work, which shutdown then waits for within its grace time. */
   public void waitFor(Mono<Void> work) {
     busy.incrementAndGet();
     work.doFinally(signal -> leave()).subscribe();
+  }
+
+  private static TransportException shuttingDown() {
+    return new TransportException(TransportException.Kind.SHUTDOWN, "the server is shutting down");
   }
 
   private void leave() {
@@ -139,9 +150,11 @@ public final class Server {
                 .onDispose()
                 .then(Channels.nextTurn(listening.channel())) // when NIO lets go of the port
                 .then(idleWithin(grace))
-                .then(Mono.fromRunnable(() -> calls.forEach(Call::interrupt)))
+                .then(
+                    Mono.fromRunnable(
+                        () -> calls.keySet().forEach(each -> each.interrupt(shuttingDown()))))
                 .then(idleWithin(LAST_WORDS))
-                .then(Mono.fromRunnable(() -> calls.forEach(call -> call.session().abort())))
+                .then(Mono.fromRunnable(() -> calls.values().forEach(Call::abort)))
                 .then(Mono.defer(admission::closeAll))
                 .doFinally(signal -> closed.tryEmitEmpty())
                 .subscribe();

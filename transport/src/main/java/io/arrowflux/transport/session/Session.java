@@ -7,9 +7,8 @@ import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.ChunkWriter;
 import io.arrowflux.transport.channel.Progress;
-import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.guard.Streams;
 import io.arrowflux.transport.guard.Verdict;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 /** One call: at most one stream each way over a link, and then the right ending. */
 final class Session {
@@ -34,32 +32,29 @@ final class Session {
 
   private final Link link;
   private final Verb verb;
-  private final Guards guards;
+  private final Streams streams;
   private final AtomicReference<Sending> sending = new AtomicReference<>(Sending.NOT_BEGUN);
-  private final Sinks.Empty<Void> inputInterruption = Sinks.unsafe().empty();
 
   private volatile boolean gotSchema;
   private volatile boolean gotAll;
   private volatile @Nullable Throwable inputError;
   private volatile @Nullable Throwable linkError;
 
-  Session(Link link, Verb verb, Guards guards) {
+  Session(Link link, Verb verb, Streams streams) {
     this.link = link;
     this.verb = verb;
-    this.guards = guards;
+    this.streams = streams;
   }
 
   <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope) {
     return link.input()
-        .flatMapMany(
-            input ->
-                guards.<T>decode(link.peer(), interruptible(input), in -> scope.apply(watched(in))))
+        .flatMapMany(input -> streams.<T>decode(input, in -> scope.apply(watched(in))))
         .doOnError(error -> !gotSchema, error -> inputError = error);
   }
 
   Flux<Frame> receiveFrames() {
     return link.input()
-        .flatMapMany(input -> guards.frames(link.peer(), input))
+        .flatMapMany(input -> streams.frames(input))
         .doOnComplete(() -> gotAll = true);
   }
 
@@ -76,12 +71,6 @@ final class Session {
   /** Whether the error says that this link could not be written to. */
   boolean isLinkError(Throwable error) {
     return error.equals(linkError);
-  }
-
-  /** Fails the peer's stream for whoever reads it. The peer may be told this reason. */
-  void interrupt(Throwable reason) {
-    inputError = reason;
-    var unused = inputInterruption.tryEmitError(reason);
   }
 
   Mono<Void> finish() {
@@ -104,11 +93,9 @@ final class Session {
         gotSchema
             && error instanceof ArrowException fault
             && fault.kind() == ArrowException.Kind.MISMATCH;
-    return unwanted || error.equals(inputError) ? Verdict.onInput(error) : Verdict.INTERNAL;
-  }
-
-  private Input interruptible(Input input) {
-    return new Input(Interruption.of(input.chunks(), inputInterruption.asMono()), input.end());
+    return unwanted || error.equals(inputError) || streams.wasInterruptedBy(error)
+        ? Verdict.onInput(error)
+        : Verdict.INTERNAL;
   }
 
   private ArrowStream watched(ArrowStream in) {
@@ -126,13 +113,14 @@ final class Session {
           }
           var progress = new Progress();
           Flux<ByteBuffer> chunks =
-              guards.encode(
-                  link.peer(),
-                  progress.watch(stream.batches()),
-                  batches ->
+              streams.encode(
+                  streams.paced(progress.watch(stream.batches())),
+                  (batches, guard) ->
                       link.encode(
-                          ArrowStream.of(stream.schema(), batches), guards.options().encoding()));
-          return ChunkWriter.write(chunks, link, progress)
+                          ArrowStream.of(stream.schema(), batches),
+                          streams.options().encoding(),
+                          guard));
+          return ChunkWriter.write(chunks, link, progress, streams.account())
               .doOnSuccess(written -> sending.set(Sending.DONE))
               .onErrorMap(this::writeError);
         });

@@ -4,12 +4,13 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Peer;
-import org.jspecify.annotations.Nullable;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.guard.Guards;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.codec.CodecConfigurer;
 import org.springframework.http.codec.ServerCodecConfigurer;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 
 /**
  * Teaches Spring WebFlux, server or client, to read and write Arrow bodies.
@@ -32,7 +33,10 @@ public final class ArrowCodecs {
     register(codecs, TransportOptions.defaults());
   }
 
-  /** Registers with these options, in place of any earlier registration. Connections remain the business of Spring's server. */
+  /**
+   * Registers with these options, in place of any earlier registration. Connections remain the
+   * business of Spring's server.
+   */
   public static void register(CodecConfigurer codecs, TransportOptions options) {
     Guards guards =
         codecs instanceof ServerCodecConfigurer
@@ -45,5 +49,13 @@ public final class ArrowCodecs {
 
   static Peer peer(@Nullable ServerHttpRequest request) {
     return new Peer("webflux", request == null ? null : request.getRemoteAddress());
+  }
+
+  static Object nativeOf(ServerHttpRequest request) {
+    try {
+      return ServerHttpRequestDecorator.getNativeRequest(request);
+    } catch (IllegalStateException | IllegalArgumentException e) {
+      return request; // a mock has none, and there is no way to ask first
+    }
   }
 }

@@ -3,8 +3,12 @@ package io.arrowflux.transport.spring;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.Streams;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +89,8 @@ final class ArrowReader implements HttpMessageReader<Object> {
       ServerHttpRequest request,
       ServerHttpResponse response,
       Map<String, Object> hints) {
-    return read(element, request, Hints.merge(hints, jsonHints(actual, element, request, response)));
+    return read(
+        element, request, Hints.merge(hints, jsonHints(actual, element, request, response)));
   }
 
   @Override
@@ -115,18 +120,40 @@ final class ArrowReader implements HttpMessageReader<Object> {
             .map(ArrowReader::copyAndRelease)
             .doOnDiscard(DataBuffer.class, buffer -> DataBufferUtils.release(buffer));
     if (message instanceof ServerHttpRequest request) {
-      Peer peer = ArrowCodecs.peer(request);
-      var input = new Input(Channels.body(chunks, nativeOf(request)), Input.End.BODY);
-      return guards
-          .decode(peer, input, scope)
-          .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error));
+      return decodeRequest(request, chunks, scope);
     }
     Peer peer = ArrowCodecs.peer(null);
     var input =
         new Input(
             chunks.onErrorMap(Channels::lost),
             Input.End.ofResponse(name -> message.getHeaders().getFirst(name) != null));
-    return guards.decode(peer, input, scope).doOnError(error -> guards.report(peer, error));
+    return guards
+        .within(peer, null, streams -> streams.decode(input, scope))
+        .doOnError(error -> guards.report(peer, error));
+  }
+
+  /** If a response is made from the request, they share an account, and so a place in its line. */
+  private Flux<Object> decodeRequest(
+      ServerHttpRequest request,
+      Flux<ByteBuffer> chunks,
+      Function<ArrowStream, Flux<Object>> scope) {
+    Peer peer = ArrowCodecs.peer(request);
+    Object nativeRequest = ArrowCodecs.nativeOf(request);
+    Channel channel = Channels.of(nativeRequest);
+    Flux<ByteBuffer> body = Channels.body(chunks, nativeRequest);
+    // Only the channel's own bytes can be throttled there; a decorator may make any amount.
+    boolean direct = channel != null && !(request instanceof ServerHttpRequestDecorator);
+    var input =
+        new Input(
+            direct ? Inbox.of(channel, body.map(Unpooled::wrappedBuffer)) : body, Input.End.BODY);
+    return Flux.deferContextual(
+            context ->
+                context
+                    .<Streams>getOrEmpty(Streams.class)
+                    .filter(response -> response.peer().equals(peer))
+                    .map(response -> response.decode(input, scope))
+                    .orElseGet(() -> guards.within(peer, channel, own -> own.decode(input, scope))))
+        .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error));
   }
 
   private BodyDecoder decoder(ResolvableType element) {
@@ -146,9 +173,12 @@ final class ArrowReader implements HttpMessageReader<Object> {
             others.stream().filter(other -> other.canRead(element, MediaType.APPLICATION_JSON)),
             others.stream()
                 .filter(
-                    other -> other instanceof DecoderHttpMessageReader && other.canRead(element, null)))
+                    other ->
+                        other instanceof DecoderHttpMessageReader && other.canRead(element, null)))
         .findFirst()
-        .map(other -> other instanceof DecoderHttpMessageReader<?> plain ? plain.getDecoder() : other);
+        .map(
+            other ->
+                other instanceof DecoderHttpMessageReader<?> plain ? plain.getDecoder() : other);
   }
 
   private Map<String, Object> jsonHints(
@@ -159,14 +189,6 @@ final class ArrowReader implements HttpMessageReader<Object> {
     return jsonCodec(element).orElse(null) instanceof HttpMessageDecoder<?> json
         ? json.getDecodeHints(actual, element, request, response)
         : Map.of();
-  }
-
-  private static Object nativeOf(ServerHttpRequest request) {
-    try {
-      return ServerHttpRequestDecorator.getNativeRequest(request);
-    } catch (IllegalStateException | IllegalArgumentException e) {
-      return request; // a mock has none, and there is no way to ask first
-    }
   }
 
   private static ByteBuffer copyAndRelease(DataBuffer buffer) {

@@ -4,8 +4,9 @@ import static io.arrowflux.transport.spring.Negotiation.ARROW;
 import static io.arrowflux.transport.spring.Negotiation.isArrow;
 
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.media.MediaTypes;
 import java.util.Collection;
 import java.util.List;
@@ -97,11 +98,12 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
           if (other.isPresent()) {
             return other.get().write(values, element, type, message, hints);
           }
-          BodyType usable = found instanceof BodyType.Mapped && JsonCodecs.narrow(hints) ? VIEWED : found;
+          BodyType usable =
+              found instanceof BodyType.Mapped && JsonCodecs.narrow(hints) ? VIEWED : found;
           EncodeOptions encoding = Negotiation.inFormat(guards.options().encoding(), type);
           return usable instanceof BodyType.Declined declined
               ? Mono.error(declined.asError(element))
-              : send(values, usable, encoding, message, ArrowCodecs.peer(null));
+              : send(values, usable, encoding, message);
         });
   }
 
@@ -114,7 +116,8 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       ServerHttpRequest request,
       ServerHttpResponse response,
       Map<String, Object> hints) {
-    return withType(body, element, new Reply(actual, element, type, request, response, hints)::write);
+    return withType(
+        body, element, new Reply(actual, element, type, request, response, hints)::write);
   }
 
   /** One response, for which Spring has chosen a type, or has not in a functional endpoint. */
@@ -158,12 +161,25 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
         return fallBack(body, usable);
       }
       // For HEAD, Spring would drop the body as fast as the source could make it.
-      return send(
+      return respond(
           request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body,
           usable,
-          client.encoding(guards.options().encoding(), asked),
-          response,
-          ArrowCodecs.peer(request));
+          client.encoding(guards.options().encoding(), asked));
+    }
+
+    private Mono<Void> respond(Publisher<?> body, BodyType found, EncodeOptions encoding) {
+      response.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
+      return response.writeAndFlushWith(
+          guards.within(
+              ArrowCodecs.peer(request),
+              Channels.of(ArrowCodecs.nativeOf(request)),
+              streams ->
+                  Interruption.of(
+                      new Pieces(streams.account(), response.bufferFactory())
+                          .of(new BodyEncoder(guards, streams, encoding).encode(body, found)),
+                      streams
+                          .interruption()
+                          .doOnError(why -> guards.report(streams.peer(), why)))));
     }
 
     private Mono<Void> fallBack(Publisher<?> body, BodyType found) {
@@ -215,18 +231,20 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
         .flatMap(
             value ->
                 write.apply(
-                    Mono.justOrEmpty(value), value.map(one -> types.of(element, one)).orElse(declared)));
+                    Mono.justOrEmpty(value),
+                    value.map(one -> types.of(element, one)).orElse(declared)));
   }
 
   private Mono<Void> send(
-      Publisher<?> body,
-      BodyType type,
-      EncodeOptions encoding,
-      ReactiveHttpOutputMessage message,
-      Peer peer) {
+      Publisher<?> body, BodyType type, EncodeOptions encoding, ReactiveHttpOutputMessage message) {
     message.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
     return message.writeWith(
-        new BodyEncoder(guards, peer, encoding).encode(body, type).map(message.bufferFactory()::wrap));
+        guards
+            .within(
+                ArrowCodecs.peer(null),
+                null,
+                streams -> new BodyEncoder(guards, streams, encoding).encode(body, type))
+            .map(message.bufferFactory()::wrap));
   }
 
   private Optional<HttpMessageWriter<Object>> inPlaceOfThis(
@@ -240,7 +258,9 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
   private Optional<?> jsonCodec(ResolvableType element) {
     return Stream.concat(others(element, MediaType.APPLICATION_JSON), encoders(element))
         .findFirst()
-        .map(other -> other instanceof EncoderHttpMessageWriter<?> plain ? plain.getEncoder() : other);
+        .map(
+            other ->
+                other instanceof EncoderHttpMessageWriter<?> plain ? plain.getEncoder() : other);
   }
 
   /** Leaves out the writer of server-sent events, which says that it can write anything. */
@@ -253,7 +273,8 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
   }
 
   @SuppressWarnings("unchecked") // each has said that it can write the element
-  private Stream<HttpMessageWriter<Object>> others(ResolvableType element, @Nullable MediaType type) {
+  private Stream<HttpMessageWriter<Object>> others(
+      ResolvableType element, @Nullable MediaType type) {
     return neighbours.besides(this).stream()
         .filter(other -> other.canWrite(element, type))
         .map(other -> (HttpMessageWriter<Object>) other);

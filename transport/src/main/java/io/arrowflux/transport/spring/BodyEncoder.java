@@ -1,25 +1,27 @@
 package io.arrowflux.transport.spring;
 
-import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
-import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.guard.FailureMark;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.guard.Streams;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /** Turns the elements of one body into chunks. */
-record BodyEncoder(Guards guards, Peer peer, EncodeOptions encoding) {
+record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
 
   /** Nothing is emitted before the first batch, so that an early error is still a status. */
   Flux<ByteBuffer> encode(Publisher<?> body, BodyType type) {
@@ -27,13 +29,13 @@ record BodyEncoder(Guards guards, Peer peer, EncodeOptions encoding) {
     Flux<ByteBuffer> chunks =
         type instanceof BodyType.Mapped mapped
             ? encode(mapped.rows().stream(items))
-            : items.switchOnFirst(
-                (first, all) ->
-                    first.hasValue() && !(first.get() instanceof RecordBatch)
-                        ? all.concatMap(this::encodeWhole, 0)
-                        : encode(
-                            all.cast(RecordBatch.class),
-                            batches -> ArrowFlux.encode(batches, encoding)));
+            : streams
+                .paced(items)
+                .switchOnFirst(
+                    (first, all) ->
+                        first.hasValue() && !(first.get() instanceof RecordBatch)
+                            ? all.concatMap(this::encodeWhole, 0)
+                            : encode(null, all.cast(RecordBatch.class)));
     return chunks.switchOnFirst(
         (first, all) -> first.isOnError() ? all : all.onErrorResume(this::marked));
   }
@@ -86,18 +88,20 @@ record BodyEncoder(Guards guards, Peer peer, EncodeOptions encoding) {
   }
 
   private Flux<ByteBuffer> encode(ArrowStream stream) {
-    return encode(stream.batches(), all -> ArrowFlux.encode(stream.schema(), all, encoding));
+    return streams
+        .paced(stream.batches())
+        .switchOnFirst(
+            (first, all) ->
+                first.isOnError() ? all.thenMany(Flux.empty()) : encode(stream.schema(), all));
   }
 
-  private Flux<ByteBuffer> encode(
-      Flux<RecordBatch> batches, Function<Flux<RecordBatch>, Flux<ByteBuffer>> encoder) {
-    return batches.switchOnFirst(
-        (first, all) ->
-            first.isOnError() ? all.thenMany(Flux.empty()) : guards.encode(peer, all, encoder));
+  private Flux<ByteBuffer> encode(@Nullable Schema schema, Flux<RecordBatch> paced) {
+    return streams.encode(
+        paced, (all, guard) -> Encoding.encode(schema, all, encoding, Metadata.EMPTY, guard));
   }
 
   private Flux<ByteBuffer> marked(Throwable error) {
-    guards.report(peer, error);
-    return Flux.just(FailureMark.bytes()).concatWith(Mono.error(error));
+    guards.report(streams.peer(), error);
+    return Flux.just(ArrowMessages.failureMarker()).concatWith(Mono.error(error));
   }
 }

@@ -80,7 +80,10 @@ final class MvcReader implements HandlerMethodArgumentResolver {
         MvcConverter.reading(
             chunks ->
                 guards
-                    .decode(peer, new Input(chunks, Input.End.BODY), decoder::one)
+                    .within(
+                        peer,
+                        null,
+                        streams -> streams.decode(new Input(chunks, Input.End.BODY), decoder::one))
                     .singleOrEmpty()
                     .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error)));
     return isEntity(parameter)

@@ -99,7 +99,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       NativeWebRequest web)
       throws Exception {
     Body body = bodyOf(value, returned);
-    List<HttpMessageConverter<?>> arrow = body == null ? null : converter(body, value, returned, web);
+    List<HttpMessageConverter<?>> arrow =
+        body == null ? null : converter(body, value, returned, web);
     HandlerMethodReturnValueHandler handler =
         arrow == null
             ? springs
@@ -123,7 +124,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     }
     ReactiveAdapter reactive = reactiveTypes.getAdapter(value.getClass());
     if (reactive == null) {
-      ResolvableType type = value instanceof Collection ? declared : ResolvableType.forInstance(value);
+      ResolvableType type =
+          value instanceof Collection ? declared : ResolvableType.forInstance(value);
       return new Body(Mono.just(value), type, types.of(declared, value), false);
     }
     ResolvableType element = declared.getGeneric();
@@ -139,7 +141,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     var request = Objects.requireNonNull(web.getNativeRequest(HttpServletRequest.class));
     var response = Objects.requireNonNull(web.getNativeResponse(HttpServletResponse.class));
     boolean own = body.type() instanceof BodyType.Own;
-    if (body.type() instanceof BodyType.Declined || (!own && json.isAdvised(returned, body.element()))) {
+    if (body.type() instanceof BodyType.Declined
+        || (!own && json.isAdvised(returned, body.element()))) {
       if (json.mediaTypes(body.element()).noneMatch(ARROW.get(0)::isCompatibleWith)) {
         withdrawArrow(request); // but not from bytes or a file, which may be Arrow already
       }
@@ -164,8 +167,11 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     Flux<ByteBuffer> chunks =
         request.getMethod().equals("HEAD")
             ? Flux.empty()
-            : new BodyEncoder(guards, MvcConverter.peer(request), encoding)
-                .encode(body.values(), body.type());
+            : guards.within(
+                MvcConverter.peer(request),
+                null,
+                streams ->
+                    new BodyEncoder(guards, streams, encoding).encode(body.values(), body.type()));
     return MvcConverter.writing(MediaTypes.of(encoding), chunks);
   }
 
@@ -182,8 +188,10 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
         .toList();
   }
 
-  private static @Nullable MediaType presetType(@Nullable Object value, HttpServletResponse response) {
-    MediaType type = value instanceof HttpEntity<?> entity ? entity.getHeaders().getContentType() : null;
+  private static @Nullable MediaType presetType(
+      @Nullable Object value, HttpServletResponse response) {
+    MediaType type =
+        value instanceof HttpEntity<?> entity ? entity.getHeaders().getContentType() : null;
     String set = response.getContentType();
     return type == null && set != null ? MediaType.parseMediaType(set) : type;
   }

@@ -47,7 +47,7 @@ public final class ArrowTcp {
                         .doOnConnection(
                             connection ->
                                 running.serve(
-                                    new TcpLink(connection, handler.verb(), options),
+                                    new TcpLink(connection, handler.verb(), true, options),
                                     handler,
                                     Context.of(Connection.class, connection)))));
   }
@@ -68,7 +68,7 @@ public final class ArrowTcp {
   /** If connecting were cancelled, the pool would keep the connection, and the server its call. */
   private static Mono<TcpLink> dial(TcpClient tcp, Verb verb, TransportOptions options) {
     Mono<TcpLink> link =
-        tcp.connect().map(connection -> new TcpLink(connection, verb, options)).cache();
+        tcp.connect().map(connection -> new TcpLink(connection, verb, false, options)).cache();
     return link.doOnCancel(() -> link.onErrorComplete().subscribe(TcpLink::abort));
   }
 }

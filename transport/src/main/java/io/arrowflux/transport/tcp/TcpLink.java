@@ -1,10 +1,15 @@
 package io.arrowflux.transport.tcp;
 
+import io.arrowflux.ArrowMessages;
+import io.arrowflux.ArrowStream;
+import io.arrowflux.flux.Encoding;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
-import io.arrowflux.transport.guard.FailureMark;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
@@ -15,6 +20,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
+import java.nio.ByteBuffer;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
@@ -29,13 +36,18 @@ final class TcpLink implements ClientLink {
   private final Inbox inbox;
   private final TransportOptions options;
   private final Sinks.Empty<Void> requestEnded = Sinks.unsafe().empty();
+  private final boolean uploads;
+  private final boolean givesReceipts;
+  private boolean owesReceipt;
 
-  TcpLink(Connection connection, Verb verb, TransportOptions options) {
+  TcpLink(Connection connection, Verb verb, boolean serves, TransportOptions options) {
     this.options = options;
     channel = connection.markPersistent(false).channel();
     peer = new Peer(PROTOCOL, channel.remoteAddress());
     inbox = TcpReader.inboxOf(channel);
-    if (verb == Verb.SEND) {
+    uploads = verb == (serves ? Verb.RECEIVE : Verb.SEND);
+    givesReceipts = serves && uploads;
+    if (serves && verb == Verb.SEND) {
       inbox.cancel();
     }
   }
@@ -52,7 +64,13 @@ final class TcpLink implements ClientLink {
 
   @Override
   public Mono<Input> input() {
-    return Mono.just(new Input(inbox, Input.End.MARKER));
+    return Mono.just(new Input(inbox, Input.End.MARKER, this::promiseIfAsked));
+  }
+
+  @Override
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions encoding, Guard guard) {
+    Metadata request = uploads ? Receipt.REQUEST : Metadata.EMPTY;
+    return Encoding.encode(stream.schema(), stream.batches(), encoding, request, guard);
   }
 
   @Override
@@ -72,15 +90,30 @@ final class TcpLink implements ClientLink {
     var unused = requestEnded.tryEmitEmpty();
   }
 
+  /** A server that has promised a receipt is waited for as long as it takes. */
   @Override
   public Mono<Void> acceptance() {
+    var receipt = new Receipt();
+    Mono<?> timeout =
+        requestEnded
+            .asMono()
+            .then(Mono.delay(options.closeTimeout()))
+            .flatMap(
+                tick -> Channels.nextTurn(channel).thenReturn(tick)) // the promise may be unread
+            .flatMap(tick -> receipt.isPromised() ? Mono.never() : Mono.just(tick));
     return inbox
-        .discard()
-        .takeUntilOther(requestEnded.asMono().then(Mono.delay(options.closeTimeout())));
+        .doOnNext(receipt::read)
+        .then()
+        .materialize()
+        .flatMap(end -> receipt.verdict(end.getThrowable()))
+        .takeUntilOther(timeout);
   }
 
   @Override
   public Mono<Void> finish() {
+    if (owesReceipt) {
+      return closeAfter(Receipt.stored());
+    }
     inbox.cancel();
     Channels.closeGently(channel, options.stallTimeout());
     return Mono.empty();
@@ -88,18 +121,34 @@ final class TcpLink implements ClientLink {
 
   @Override
   public Mono<Void> fail(Verdict verdict, boolean betweenMessages) {
-    if (!betweenMessages) {
-      return Mono.fromRunnable(this::abort);
+    if (owesReceipt) {
+      return closeAfter(Receipt.outcome(verdict.httpStatus(), verdict.text()));
     }
-    inbox.cancel();
-    return Channels.closeAfter(
-        channel.write(Unpooled.wrappedBuffer(FailureMark.bytes())), options.stallTimeout());
+    return betweenMessages
+        ? closeAfter(Unpooled.wrappedBuffer(ArrowMessages.failureMarker()))
+        : Mono.fromRunnable(this::abort);
   }
 
   @Override
   public void abort() {
     Channels.reset(channel);
     inbox.cancel();
+  }
+
+  private void promiseIfAsked(Metadata schemaMessage) {
+    if (givesReceipts && Receipt.isRequested(schemaMessage)) {
+      Channels.onLoop(
+          channel,
+          () -> {
+            owesReceipt = true;
+            channel.writeAndFlush(Receipt.promise());
+          });
+    }
+  }
+
+  private Mono<Void> closeAfter(ByteBuf lastWords) {
+    inbox.cancel();
+    return Channels.closeAfter(channel.write(lastWords), options.stallTimeout());
   }
 
   private void shutdownOutput() {

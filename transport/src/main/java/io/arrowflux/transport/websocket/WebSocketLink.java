@@ -1,8 +1,8 @@
 package io.arrowflux.transport.websocket;
 
-import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
@@ -96,9 +96,9 @@ final class WebSocketLink implements ClientLink {
   }
 
   @Override
-  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
     if (messages == Messages.CONTINUOUS) {
-      return ArrowFlux.encode(stream, options);
+      return ClientLink.super.encode(stream, options, guard);
     }
     return stream
         .batches()
@@ -106,7 +106,9 @@ final class WebSocketLink implements ClientLink {
         .defaultIfEmpty(Flux.empty())
         .map(
             batch ->
-                ArrowFlux.encode(stream.schema(), batch, options).concatWithValues(END_OF_MESSAGE))
+                ClientLink.super
+                    .encode(ArrowStream.of(stream.schema(), batch), options, guard)
+                    .concatWithValues(END_OF_MESSAGE))
         .onErrorResume(error -> Mono.just(Flux.error(error))) // or it overtakes the last message
         .concatMap(message -> message, 0);
   }

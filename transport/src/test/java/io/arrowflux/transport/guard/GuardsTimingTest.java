@@ -73,7 +73,8 @@ class GuardsTimingTest {
     Guards guards = Guards.ofServer(TransportOptions.defaults());
     var input = new Input(peer.asFlux(), Input.End.MARKER);
     return StepVerifier.withVirtualTime(
-            () -> guards.decode(new Peer("test", null), input, ArrowStream::batches), demand)
+            () -> guards.open(new Peer("test", null), null).decode(input, ArrowStream::batches),
+            demand)
         .expectSubscription();
   }
 

@@ -1,6 +1,5 @@
 package io.arrowflux.transport.spring;
 
-import static io.arrowflux.transport.http.ArrowHttp.STREAM_TYPE;
 import static io.arrowflux.transport.testing.Batches.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.web.reactive.function.server.RouterFunctions.route;
@@ -15,7 +14,6 @@ import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.spring.Routes.User;
 import io.arrowflux.transport.testing.Batches;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -88,7 +86,8 @@ class WebFluxTest extends RoutesContract {
 
   @Test
   void theLastRegistrationHolds() {
-    var asFile = TransportOptions.defaults().withEncoding(EncodeOptions.defaults().withFormat(Format.FILE));
+    var asFile =
+        TransportOptions.defaults().withEncoding(EncodeOptions.defaults().withFormat(Format.FILE));
     WebTestClient client =
         WebTestClient.bindToController(new Routes())
             .httpMessageCodecs(
@@ -106,9 +105,14 @@ class WebFluxTest extends RoutesContract {
   @Test
   void aSourceThatFailsAsItClosesFailsItsBody() {
     ArrowSource source =
-        out -> out.apply(Batches.stream(Routes.BATCHES)).then(Mono.error(new IllegalStateException("commit")));
+        out ->
+            out.apply(Batches.stream(Routes.BATCHES))
+                .then(Mono.error(new IllegalStateException("commit")));
 
-    StepVerifier.create(batchesOf(source)).expectNextSequence(Routes.BATCHES).expectError().verify(PATIENCE);
+    StepVerifier.create(batchesOf(source))
+        .expectNextSequence(Routes.BATCHES)
+        .expectError()
+        .verify(PATIENCE);
   }
 
   @Test
@@ -118,12 +122,17 @@ class WebFluxTest extends RoutesContract {
     var ended = new CompletableFuture<SignalType>();
     Flux<RecordBatch> failing = Flux.fromIterable(Routes.BATCHES).concatWith(Mono.error(failure));
 
-    StepVerifier.create(batchesOf(out -> out.apply(Batches.stream(failing)).doOnError(heard::complete)))
+    StepVerifier.create(
+            batchesOf(out -> out.apply(Batches.stream(failing)).doOnError(heard::complete)))
         .expectNextSequence(Routes.BATCHES)
         .expectError()
         .verify(PATIENCE);
-    var encoder = new BodyEncoder(Guards.ofServer(TransportOptions.defaults()), ArrowCodecs.peer(null), EncodeOptions.defaults());
-    ArrowSource endless = out -> out.apply(Batches.stream(Batches.endless(100))).doFinally(ended::complete);
+    Guards guards = Guards.ofServer(TransportOptions.defaults());
+    var encoder =
+        new BodyEncoder(
+            guards, guards.open(ArrowCodecs.peer(null), null), EncodeOptions.defaults());
+    ArrowSource endless =
+        out -> out.apply(Batches.stream(Batches.endless(100))).doFinally(ended::complete);
     encoder.encode(Mono.just(endless), new BodyType.Own()).take(5).blockLast(PATIENCE);
 
     assertThat(heard).isCompletedWithValue(failure);

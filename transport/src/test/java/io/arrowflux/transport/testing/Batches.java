@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -61,5 +62,13 @@ public final class Batches {
 
   public static List<RecordBatch> decode(byte[] bytes) {
     return ArrowMessages.decodeStream(ByteBuffer.wrap(bytes));
+  }
+
+  /** Polls until something holds, and fails if it never does. */
+  public static void awaitUntil(BooleanSupplier holds) {
+    Flux.interval(Duration.ofMillis(10))
+        .onBackpressureDrop()
+        .filter(tick -> holds.getAsBoolean())
+        .blockFirst(PATIENCE);
   }
 }

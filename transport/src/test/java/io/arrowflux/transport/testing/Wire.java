@@ -10,6 +10,7 @@ import io.arrowflux.transport.websocket.ArrowWebSocket;
 import io.arrowflux.transport.websocket.Messages;
 import io.netty.channel.ChannelOption;
 import io.netty.handler.ssl.SslContext;
+import java.io.IOException;
 import java.util.function.Supplier;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
@@ -104,6 +105,11 @@ public enum Wire {
       case TCP -> ArrowTcp.client(TcpClient.newConnection().host(HOST).port(port));
       default -> throw new UnsupportedOperationException(name());
     };
+  }
+
+  /** A download that is never read. */
+  public AutoCloseable stalledDownload(int port) throws IOException {
+    return RawPeer.downloading(this, port);
   }
 
   private SslContext serverTls() {

@@ -1,8 +1,7 @@
-package io.arrowflux.column.internal;
+package io.arrowflux.column;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.ColumnBuilder;
-import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.column.internal.DictionaryMerger;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
@@ -13,12 +12,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One dictionary that serves several columns. Indices that it has handed out stay valid.
- *
- * <p>While each dictionary that it meets only extends the last, it shares the longest and leaves
+ * While each dictionary that it meets only extends the last, it shares the longest and leaves
  * indices alone. At the first that differs it starts a copy, to which it adds the values in use.
  */
-public final class MergedDictionary {
+final class MergedDictionary implements DictionaryMerger {
   // Keys spell out what overlapping views share, so past this size they may not dwarf the values.
   private static final long FREE_KEY_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -38,20 +35,19 @@ public final class MergedDictionary {
   private @Nullable Dictionary source;
   private Map<Integer, Integer> indexBySourceIndex = new HashMap<>();
 
-  public MergedDictionary(DataType.Dictionary type) {
+  MergedDictionary(DataType.Dictionary type) {
     this.type = type;
     adopted = new Dictionary(Column.of(type.values()));
   }
 
-  /** Takes in a column's dictionary, and returns the column's indices into the merged one. */
+  @Override
   public Column add(DictionaryColumn column) {
-    Dictionary incoming = ColumnAccess.get().dictionaryOf(column);
-    return merged == null && adopt(incoming) ? column.indices() : addValuesInUse(column);
+    return merged == null && adopt(column.dictionary) ? column.indices() : addValuesInUse(column);
   }
 
-  /** As {@link #add}, but takes only the values that the column uses, if their order is free. */
-  public Column addValuesInUse(DictionaryColumn column) {
-    readFrom(ColumnAccess.get().dictionaryOf(column));
+  /** Takes only the values that the column uses, if their order is free. */
+  private Column addValuesInUse(DictionaryColumn column) {
+    readFrom(column.dictionary);
     Column indices = column.indices();
     ColumnBuilder renumbered = ColumnBuilder.of(type.indices());
     for (int row = 0; row < indices.length(); row++) {
@@ -67,9 +63,9 @@ public final class MergedDictionary {
   }
 
   /** The index of a value, which is added if it is new. */
-  public int indexOf(Column values, int row) {
+  int indexOf(Column values, int row) {
     ColumnBuilder entries = merged();
-    String key = ColumnAccess.get().keyOf(values, row);
+    String key = values.key(row);
     Integer known = indexByKey.get(key);
     if (known != null) {
       return known;
@@ -86,12 +82,12 @@ public final class MergedDictionary {
     return index;
   }
 
-  public int length() {
+  int length() {
     return merged == null ? adopted.length() : merged.length();
   }
 
   /** Forgets the values from a length on, which no built column uses. */
-  public void truncate(int length) {
+  void truncate(int length) {
     if (merged == null) {
       adopted = new Dictionary(adopted.values().slice(0, length), adopted.lineage());
       knownPrefix = null;
@@ -100,15 +96,16 @@ public final class MergedDictionary {
     while (!latestKeys.isEmpty() && indexByKey.getOrDefault(latestKeys.element(), 0) >= length) {
       indexByKey.remove(latestKeys.pop());
     }
-    ColumnAccess.get().truncate(merged, length);
+    merged.truncate(length);
     source = null;
   }
 
+  @Override
   public Dictionary build(Finish finish) {
     if (merged == null) {
       return adopted;
     }
-    return new Dictionary(ColumnAccess.get().build(merged, finish), mergedLineage);
+    return new Dictionary(merged.build(finish), mergedLineage);
   }
 
   private boolean adopt(Dictionary incoming) {
@@ -141,9 +138,7 @@ public final class MergedDictionary {
   /** The order of an ordered dictionary is data, which a merge must not change. */
   private void addInOrder(Dictionary incoming, int from) {
     int previous = -1;
-    for (int row = from;
-        row < incoming.length();
-        row = ColumnAccess.get().repeatsUntil(incoming.values(), row)) {
+    for (int row = from; row < incoming.length(); row = incoming.values().repeatsUntil(row)) {
       int index = indexOf(incoming.values(), row);
       if (index < previous) {
         throw ArrowException.Kind.MISMATCH.because(
@@ -156,10 +151,9 @@ public final class MergedDictionary {
   private ColumnBuilder merged() {
     if (merged == null) {
       Column values = adopted.values();
-      ColumnAccess access = ColumnAccess.get();
       merged = ColumnBuilder.of(type.values()).appendRows(values, 0, values.length());
-      for (int row = 0; row < values.length(); row = access.repeatsUntil(values, row)) {
-        remember(access.keyOf(values, row), row, merged);
+      for (int row = 0; row < values.length(); row = values.repeatsUntil(row)) {
+        remember(values.key(row), row, merged);
       }
     }
     return merged;
@@ -171,7 +165,7 @@ public final class MergedDictionary {
     }
     keyBytes += key.length();
     if (keyBytes > keyBytesAtNextCheck) {
-      long valueBytes = ColumnAccess.get().build(entries, Finish.SNAPSHOT).byteSize();
+      long valueBytes = entries.build(Finish.SNAPSHOT).byteSize();
       if (keyBytes > KEY_BYTES_PER_VALUE_BYTE * valueBytes) {
         throw ArrowException.Kind.LIMIT_EXCEEDED.because(
             "dictionaries cannot be merged, since %d bytes of values overlap to more than %d",

@@ -9,20 +9,20 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
 /** Turns each batch into one item per row, made only when the one before has gone out. */
-public final class Scattering<T> implements Stage<RecordBatch, T> {
+public final class RowEmitter<T> implements Stage<RecordBatch, T> {
   private final Function<RecordBatch, IntFunction<T>> opener;
   private @Nullable IntFunction<T> items;
   private int row;
   private int rowCount;
 
-  private Scattering(Function<RecordBatch, IntFunction<T>> opener) {
+  private RowEmitter(Function<RecordBatch, IntFunction<T>> opener) {
     this.opener = opener;
   }
 
   /** Each subscription gets its own function, from a batch to the item at each position. */
-  public static <T> Flux<T> scatter(
+  public static <T> Flux<T> emit(
       Publisher<RecordBatch> batches, Supplier<Function<RecordBatch, IntFunction<T>>> openers) {
-    return new StageOperator<RecordBatch, T>(batches, wake -> new Scattering<>(openers.get()));
+    return new StageOperator<RecordBatch, T>(batches, wake -> new RowEmitter<>(openers.get()));
   }
 
   @Override
@@ -33,7 +33,7 @@ public final class Scattering<T> implements Stage<RecordBatch, T> {
   }
 
   @Override
-  public @Nullable T poll() {
+  public @Nullable T poll(boolean wanted) {
     if (items != null && row < rowCount) {
       return items.apply(row++);
     }

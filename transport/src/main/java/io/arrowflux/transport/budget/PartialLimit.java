@@ -1,4 +1,4 @@
-package io.arrowflux.transport.guard;
+package io.arrowflux.transport.budget;
 
 import io.arrowflux.transport.TransportException;
 import java.util.Comparator;
@@ -9,18 +9,21 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** The memory that one server's streams may hold, together, for partly received messages. */
-final class Budget {
+public final class PartialLimit {
   private final long limit;
+  private final boolean totalCounts;
   private final AtomicLong used = new AtomicLong();
-  private final Set<Account> holders = ConcurrentHashMap.newKeySet();
+  private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
 
-  Budget(long limit) {
+  /** A budget that is no larger keeps the total down itself, by making streams wait. */
+  public PartialLimit(long limit, long budget) {
+    totalCounts = limit < budget;
     this.limit = limit;
   }
 
-  /** An account for one stream, which is failed through the callback if it has to give way. */
-  Account open(Consumer<Throwable> evict) {
-    return new Account(evict);
+  /** A stream is failed through the callback if it has to give way. */
+  public Holder open(Consumer<Throwable> evict) {
+    return new Holder(evict);
   }
 
   /**
@@ -30,8 +33,8 @@ final class Budget {
   private void makeRoom() {
     while (used.get() > limit) {
       long now = System.nanoTime();
-      Optional<Account> worst =
-          holders.stream().max(Comparator.comparingDouble(account -> account.byteNanos(now)));
+      Optional<Holder> worst =
+          holders.stream().max(Comparator.comparingDouble(holder -> holder.byteNanos(now)));
       if (worst.isEmpty()) {
         return;
       }
@@ -39,20 +42,24 @@ final class Budget {
     }
   }
 
-  final class Account {
+  /** One stream. */
+  public final class Holder {
     private static final long CLOSED = -1;
 
     private final Consumer<Throwable> onEviction;
     private final AtomicLong held = new AtomicLong();
     private volatile long since;
 
-    private Account(Consumer<Throwable> onEviction) {
+    private Holder(Consumer<Throwable> onEviction) {
       this.onEviction = onEviction;
     }
 
-    void hold(long bytes) {
+    public void hold(long bytes) {
       if (bytes > limit) {
         evict();
+        return;
+      }
+      if (!totalCounts) {
         return;
       }
       long before = held.getAndUpdate(now -> now == CLOSED ? CLOSED : bytes);
@@ -72,7 +79,7 @@ final class Budget {
       }
     }
 
-    void close() {
+    public void close() {
       used.addAndGet(-Math.max(0, held.getAndSet(CLOSED)));
       holders.remove(this);
     }

@@ -1,0 +1,123 @@
+package io.arrowflux.flux;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.encode.SharedCompression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+
+/** One subscription to a source, for subscribers who come and go. */
+public final class Broadcasting extends Fanout {
+  public static final String SKIPPED_ROWS = "arrowflux:skipped_rows";
+
+  /** What becomes of a subscriber for whom too much waits. */
+  public enum Overflow {
+    FAIL,
+    SKIP,
+    WAIT
+  }
+
+  private record Listener(Branch branch, long maxBytes, Overflow overflow) {}
+
+  private final Flux<RecordBatch> source;
+  private final AtomicBoolean connected = new AtomicBoolean();
+  private final Queue<Listener> joining = new ConcurrentLinkedQueue<>();
+
+  // The loop's own.
+  private final List<Listener> listeners = new ArrayList<>();
+  private boolean anyWaitedFor;
+  private boolean over;
+  private @Nullable Throwable ending;
+
+  public Broadcasting(Flux<RecordBatch> source) {
+    this.source = source;
+  }
+
+  public Flux<RecordBatch> batches(long maxBytes, Overflow overflow) {
+    return new Flux<>() {
+      @Override
+      public void subscribe(CoreSubscriber<? super RecordBatch> subscriber) {
+        var branch = new Branch(Broadcasting.this);
+        joining.add(new Listener(branch, maxBytes, overflow));
+        branch.attach(subscriber);
+        if (connected.compareAndSet(false, true)) {
+          Pace pace = subscriber.currentContext().getOrDefault(Pace.class, null);
+          (pace == null ? source : pace.applyTo(source)).subscribe(Broadcasting.this);
+        }
+      }
+    };
+  }
+
+  public void dispose() {
+    connected.set(true);
+    stop(new CancellationException("the broadcast was disposed before its source ended"));
+  }
+
+  @Override
+  void distribute(RecordBatch batch) {
+    admit();
+    listeners.removeIf(listener -> !listener.branch.isOpen());
+    if (listeners.size() > 1) {
+      SharedCompression.share(batch);
+    }
+    long size = Branch.sizeOf(batch);
+    for (Listener listener : listeners) {
+      makeRoom(listener, listener.maxBytes - size);
+      listener.branch.offer(batch, size);
+    }
+  }
+
+  @Override
+  void end(@Nullable Throwable error) {
+    over = true;
+    ending = error;
+  }
+
+  /**
+   * A live source is never kept waiting unasked. One that has batches ready goes with the fastest.
+   */
+  @Override
+  boolean tend() {
+    admit();
+    if (over) {
+      listeners.forEach(listener -> listener.branch.end(ending));
+      listeners.clear();
+      return false;
+    }
+    return !(anyWaitedFor && listeners.stream().anyMatch(Broadcasting::holdsUpTheSource))
+        && (!sourceIsReady() || listeners.stream().anyMatch(each -> each.branch.isHungry()));
+  }
+
+  private void admit() {
+    for (Listener joined = joining.poll(); joined != null; joined = joining.poll()) {
+      if (Integer.bitCount(listeners.size()) == 1) { // now and then, for a source that is quiet
+        listeners.removeIf(listener -> !listener.branch.isOpen());
+      }
+      listeners.add(joined);
+      anyWaitedFor |= joined.overflow == Overflow.WAIT;
+    }
+  }
+
+  private static boolean holdsUpTheSource(Listener listener) {
+    return listener.overflow == Overflow.WAIT && listener.branch.bytes() >= listener.maxBytes;
+  }
+
+  /** One batch always fits, whatever its size. */
+  private static void makeRoom(Listener listener, long mostBytes) {
+    Branch branch = listener.branch;
+    if (listener.overflow == Overflow.SKIP) {
+      branch.skipTo(mostBytes);
+    } else if (listener.overflow == Overflow.FAIL && branch.bytes() > Math.max(0, mostBytes)) {
+      branch.fail(
+          ArrowException.Kind.LIMIT_EXCEEDED.because(
+              "this subscriber fell more than %d bytes behind the broadcast", listener.maxBytes));
+    }
+  }
+}

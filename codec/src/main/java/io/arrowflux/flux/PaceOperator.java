@@ -1,0 +1,96 @@
+package io.arrowflux.flux;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/** Holds requests back for as long as a {@link Pace} says. With none, it is not in the way. */
+final class PaceOperator<T> extends FluxOperator<T, T> {
+  private final Function<ContextView, @Nullable Pace> paces;
+
+  PaceOperator(Flux<T> source, Function<ContextView, @Nullable Pace> paces) {
+    super(source);
+    this.paces = paces;
+  }
+
+  @Override
+  public void subscribe(CoreSubscriber<? super T> downstream) {
+    Pace pace = paces.apply(downstream.currentContext());
+    source.subscribe(pace == null ? downstream : new Paced<T>(downstream, pace));
+  }
+
+  private static final class Paced<T> implements CoreSubscriber<T>, Subscription {
+    private final CoreSubscriber<? super T> downstream;
+    private final Pace pace;
+    private final Runnable later = this::passOnLater;
+    private final AtomicLong heldBack = new AtomicLong();
+    private Subscription upstream = Operators.emptySubscription();
+
+    Paced(CoreSubscriber<? super T> downstream, Pace pace) {
+      this.downstream = downstream;
+      this.pace = pace;
+    }
+
+    @Override
+    public Context currentContext() {
+      return downstream.currentContext();
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+      upstream = subscription;
+      downstream.onSubscribe(this);
+    }
+
+    @Override
+    public void onNext(T item) {
+      downstream.onNext(item);
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      downstream.onError(error);
+    }
+
+    @Override
+    public void onComplete() {
+      downstream.onComplete();
+    }
+
+    @Override
+    public void request(long count) {
+      if (Operators.validate(count) && heldBack.getAndAccumulate(count, Operators::addCap) == 0) {
+        passOn();
+      }
+    }
+
+    @Override
+    public void cancel() {
+      upstream.cancel();
+    }
+
+    private void passOn() {
+      long count = heldBack.get() > 0 && pace.mayAsk(later) ? heldBack.getAndSet(0) : 0;
+      if (count > 0) {
+        upstream.request(count);
+      }
+    }
+
+    /** Nobody is further up this stack to hear of an {@link Error} that the source throws. */
+    private void passOnLater() {
+      try {
+        passOn();
+      } catch (Throwable thrown) {
+        cancel();
+        downstream.onError(thrown);
+      }
+    }
+  }
+}

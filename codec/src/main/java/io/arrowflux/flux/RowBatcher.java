@@ -1,0 +1,141 @@
+package io.arrowflux.flux;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.Guard;
+import java.time.Duration;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Gathers rows into batches, each of which ends when it is full or has waited long enough. One that
+ * is not wanted yet goes on filling, so slow consumers get larger batches.
+ */
+public final class RowBatcher<T> implements Stage<T, RecordBatch> {
+  private static final int PREFETCH = 128;
+
+  /** A batch in the making. */
+  public interface Draft<T> {
+    /** Returns whether it is now full. If it throws, the earlier rows still count. */
+    boolean add(T row);
+
+    /** About what the rows take. */
+    long bytes();
+
+    RecordBatch finish();
+  }
+
+  /** Makes a draft, given how many rows the one before had. */
+  private final IntFunction<? extends Draft<? super T>> drafts;
+
+  private final long maxWaitNanos;
+  private final Account account;
+  private final Runnable wake;
+  private final Scheduler timer = Schedulers.parallel();
+  private @Nullable Draft<? super T> draft;
+  private @Nullable Alarm alarm;
+  private int lastRows;
+  private long charged;
+  private boolean full;
+  private boolean started;
+  private boolean ended;
+
+  private RowBatcher(
+      IntFunction<? extends Draft<? super T>> drafts, Duration maxWait, Account account) {
+    this.drafts = drafts;
+    this.account = account;
+    maxWaitNanos = NANOSECONDS.convert(maxWait);
+    wake = account.retry();
+  }
+
+  /** The waiting rows are charged to the {@link Guard} in the context, if there is one. */
+  public static <T> Flux<RecordBatch> batch(
+      Flux<T> rows, IntFunction<? extends Draft<? super T>> drafts, Duration maxWait) {
+    return Flux.deferContextual(
+        context -> {
+          Guard guard = context.<Guard>getOrEmpty(Guard.class).orElse(Guard.NONE);
+          return new StageOperator<T, RecordBatch>(
+              rows, wake -> new RowBatcher<T>(drafts, maxWait, new Account(guard, wake)));
+        });
+  }
+
+  @Override
+  public void accept(T row) {
+    if (draft != null) {
+      full = draft.add(row);
+      return;
+    }
+    Draft<? super T> opened = drafts.apply(lastRows);
+    full = opened.add(row);
+    draft = opened;
+    alarm = full ? null : new Alarm(timer, maxWaitNanos, wake);
+  }
+
+  @Override
+  public void finish() {
+    ended = true;
+  }
+
+  @Override
+  public void fail() {
+    ended = true;
+  }
+
+  @Override
+  public @Nullable RecordBatch poll(boolean wanted) {
+    started |= wanted;
+    Draft<? super T> open = draft;
+    if (open == null) {
+      return null;
+    }
+    if (!wanted || !(full || ended || (alarm != null && alarm.rang()))) {
+      chargeFor(open.bytes());
+      return null;
+    }
+    close();
+    RecordBatch batch = open.finish();
+    lastRows = batch.rowCount();
+    return batch;
+  }
+
+  @Override
+  public boolean isBusy() {
+    return draft != null;
+  }
+
+  @Override
+  public boolean hasRoom(boolean wanted) {
+    return started;
+  }
+
+  @Override
+  public int prefetch() {
+    return PREFETCH;
+  }
+
+  @Override
+  public boolean isFull() {
+    return full;
+  }
+
+  @Override
+  public void close() {
+    if (alarm != null) {
+      alarm.cancel();
+    }
+    alarm = null;
+    draft = null;
+    full = false;
+    chargeFor(0);
+  }
+
+  private void chargeFor(long bytes) {
+    account.adjust(bytes - charged);
+    charged = bytes;
+  }
+}

@@ -1,0 +1,172 @@
+package io.arrowflux.transport.budget;
+
+import io.arrowflux.transport.TransportException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What one call holds of a {@link Budget}, in both directions. Once closed, it counts nothing. */
+public final class CallAccount {
+  private static final long CLOSED = Long.MIN_VALUE;
+
+  /** A source that takes longer than this for a batch is a quiet feed, and keeps no room. */
+  private static final long RESERVATION_NANOS = 1_000_000_000;
+
+  /** The call behind an account. Any thread may tell it these things. */
+  public interface Owner {
+    /** Runs a retry where the call's work belongs. */
+    void resume(Runnable retry);
+
+    void onMemory(long change);
+
+    void onWait();
+
+    void onEviction(TransportException reason);
+  }
+
+  final Owner owner;
+  volatile Line.Place place = Line.Place.NONE;
+
+  private final Budget budget;
+  private final AtomicLong held = new AtomicLong();
+  private final AtomicLong reserved = new AtomicLong();
+  private final Lag reading = new Lag(this);
+  private final Lag writing = new Lag(this);
+  private volatile long reservedAt;
+  private volatile boolean resting;
+
+  CallAccount(Budget budget, Owner owner) {
+    this.budget = budget;
+    this.owner = owner;
+  }
+
+  /** Asks for memory that is about to be allocated. After a refusal, {@code retry} is run once. */
+  public boolean tryCharge(long bytes, Runnable retry) {
+    if (!take(bytes, retry)) {
+      return false;
+    }
+    if (!count(bytes)) {
+      budget.adjust(-bytes);
+    }
+    return true;
+  }
+
+  /** Charges for what cannot wait, or gives back if negative. */
+  public void adjust(long bytes) {
+    if (count(bytes)) {
+      budget.adjust(bytes);
+    }
+  }
+
+  /** Keeps room for a batch that is about to be asked for, as {@link #tryCharge} would. */
+  public boolean tryReserve(long bytes, Runnable retry) {
+    if (!take(bytes, retry)) {
+      return false;
+    }
+    keepReserved(bytes);
+    return true;
+  }
+
+  /** Keeps room for a batch that has come, whether or not there is any. */
+  public void reserve(long bytes) {
+    budget.adjust(bytes);
+    keepReserved(bytes);
+  }
+
+  /** How much it may copy for the peer at a time, without asking. */
+  public long share() {
+    return budget.share();
+  }
+
+  public void dropReservation() {
+    if (reserved.get() > 0) {
+      giveBack(reserved.getAndSet(0));
+    }
+  }
+
+  /** Says that a message is through. */
+  public void rest() {
+    if (place != Line.Place.NONE) {
+      resting = true;
+      budget.rest(this);
+    }
+  }
+
+  /** How the peer keeps up in sending to us. */
+  public Lag reading() {
+    return reading;
+  }
+
+  /** How the peer keeps up in taking from us. */
+  public Lag writing() {
+    return writing;
+  }
+
+  /** Whether it has lately had to wait for memory, which is no fault of its peer. */
+  public boolean isInLine() {
+    return place != Line.Place.NONE;
+  }
+
+  public void close() {
+    long before = held.getAndSet(CLOSED);
+    if (before != CLOSED) {
+      budget.close(this, before + reserved.getAndSet(0));
+      owner.onMemory(-before);
+    }
+  }
+
+  long held() {
+    return Math.max(0, held.get());
+  }
+
+  boolean isClosed() {
+    return held.get() == CLOSED;
+  }
+
+  boolean isResting() {
+    return resting;
+  }
+
+  long lagNanos(long now) {
+    return Math.max(reading.nanos(now), writing.nanos(now));
+  }
+
+  void dropStaleReservation(long now) {
+    if (reserved.get() > 0 && now - reservedAt > RESERVATION_NANOS) {
+      dropReservation();
+      rest();
+    }
+  }
+
+  private boolean take(long bytes, Runnable retry) {
+    if (isClosed()) {
+      budget.adjust(bytes); // its stream is ending, and must not wait in the line
+      return true;
+    }
+    boolean taken = budget.take(this, bytes, retry);
+    if (!taken) {
+      resting = false;
+    }
+    return taken;
+  }
+
+  private void keepReserved(long bytes) {
+    reservedAt = System.nanoTime();
+    giveBack(reserved.getAndSet(bytes));
+    if (isClosed()) {
+      dropReservation();
+    }
+  }
+
+  private boolean count(long bytes) {
+    if (held.getAndAccumulate(bytes, (now, more) -> now == CLOSED ? now : now + more) == CLOSED) {
+      return false;
+    }
+    owner.onMemory(bytes);
+    return true;
+  }
+
+  private void giveBack(long bytes) {
+    if (bytes > 0) {
+      budget.adjust(-bytes);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.arrowflux.transport.session;
+
+import io.arrowflux.transport.guard.Streams;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One connection of a server. It notes when bytes last moved, and is inert until it is let in. */
+final class Slot extends ChannelDuplexHandler {
+  /** Fewer bytes are no progress, so that a trickle cannot keep a slot. */
+  private static final int PROGRESS_BYTES = 512;
+
+  final Channel channel;
+  final Set<Streams> calls = ConcurrentHashMap.newKeySet(1);
+  private volatile long lastProgress = System.nanoTime();
+  private volatile boolean hasProgressed;
+
+  // The event loop's own.
+  private long moved;
+  private boolean admitted;
+  private boolean activeIsDue;
+  private boolean readIsDue;
+
+  Slot(Channel channel) {
+    this.channel = channel;
+  }
+
+  /** An HTTP/2 stream is a child of its connection's channel. */
+  static @Nullable Slot of(@Nullable Channel channel) {
+    Slot own = channel == null ? null : channel.pipeline().get(Slot.class);
+    return own != null || channel == null ? own : of(channel.parent());
+  }
+
+  /** Called on the event loop. */
+  void admit() {
+    admitted = true;
+    lastProgress = System.nanoTime();
+    ChannelHandlerContext context = channel.pipeline().context(this);
+    if (context != null && activeIsDue) {
+      context.fireChannelActive();
+    }
+    if (context != null && readIsDue) {
+      context.read();
+    }
+  }
+
+  boolean hasProgressed() {
+    return hasProgressed;
+  }
+
+  /** 0 while it is we who keep the peer waiting. */
+  long idleNanos(long now) {
+    if (!calls.isEmpty() && calls.stream().anyMatch(Streams::isHeldUp)) {
+      lastProgress = now;
+    }
+    return now - lastProgress;
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    activeIsDue = !admitted;
+    if (admitted) {
+      context.fireChannelActive();
+    }
+  }
+
+  @Override
+  public void read(ChannelHandlerContext context) {
+    readIsDue = !admitted;
+    if (admitted) {
+      context.read();
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    note(message);
+    context.fireChannelRead(message);
+  }
+
+  @Override
+  public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+    note(message);
+    var unused = context.write(message, promise);
+  }
+
+  private void note(Object message) {
+    moved += message instanceof ByteBuf bytes ? bytes.readableBytes() : PROGRESS_BYTES;
+    if (moved >= PROGRESS_BYTES) {
+      moved = 0;
+      lastProgress = System.nanoTime();
+      hasProgressed = true;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.arrowflux.transport.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+
+/** A plain socket that starts a call of any transport, and then does as the test says. */
+public final class RawPeer implements Closeable {
+  private static final int SMALL_RECEIVE_BUFFER = 4 << 10;
+  private static final String UPGRADE =
+      "GET / HTTP/1.1\r\nHost: test\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+          + "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+
+  private final Socket socket = new Socket();
+
+  private RawPeer(int port) throws IOException {
+    socket.setReceiveBufferSize(SMALL_RECEIVE_BUFFER);
+    socket.setSoLinger(true, 0);
+    socket.connect(new InetSocketAddress(Wire.HOST, port));
+  }
+
+  /** Connects, and says nothing. */
+  public static RawPeer silent(int port) throws IOException {
+    return new RawPeer(port);
+  }
+
+  /** Asks for a stream, and never reads it. */
+  public static RawPeer downloading(Wire wire, int port) throws IOException {
+    return new RawPeer(port)
+        .say(
+            switch (wire) {
+              case TCP -> "";
+              case WEBSOCKET -> UPGRADE;
+              default -> "GET / HTTP/1.1\r\nHost: test\r\n\r\n";
+            });
+  }
+
+  /** Announces an upload of so many bytes, which {@link #send} then gives. */
+  public static RawPeer uploading(Wire wire, int port, int length) throws IOException {
+    var peer = new RawPeer(port);
+    if (wire == Wire.WEBSOCKET) {
+      peer.say(UPGRADE).skipHeaders();
+      // One binary frame, whose mask of zeros changes nothing.
+      return peer.send(ByteBuffer.allocate(14).putShort((short) 0x82ff).putLong(length).array());
+    }
+    return wire == Wire.TCP
+        ? peer
+        : peer.say("POST / HTTP/1.1\r\nHost: test\r\nContent-Length: " + length + "\r\n\r\n");
+  }
+
+  public RawPeer send(byte[] bytes) throws IOException {
+    return send(bytes, 0, bytes.length);
+  }
+
+  public RawPeer send(byte[] bytes, int from, int to) throws IOException {
+    socket.getOutputStream().write(bytes, from, to - from);
+    return this;
+  }
+
+  @Override
+  public void close() throws IOException {
+    socket.close();
+  }
+
+  private RawPeer say(String text) throws IOException {
+    return send(text.getBytes(UTF_8));
+  }
+
+  private void skipHeaders() throws IOException {
+    socket.setSoTimeout((int) Batches.PATIENCE.toMillis());
+    for (int last = 0; last != 0x0d0a0d0a; ) {
+      int next = socket.getInputStream().read();
+      if (next < 0) {
+        throw new IOException("the server closed");
+      }
+      last = last << Byte.SIZE | next;
+    }
+  }
+}
