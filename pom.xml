@@ -269,8 +269,10 @@
                   <exclude>io.arrowflux.ipc.framing</exclude>
                   <exclude>io.arrowflux.memory</exclude>
                   <exclude>io.arrowflux.work</exclude>
+                  <exclude>io.arrowflux.transport.budget</exclude>
                   <exclude>io.arrowflux.transport.channel</exclude>
                   <exclude>io.arrowflux.transport.guard</exclude>
+                  <exclude>io.arrowflux.transport.jackson</exclude>
                   <exclude>io.arrowflux.transport.media</exclude>
                   <exclude>io.arrowflux.transport.session</exclude>
                 </excludes>

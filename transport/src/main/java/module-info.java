@@ -1,4 +1,4 @@
-/** Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring WebFlux. */
+/** Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring. */
 module io.arrowflux.transport {
   requires transitive io.arrowflux.codec;
   requires transitive reactor.netty.core;
@@ -18,6 +18,13 @@ module io.arrowflux.transport {
   requires static micrometer.core;
   requires static spring.core;
   requires static spring.web;
+  requires static spring.beans;
+  requires static spring.context;
+  requires static spring.webmvc;
+  requires static jakarta.servlet;
+  requires static com.fasterxml.jackson.annotation;
+  requires static com.fasterxml.jackson.databind;
+  requires static tools.jackson.databind;
 
   exports io.arrowflux.transport;
   exports io.arrowflux.transport.http;

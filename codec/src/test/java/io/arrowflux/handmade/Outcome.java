@@ -3,10 +3,12 @@ package io.arrowflux.handmade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowFlux;
+import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.testing.Chunker;
+import io.arrowflux.testing.Edge;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Streams;
 import java.util.List;
@@ -26,7 +28,22 @@ public record Outcome(List<RecordBatch> batches, Throwable error) {
   }
 
   public static Outcome of(byte[] input, DecodeOptions options) {
-    return of(ArrowFlux.decode(Chunker.RANDOM.cut(input), options));
+    Outcome outcome = of(ArrowFlux.decode(Chunker.RANDOM.cut(input), options));
+    for (Edge edge : Edge.values()) {
+      Outcome other = of(edge.decode(Chunker.RANDOM.cut(input), options, ArrowStream::batches));
+      assertThat(other.outline())
+          .as("through %s: %s", edge, other.error)
+          .isEqualTo(outcome.outline());
+    }
+    return outcome;
+  }
+
+  /** What every way into the decoder has to agree on. */
+  private List<Object> outline() {
+    List<Integer> sizes = batches.stream().map(RecordBatch::rowCount).toList();
+    return error instanceof ArrowException fault
+        ? List.of(sizes, fault.kind(), fault.byteOffset(), fault.fieldPath())
+        : List.of(sizes, String.valueOf(error));
   }
 
   /** Asserts that there was no error. */

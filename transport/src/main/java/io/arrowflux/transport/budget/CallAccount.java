@@ -114,7 +114,7 @@ public final class CallAccount {
   }
 
   long held() {
-    return Math.max(0, held.get());
+    return Math.max(0, held.get()) + reserved.get();
   }
 
   boolean isClosed() {

@@ -12,10 +12,13 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
@@ -134,7 +137,10 @@ public final class Channels {
    * discards, as it does after a malformed chunk.
    */
   public static <T> Flux<T> body(Flux<T> chunks, Object request) {
+    var reading = new AtomicReference<Subscription>(Operators.emptySubscription());
     return chunks
+        .doOnSubscribe(reading::set)
+        .doOnError(error -> reading.get().cancel()) // or Reactor Netty signals it a second time
         .onErrorMap(Channels::lost)
         .concatWith(
             Mono.defer(

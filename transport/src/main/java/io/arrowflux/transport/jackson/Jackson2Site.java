@@ -40,7 +40,11 @@ import org.jspecify.annotations.Nullable;
  * @param whole whether this is the property's own value, rather than something inside it
  */
 record Jackson2Site(
-    ObjectMapper mapper, boolean writing, JavaType javaType, @Nullable BeanProperty property, boolean whole)
+    ObjectMapper mapper,
+    boolean writing,
+    JavaType javaType,
+    @Nullable BeanProperty property,
+    boolean whole)
     implements Site {
 
   static Site ofBody(Object mapper, Type type, boolean writing) {
@@ -97,6 +101,9 @@ record Jackson2Site(
         creator.getDelegateCreator(),
         creator.getArrayDelegateCreator(),
         creator.getDefaultCreator() instanceof AnnotatedMethod factory ? factory : null,
+        creator.canCreateFromObjectWith() || creator.canCreateUsingDefault()
+            ? null
+            : "a creator without properties",
         Follower.isJacksons(creator) ? null : creator);
     if (description.findInjectables() != null) {
       hooks.addAll(description.findInjectables().values());
@@ -105,7 +112,8 @@ record Jackson2Site(
         .map(definition -> definition.getPrimaryMember())
         .filter(Objects::nonNull)
         .forEach(member -> hooks.add(member.getAnnotation(JsonUnwrapped.class)));
-    bean.creatorProperties().forEachRemaining(parameter -> hooks.add(parameter.getInjectableValueId()));
+    bean.creatorProperties()
+        .forEachRemaining(parameter -> hooks.add(parameter.getInjectableValueId()));
   }
 
   @Override
@@ -196,7 +204,8 @@ record Jackson2Site(
         member instanceof AnnotatedParameter parameter
             ? ((Executable) parameter.getMember()).getParameters()[parameter.getIndex()]
             : member == null ? null : member.getAnnotated();
-    return new Property(inner.getName(), inner, element, new Jackson2Site(mapper, writing, type, inner, true));
+    return new Property(
+        inner.getName(), inner, element, new Jackson2Site(mapper, writing, type, inner, true));
   }
 
   @Override
@@ -264,6 +273,7 @@ record Jackson2Site(
   }
 
   private DeserializationContext reader() {
-    return ((DefaultDeserializationContext) mapper.getDeserializationContext()).createDummyInstance(mapper.getDeserializationConfig());
+    return ((DefaultDeserializationContext) mapper.getDeserializationContext())
+        .createDummyInstance(mapper.getDeserializationConfig());
   }
 }

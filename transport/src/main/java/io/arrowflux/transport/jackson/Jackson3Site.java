@@ -2,25 +2,6 @@ package io.arrowflux.transport.jackson;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.AnnotationIntrospector;
-import tools.jackson.databind.BeanDescription;
-import tools.jackson.databind.BeanProperty;
-import tools.jackson.databind.DeserializationContext;
-import tools.jackson.databind.JavaType;
-import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.ValueSerializer;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.SerializationContext;
-import tools.jackson.databind.cfg.MapperConfig;
-import tools.jackson.databind.deser.bean.BeanDeserializerBase;
-import tools.jackson.databind.deser.SettableBeanProperty;
-import tools.jackson.databind.deser.ValueInstantiator;
-import tools.jackson.databind.introspect.AnnotatedClass;
-import tools.jackson.databind.introspect.AnnotatedMember;
-import tools.jackson.databind.introspect.AnnotatedMethod;
-import tools.jackson.databind.introspect.AnnotatedParameter;
-import tools.jackson.databind.ser.BeanPropertyWriter;
 import java.io.StringWriter;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
@@ -31,6 +12,25 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.AnnotationIntrospector;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.deser.SettableBeanProperty;
+import tools.jackson.databind.deser.ValueInstantiator;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.introspect.AnnotatedClass;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.AnnotatedMethod;
+import tools.jackson.databind.introspect.AnnotatedParameter;
+import tools.jackson.databind.ser.BeanPropertyWriter;
 
 /**
  * Asks Jackson 3.
@@ -38,7 +38,11 @@ import org.jspecify.annotations.Nullable;
  * @param whole whether this is the property's own value, rather than something inside it
  */
 record Jackson3Site(
-    ObjectMapper mapper, boolean writing, JavaType javaType, @Nullable BeanProperty property, boolean whole)
+    ObjectMapper mapper,
+    boolean writing,
+    JavaType javaType,
+    @Nullable BeanProperty property,
+    boolean whole)
     implements Site {
 
   static Site ofBody(Object mapper, Type type, boolean writing) {
@@ -95,6 +99,9 @@ record Jackson3Site(
         creator.getDelegateCreator(),
         creator.getArrayDelegateCreator(),
         creator.getDefaultCreator() instanceof AnnotatedMethod factory ? factory : null,
+        creator.canCreateFromObjectWith() || creator.canCreateUsingDefault()
+            ? null
+            : "a creator without properties",
         Follower.isJacksons(creator) ? null : creator);
     if (description.findInjectables() != null) {
       hooks.addAll(description.findInjectables().values());
@@ -103,7 +110,8 @@ record Jackson3Site(
         .map(definition -> definition.getPrimaryMember())
         .filter(Objects::nonNull)
         .forEach(member -> hooks.add(member.getAnnotation(JsonUnwrapped.class)));
-    bean.creatorProperties().forEachRemaining(parameter -> hooks.add(parameter.getInjectableValueId()));
+    bean.creatorProperties()
+        .forEachRemaining(parameter -> hooks.add(parameter.getInjectableValueId()));
   }
 
   @Override
@@ -194,7 +202,8 @@ record Jackson3Site(
         member instanceof AnnotatedParameter parameter
             ? ((Executable) parameter.getMember()).getParameters()[parameter.getIndex()]
             : member == null ? null : member.getAnnotated();
-    return new Property(inner.getName(), inner, element, new Jackson3Site(mapper, writing, type, inner, true));
+    return new Property(
+        inner.getName(), inner, element, new Jackson3Site(mapper, writing, type, inner, true));
   }
 
   @Override

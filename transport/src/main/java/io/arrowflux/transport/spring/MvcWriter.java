@@ -196,9 +196,12 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     return type == null && set != null ? MediaType.parseMediaType(set) : type;
   }
 
-  /** Leaves a route's other types, if it has any. */
-  private static void withdrawArrow(HttpServletRequest request) {
+  /** Leaves those of a route's other types that the client accepts. */
+  private static void withdrawArrow(HttpServletRequest request) throws HttpMediaTypeNotAcceptableException {
     List<MediaType> rest = Negotiation.withoutArrow(produces(request));
+    if (rest.isEmpty() && !produces(request).isEmpty()) {
+      throw new HttpMediaTypeNotAcceptableException(rest);
+    }
     if (!rest.isEmpty()) {
       request.setAttribute(PRODUCIBLE_MEDIA_TYPES_ATTRIBUTE, new LinkedHashSet<>(rest));
     }

@@ -109,7 +109,8 @@ final class WebSocketLink implements ClientLink {
                 ClientLink.super
                     .encode(ArrowStream.of(stream.schema(), batch), options, guard)
                     .concatWithValues(END_OF_MESSAGE))
-        .onErrorResume(error -> Mono.just(Flux.error(error))) // or it overtakes the last message
+        // As an item, or it overtakes the last message. Hidden, or concatMap would throw an Error.
+        .onErrorResume(error -> Mono.just(Flux.<ByteBuffer>error(error).hide()))
         .concatMap(message -> message, 0);
   }
 

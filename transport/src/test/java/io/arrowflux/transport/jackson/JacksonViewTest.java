@@ -175,7 +175,8 @@ record JacksonViewTest(Json json) {
             new HoldsKey("n", new Key("s"), Thread.currentThread()))) {
       assertThat(shownAlike(json, value)).isEqualTo(Map.of("name", "n"));
     }
-    assertThat(shownAlike(json.withMixIn(Plain.class, MixIn.class), PLAIN)).containsOnlyKeys("name");
+    assertThat(shownAlike(json.withMixIn(Plain.class, MixIn.class), PLAIN))
+        .containsOnlyKeys("name");
     assertThat(shownAlike(json, new Bean())).containsOnlyKeys("name", "role");
     assertThat(shownAlike(json, new ReadOnly("n", "s"))).containsOnlyKeys("name", "secret");
     assertThat(shownAlike(json, new Masked("n", "s3cret"))).containsOnlyKeys("name", "hint");
@@ -193,7 +194,9 @@ record JacksonViewTest(Json json) {
             Map.of("k", List.of(new Included("n", "s3cret"))));
 
     assertThat(shown(json, nested).toString()).doesNotContain("secret").contains("name=n");
-    assertThat(shownAlike(json, new ByPlace(PLAIN, PLAIN, List.of(PLAIN), Optional.of(PLAIN))).toString())
+    assertThat(
+            shownAlike(json, new ByPlace(PLAIN, PLAIN, List.of(PLAIN), Optional.of(PLAIN)))
+                .toString())
         .containsOnlyOnce("s3cret");
   }
 
@@ -202,8 +205,11 @@ record JacksonViewTest(Json json) {
     Json snake = json.withSnakeCase();
     var order = new Renamed(7, "Ada", Side.SELL, List.of(Side.BUY));
 
-    assertThat(shownAlike(snake, order).keySet()).containsExactly("id", "first_name", "side", "sides");
-    assertThat(reading(snake, Renamed.class).fromBatch(writing(snake, Renamed.class).toBatch(List.of(order))))
+    assertThat(shownAlike(snake, order).keySet())
+        .containsExactly("id", "first_name", "side", "sides");
+    assertThat(
+            reading(snake, Renamed.class)
+                .fromBatch(writing(snake, Renamed.class).toBatch(List.of(order))))
         .containsExactly(order);
   }
 
@@ -215,7 +221,8 @@ record JacksonViewTest(Json json) {
     assertThat(accepted(json, PLAIN, Included.class).secret()).isNull();
     assertThat(accepted(json, PLAIN, ReadOnly.class).secret()).isNull();
     assertThat(accepted(json, PLAIN, GettersOnly.class).secret()).isNull();
-    assertThat(accepted(json.withMixIn(Plain.class, MixIn.class), PLAIN, Plain.class).secret()).isNull();
+    assertThat(accepted(json.withMixIn(Plain.class, MixIn.class), PLAIN, Plain.class).secret())
+        .isNull();
     assertThat(accepted(json, PLAIN, WriteOnly.class).secret()).isEqualTo("s3cret");
   }
 
@@ -234,14 +241,16 @@ record JacksonViewTest(Json json) {
 
     Bean bean = accepted(json, new Upload("Ada", "s", "admin"), Bean.class);
 
-    assertThat(List.of(bean.name, bean.getSecret(), bean.getRole())).containsExactly("Ada", "s", "user");
+    assertThat(List.of(bean.name, bean.getSecret(), bean.getRole()))
+        .containsExactly("Ada", "s", "user");
   }
 
   @Test
   void aClassReadsWhatItWroteWithoutItsWriteOnlyColumns() {
     RecordBatch written = writing(json, WriteOnly.class).toBatch(List.of(new WriteOnly("n", "s")));
 
-    assertThat(reading(json, WriteOnly.class).fromBatch(written)).containsExactly(new WriteOnly("n", null));
+    assertThat(reading(json, WriteOnly.class).fromBatch(written))
+        .containsExactly(new WriteOnly("n", null));
   }
 
   @Test
@@ -279,8 +288,10 @@ record JacksonViewTest(Json json) {
 
   @Test
   void aRecordThatHidesNothingKeepsItsSchema() {
-    assertThat(writing(json, Everything.class).schema()).isEqualTo(Rows.of(Everything.class).schema());
-    assertThat(reading(json, Everything.class).fromBatch(Rows.of(Everything.class).toBatch(List.of())))
+    assertThat(writing(json, Everything.class).schema())
+        .isEqualTo(Rows.of(Everything.class).schema());
+    assertThat(
+            reading(json, Everything.class).fromBatch(Rows.of(Everything.class).toBatch(List.of())))
         .isEmpty();
   }
 
@@ -305,7 +316,8 @@ record JacksonViewTest(Json json) {
 
   record Flattened(String name, @JsonAnyGetter Map<String, String> rest) {}
 
-  record Picky(@JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Object.class) String name) {}
+  record Picky(
+      @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Object.class) String name) {}
 
   @JsonIdentityInfo(generator = ObjectIdGenerators.IntSequenceGenerator.class)
   record Identified(String name) {}
@@ -341,8 +353,8 @@ record JacksonViewTest(Json json) {
 
   record Parsed(String name, String secret) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static Parsed of(String name) {
-      return new Parsed(name, "");
+    static Parsed of(Map<String, String> all) {
+      return new Parsed(all.get("name"), "");
     }
   }
 
@@ -365,7 +377,13 @@ record JacksonViewTest(Json json) {
   @Test
   void whatColumnsCannotFollowIsNotRead() {
     for (Class<?> type :
-        List.of(Parsed.class, Injected.class, NoNulls.class, Demoted.class, SomeKeys.class, Unwrapped.class)) {
+        List.of(
+            Parsed.class,
+            Injected.class,
+            NoNulls.class,
+            Demoted.class,
+            SomeKeys.class,
+            Unwrapped.class)) {
       assertDeclined(json, type, false);
     }
   }
@@ -404,7 +422,9 @@ record JacksonViewTest(Json json) {
   private static <T> T accepted(Json json, Object upload, Class<T> type) throws IOException {
     T fromArrow = reading(json, type).fromBatch(batchOf(upload)).get(0);
     Json plain = Json.all().findFirst().orElseThrow();
-    assertThat(fromArrow).usingRecursiveComparison().isEqualTo(json.read(plain.write(upload), type));
+    assertThat(fromArrow)
+        .usingRecursiveComparison()
+        .isEqualTo(json.read(plain.write(upload), type));
     return fromArrow;
   }
 

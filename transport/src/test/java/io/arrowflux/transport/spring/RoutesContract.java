@@ -53,7 +53,8 @@ abstract class RoutesContract {
 
     assertThat(Batches.decode(body(path, ARROW_OR_JSON, STREAM_TYPE)))
         .containsExactly(Rows.of(Shown.class).toBatch(List.of(new Shown("Ada", "admin"))));
-    for (String accept : List.of("*/*", "application/json, " + STREAM_TYPE, STREAM_TYPE + ";q=0, */*")) {
+    for (String accept :
+        List.of("*/*", "application/json, " + STREAM_TYPE, STREAM_TYPE + ";q=0, */*")) {
       assertThat(new String(body(path, accept, "application/json"), UTF_8))
           .isEqualTo("[{\"name\":\"Ada\",\"role\":\"admin\"}]");
     }
@@ -61,7 +62,9 @@ abstract class RoutesContract {
 
   @Test
   void aClientReadsRowsIntoTheServersOwnClass() {
-    get("/users/flux", STREAM_TYPE).expectBodyList(User.class).contains(new User("Ada", null, null));
+    get("/users/flux", STREAM_TYPE)
+        .expectBodyList(User.class)
+        .contains(new User("Ada", null, null));
     get("/users/list", FILE_TYPE)
         .expectHeader()
         .contentType(FILE_TYPE)
@@ -71,10 +74,11 @@ abstract class RoutesContract {
 
   @Test
   void otherTypesOfTheApplicationStayAsTheyWere() {
-    assertThat(new String(body("/users/flux", "application/x-ndjson", "application/x-ndjson"), UTF_8))
+    assertThat(
+            new String(body("/users/flux", "application/x-ndjson", "application/x-ndjson"), UTF_8))
         .isEqualTo("{\"name\":\"Ada\",\"role\":\"admin\"}\n");
     assertThat(new String(body("/users/flux", "text/event-stream", "text/event-stream"), UTF_8))
-        .startsWith("data:{");
+        .containsPattern("^data: ?\\{");
     get("/users/list", "text/csv").expectStatus().isEqualTo(406);
     get("/bytes", STREAM_TYPE).expectBodyList(RecordBatch.class).isEqualTo(Routes.BATCHES);
   }
@@ -94,8 +98,14 @@ abstract class RoutesContract {
   @ValueSource(strings = {"flux", "list", "stream"})
   void ourOwnTypesAreArrowWhateverIsAccepted(String route) {
     for (String accept :
-        List.of("application/json, text/plain, */*", "application/json", "text/html", "text/event-stream", "*/*")) {
-      assertThat(Batches.decode(body("/own/" + route, accept, STREAM_TYPE))).isEqualTo(Routes.BATCHES);
+        List.of(
+            "application/json, text/plain, */*",
+            "application/json",
+            "text/html",
+            "text/event-stream",
+            "*/*")) {
+      assertThat(Batches.decode(body("/own/" + route, accept, STREAM_TYPE)))
+          .isEqualTo(Routes.BATCHES);
     }
     body("/own/" + route, FILE_TYPE + ";codecs=lz4", FILE_TYPE + ";codecs=lz4");
   }
@@ -117,9 +127,12 @@ abstract class RoutesContract {
 
   @Test
   void noRowsStillHaveTheirSchema() {
-    assertThat(ArrowMessages.decodeSchema(ByteBuffer.wrap(body("/users/none", STREAM_TYPE, STREAM_TYPE))))
+    assertThat(
+            ArrowMessages.decodeSchema(
+                ByteBuffer.wrap(body("/users/none", STREAM_TYPE, STREAM_TYPE))))
         .isEqualTo(Rows.of(Shown.class).schema());
-    assertThat(ArrowMessages.decodeSchema(ByteBuffer.wrap(body("/own/no-rows", "*/*", STREAM_TYPE))))
+    assertThat(
+            ArrowMessages.decodeSchema(ByteBuffer.wrap(body("/own/no-rows", "*/*", STREAM_TYPE))))
         .isEqualTo(Batches.SCHEMA);
   }
 
@@ -137,13 +150,17 @@ abstract class RoutesContract {
   @Test
   void listsOfNothingAndOfBatchesAreUploaded() {
     post("/users/list", ARROW, List.of()).expectBody(String.class).isEqualTo("[]");
-    post("/own/list", ARROW, Routes.BATCHES).expectBodyList(RecordBatch.class).isEqualTo(Routes.BATCHES);
+    post("/own/list", ARROW, Routes.BATCHES)
+        .expectBodyList(RecordBatch.class)
+        .isEqualTo(Routes.BATCHES);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"view", "loose"})
   void anUploadThatArrowCannotHoldOrFollowIsUnsupported(String route) {
-    post("/declined/" + route, ARROW, List.of(new Upload("Eve", "pw", "admin"))).expectStatus().isEqualTo(415);
+    post("/declined/" + route, ARROW, List.of(new Upload("Eve", "pw", "admin")))
+        .expectStatus()
+        .isEqualTo(415);
   }
 
   @Test

@@ -27,7 +27,8 @@ public final class Watchdog {
     installed = true;
     ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
     ByteBufUtil.setLeakListener((type, records) -> FINDINGS.add("leaked " + type + records));
-    Hooks.onErrorDropped(error -> FINDINGS.add(trace(new AssertionError("dropped", error))));
+    Hooks.onErrorDropped(
+        error -> FINDINGS.add("dropped " + error + " at " + trace(new AssertionError())));
     BlockHound.builder()
         .loadIntegrations()
         .allowBlockingCallsInside("java.util.logging.Logger", "log") // Netty's own warnings
