@@ -27,6 +27,7 @@
     <netty.version>4.2.20.Final</netty.version>
     <spring.version>7.1.0</spring.version>
     <jackson.version>3.3.0</jackson.version>
+    <kafka.version>4.4.0</kafka.version>
     <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>

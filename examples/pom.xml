@@ -13,7 +13,6 @@
   <description>The command line, and one short program per use</description>
 
   <properties>
-    <kafka.version>4.4.0</kafka.version>
     <!-- Left out of the build, unless the kafka profile is on. -->
     <skipped.sources>**/kafka/**</skipped.sources>
   </properties>
@@ -50,9 +49,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <excludes>
-            <exclude>${skipped.sources}</exclude>
-          </excludes>
           <testExcludes>
             <testExclude>${skipped.sources}</testExclude>
           </testExcludes>
@@ -80,7 +76,6 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>io/arrowflux/examples/kafka/**</exclude>
                     <!-- Nothing here speaks HTTP/3, whose libraries would double the size. -->
                     <exclude>META-INF/native/*quiche*</exclude>
                     <exclude>**/module-info.class</exclude>
@@ -122,7 +117,7 @@
   </build>
 
   <profiles>
-    <!-- The Kafka example, and its test against a broker in the test's own JVM. -->
+    <!-- The test of Kafka against a broker in the test's own JVM. -->
     <profile>
       <id>kafka</id>
       <properties>
@@ -133,7 +128,7 @@
           <groupId>org.apache.kafka</groupId>
           <artifactId>kafka-clients</artifactId>
           <version>${kafka.version}</version>
-          <scope>provided</scope>
+          <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.apache.kafka</groupId>

@@ -6,8 +6,11 @@ module io.arrowflux.codec {
   requires static transitive org.jspecify;
   requires com.github.luben.zstd_jni;
   requires org.lz4.java;
+  requires static java.sql;
+  requires static kafka.clients;
   requires static org.apache.arrow.memory.core;
   requires static org.apache.arrow.vector;
+  requires static r2dbc.spi;
 
   exports io.arrowflux;
   exports io.arrowflux.arrowjava;
@@ -15,8 +18,12 @@ module io.arrowflux.codec {
   exports io.arrowflux.error;
   exports io.arrowflux.flatbuf;
   exports io.arrowflux.ipc;
+  exports io.arrowflux.jdbc;
+  exports io.arrowflux.kafka;
+  exports io.arrowflux.r2dbc;
   exports io.arrowflux.rows;
   exports io.arrowflux.schema;
+  exports io.arrowflux.sql;
   exports io.arrowflux.flux to
       io.arrowflux.transport;
   exports io.arrowflux.rows.internal to

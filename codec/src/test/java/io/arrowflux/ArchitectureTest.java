@@ -9,6 +9,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   /** A package uses only those on lines above its own. */
@@ -28,7 +30,8 @@ class ArchitectureTest {
           List.of(".ipc.decode", ".ipc.encode"),
           List.of(".flux", ".file"),
           List.of(""),
-          List.of(".rows..", ".arrowjava.."));
+          List.of(".rows..", ".arrowjava..", ".kafka", ".sql.."),
+          List.of(".jdbc", ".r2dbc"));
 
   private static final JavaClasses CODEC =
       new ClassFileImporter()
@@ -77,7 +80,7 @@ class ArchitectureTest {
         .should()
         .onlyHaveDependentClassesThat()
         .haveNameMatching(
-            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.PendingBatch|Conforming|Partitioning.*)")
+            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.PendingBatch|kafka.ArrowRecords|Conforming|Partitioning.*)")
         .check(CODEC);
   }
 
@@ -86,7 +89,17 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            packages(Stream.of("", ".ipc", ".flux", ".file", ".rows..", ".arrowjava..")))
+            packages(
+                Stream.of(
+                    "",
+                    ".ipc",
+                    ".flux",
+                    ".file",
+                    ".rows..",
+                    ".arrowjava..",
+                    ".sql..",
+                    ".jdbc",
+                    ".r2dbc")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("reactor..", "org.reactivestreams..")
@@ -102,14 +115,20 @@ class ArchitectureTest {
         .check(CODEC);
   }
 
-  @Test
-  void onlyTheBridgeUsesArrowJava() {
+  @ParameterizedTest
+  @CsvSource({
+    "arrowjava, org.apache.arrow..",
+    "jdbc, javax.sql..",
+    "r2dbc, io.r2dbc..",
+    "kafka, org.apache.kafka.."
+  })
+  void anOptionalLibraryStaysInItsPackage(String own, String library) {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.arrowflux.arrowjava..")
+        .resideOutsideOfPackage("io.arrowflux." + own + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("org.apache.arrow..")
+        .resideInAPackage(library)
         .check(CODEC);
   }
 

@@ -17,7 +17,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -97,13 +97,13 @@ class PartitionTest {
   @Test
   void aStalledPartitionStopsTheSourceAtTheBoundAndCancellingAllCancelsIt() {
     var taken = new AtomicInteger();
-    var cancelled = new AtomicBoolean();
+    var cancelled = new CompletableFuture<Boolean>();
     ArrowStream counted =
         numbers(Long.MAX_VALUE)
             .transform(
                 all ->
                     all.doOnNext(batch -> taken.incrementAndGet())
-                        .doOnCancel(() -> cancelled.set(true)));
+                        .doOnCancel(() -> cancelled.complete(true)));
 
     Disposable consumer =
         counted
@@ -119,7 +119,7 @@ class PartitionTest {
 
     assertThat(taken).hasValueBetween(30, 60);
     consumer.dispose();
-    assertThat(cancelled).isTrue();
+    assertThat(cancelled).succeedsWithin(Streams.PATIENCE);
   }
 
   @Test

@@ -72,8 +72,8 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
-  public DictionaryColumn trimmed(DictionaryColumn column) {
-    return Trim.isWorthwhile(column) ? Trim.dictionary(column) : column;
+  public DictionaryColumn trimmed(DictionaryColumn column, boolean always) {
+    return always || Trim.isWorthwhile(column) ? Trim.dictionary(column) : column;
   }
 
   @Override

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Operators;
+import reactor.core.scheduler.Schedulers;
 
 /** One of several subscribers that share a source, and the batches that wait for it. */
 final class Branch extends DrainLoop implements Subscription {
@@ -107,8 +108,13 @@ final class Branch extends DrainLoop implements Subscription {
   @Override
   public void cancel() {
     gone = true;
+    boolean heldUpOthers = bytes > 0;
     skipTo(0);
-    trunk.onChange();
+    if (heldUpOthers) { // a source that is always ready would keep this thread from cancelling them
+      var unused = Schedulers.boundedElastic().schedule(trunk::onChange);
+    } else {
+      trunk.onChange();
+    }
   }
 
   @Override

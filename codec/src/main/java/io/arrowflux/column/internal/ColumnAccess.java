@@ -59,8 +59,8 @@ public abstract class ColumnAccess {
 
   public abstract DictionaryMerger newMerger(DataType.Dictionary type);
 
-  /** The column with only the values that it uses, if its dictionary is far larger than itself. */
-  public abstract DictionaryColumn trimmed(DictionaryColumn column);
+  /** With only the values that it uses: always, or if the others cost more than its rows do. */
+  public abstract DictionaryColumn trimmed(DictionaryColumn column, boolean always);
 
   /** Conforms batches of one schema to another, given the number of each one's first row. */
   public abstract BiFunction<RecordBatch, Long, RecordBatch> conformer(Schema from, Schema to);

@@ -59,7 +59,7 @@ final class DictionaryWriter {
 
   Column add(DictionaryColumn column) {
     try {
-      return needed.add(shouldTrim(column) ? ColumnAccess.get().trimmed(column) : column);
+      return needed.add(shouldTrim(column) ? ColumnAccess.get().trimmed(column, false) : column);
     } catch (ArrowException e) {
       throw e.inField(field.name());
     }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.kafka.ArrowDeserializer;
+import io.arrowflux.kafka.ArrowRecords;
+import io.arrowflux.kafka.ArrowSerializer;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
@@ -100,17 +103,42 @@ class ConsumerGroupTest {
         .containsExactlyInAnyOrderElementsOf(sent);
   }
 
+  @Test
+  void aBatchOfManyMegabytesIsCutToWhatTheBrokerTakes() {
+    RecordBatch large =
+        RecordBatch.concat(IntStream.range(0, 2_000).mapToObj(i -> batch(i % 50)).toList());
+    var records = ArrowRecords.to(TOPIC, Map.of()).keyedBy(PARTITIONS, "sym").of(large);
+    List<RecordBatch> received = new ArrayList<>();
+
+    send(records);
+    try (var consumer = joinGroup()) {
+      while (received.size() < records.size()) {
+        poll(consumer, received);
+      }
+    }
+
+    assertThat(records).hasSizeGreaterThan(2 * PARTITIONS);
+    assertThat(received)
+        .containsExactlyInAnyOrderElementsOf(records.stream().map(ProducerRecord::value).toList());
+    assertThat(received.stream().mapToInt(RecordBatch::rowCount).sum()).isEqualTo(large.rowCount());
+  }
+
   private void produce(List<RecordBatch> batches) {
+    send(
+        IntStream.range(0, batches.size())
+            .mapToObj(i -> new ProducerRecord<>(TOPIC, i % PARTITIONS, "key", batches.get(i)))
+            .toList());
+  }
+
+  private void send(List<ProducerRecord<String, RecordBatch>> records) {
     Map<String, Object> config =
         Map.of(
             ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers(),
             ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, StringSerializer.class,
-            ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, RecordBatchSerializer.class);
+            ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ArrowSerializer.class);
     try (var producer = new KafkaProducer<String, RecordBatch>(config)) {
-      IntStream.range(0, batches.size())
-          .mapToObj(
-              i ->
-                  producer.send(new ProducerRecord<>(TOPIC, i % PARTITIONS, "key", batches.get(i))))
+      records.stream()
+          .map(producer::send)
           .toList()
           .forEach(receipt -> assertThat(receipt).succeedsWithin(Duration.ofMinutes(1)));
     }
@@ -130,7 +158,7 @@ class ConsumerGroupTest {
             ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
             StringDeserializer.class,
             ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
-            RecordBatchDeserializer.class);
+            ArrowDeserializer.class);
     var consumer = new KafkaConsumer<String, RecordBatch>(config);
     consumer.subscribe(List.of(TOPIC));
     return consumer;

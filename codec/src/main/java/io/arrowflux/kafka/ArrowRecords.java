@@ -1,0 +1,143 @@
+package io.arrowflux.kafka;
+
+import static io.arrowflux.error.ArrowException.Kind.LIMIT_EXCEEDED;
+
+import io.arrowflux.ArrowEncoder;
+import io.arrowflux.column.Column;
+import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Cuts batches into records that a producer and its broker take. Immutable.
+ *
+ * <pre>{@code
+ * ArrowRecords trades = ArrowRecords.to("trades", properties).keyedBy(12, "sym");
+ * trades.of(batch).forEach(producer::send);
+ * }</pre>
+ */
+@SuppressWarnings("exports") // Kafka is optional, so those who use this class require it
+public final class ArrowRecords {
+  /** For the key, and for what Kafka puts around a record. */
+  private static final int ENVELOPE_BYTES = 256;
+
+  private final String topic;
+  private final int maxValueBytes;
+  private final int partitions;
+  private final String[] keyColumns;
+
+  private ArrowRecords(String topic, int maxValueBytes, int partitions, String[] keyColumns) {
+    this.topic = topic;
+    this.maxValueBytes = maxValueBytes;
+    this.partitions = partitions;
+    this.keyColumns = keyColumns;
+  }
+
+  /**
+   * Records without a key, within the {@code max.request.size} of a producer's properties. Its
+   * default suits a broker's; if the topic has a lower limit, lower it too.
+   */
+  public static ArrowRecords to(String topic, Map<?, ?> properties) {
+    int limit = new KafkaOptions(properties).maxRecordBytes() - ENVELOPE_BYTES;
+    return new ArrowRecords(Objects.requireNonNull(topic, "topic"), limit, 1, new String[0]);
+  }
+
+  /**
+   * Sends rows with equal values in these columns to one partition, as {@link
+   * RecordBatch#partition(int, String...)} chooses it. A record's key is its partition's number.
+   */
+  public ArrowRecords keyedBy(int partitions, String... columns) {
+    if (partitions < 1 || columns.length == 0) {
+      throw new IllegalArgumentException("needs at least one partition and one key column");
+    }
+    return new ArrowRecords(topic, maxValueBytes, partitions, columns.clone());
+  }
+
+  /**
+   * A batch's rows as records, in their order within each partition. No rows make no record.
+   *
+   * @throws ArrowException if one row alone is too large
+   */
+  public List<ProducerRecord<String, RecordBatch>> of(RecordBatch batch) {
+    boolean keyed = keyColumns.length > 0;
+    List<RecordBatch> parts = keyed ? batch.partition(partitions, keyColumns) : List.of(batch);
+    List<ProducerRecord<String, RecordBatch>> records = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Integer partition = keyed ? i : null;
+      String key = keyed ? Integer.toString(i) : null;
+      cut(
+          trimmed(parts.get(i)),
+          piece -> records.add(new ProducerRecord<>(topic, partition, key, piece)));
+    }
+    return List.copyOf(records);
+  }
+
+  private void cut(RecordBatch batch, Consumer<RecordBatch> pieces) {
+    int rows = batch.rowCount();
+    if (rows == 0) {
+      return;
+    }
+    long size = mostBytesOf(batch);
+    if (size <= maxValueBytes) {
+      pieces.accept(batch);
+      return;
+    }
+    if (rows == 1) {
+      throw LIMIT_EXCEEDED.because(
+          "one row takes %d bytes, and a record holds %d; the property is max.request.size",
+          size, maxValueBytes);
+    }
+    // A tenth less than in proportion, since rows differ and each piece repeats the schema.
+    int step = (int) Math.max(1, rows * 0.9 * maxValueBytes / size);
+    for (int from = 0; from < rows; from += step) {
+      cut(trimmed(batch.slice(from, Math.min(step, rows - from))), pieces);
+    }
+  }
+
+  /** Encoding copies no large buffer. Compression adds to each buffer a length, at the worst. */
+  private static long mostBytesOf(RecordBatch batch) {
+    ArrowEncoder encoder = ArrowEncoder.create(batch.schema());
+    long plain =
+        Stream.concat(encoder.encode(batch).stream(), encoder.finish().stream())
+            .mapToLong(ByteBuffer::remaining)
+            .sum();
+    return plain
+        + plain / 128
+        + batch.schema().fields().stream().mapToLong(ArrowRecords::compressionOverhead).sum();
+  }
+
+  /** Up to three buffers, each with a length, a frame's header and padding. */
+  private static long compressionOverhead(Field field) {
+    DataType type =
+        field.type() instanceof DataType.Dictionary coded
+            ? DataType.listOf(coded.values())
+            : field.type();
+    return 3 * 96 + type.children().stream().mapToLong(ArrowRecords::compressionOverhead).sum();
+  }
+
+  /** Each record carries its dictionaries, so they keep only the values that it uses. */
+  private static RecordBatch trimmed(RecordBatch batch) {
+    List<Column> columns =
+        batch.columns().stream()
+            .map(
+                column ->
+                    column instanceof DictionaryColumn coded
+                        ? ColumnAccess.get().trimmed(coded, true)
+                        : column)
+            .toList();
+    return columns.isEmpty()
+        ? batch
+        : RecordBatch.of(batch.schema(), columns).withMetadata(batch.metadata());
+  }
+}
