@@ -119,7 +119,9 @@ class ConformTest {
     List<List<Object>> expected = withoutNone(Plain.rows(model));
 
     try (Stream<Path> files = Files.list(folder)) {
-      assertThat(files.filter(file -> file.getFileName().toString().startsWith("strikes-")))
+      assertThat(
+              files.filter(
+                  file -> file.getFileName().toString().matches("strikes-(?!.*summary).*")))
           .hasSizeGreaterThanOrEqualTo(6)
           .allSatisfy(
               file -> {

@@ -8,6 +8,7 @@ import io.r2dbc.spi.Parameters;
 import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Statement;
 import io.r2dbc.spi.Type;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -39,7 +40,7 @@ record R2dbcDatabase(Connection connection, Dialect dialect) implements Database
   public Mono<Void> execute(String sql, Iterable<List<@Nullable Object>> bindings) {
     Statement statement = connection.createStatement(sql);
     UnaryOperator<@Nullable Object> typed =
-        dialect == Dialect.POSTGRESQL ? ofTheColumnsType() : value -> value;
+        dialect == Dialect.POSTGRESQL ? ofTheColumnsType() : R2dbcDatabase::withTypedNulls;
     for (Iterator<List<@Nullable Object>> each = bindings.iterator(); each.hasNext(); ) {
       bind(statement, each.next().stream().map(typed).toList());
       if (each.hasNext()) {
@@ -59,6 +60,15 @@ record R2dbcDatabase(Connection connection, Dialect dialect) implements Database
       }
     }
     return statement;
+  }
+
+  /** H2's driver refuses a bare null in an array. */
+  private static @Nullable Object withTypedNulls(@Nullable Object value) {
+    return value instanceof Object[] elements
+        ? Arrays.stream(elements)
+            .map(each -> each == null ? Parameters.in(String.class) : withTypedNulls(each))
+            .toArray()
+        : value;
   }
 
   /** PostgreSQL reads text as its column's type only under a type that R2DBC has no name for. */

@@ -1,6 +1,5 @@
 package io.arrowflux.schema;
 
-
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,5 @@
 package io.arrowflux.schema;
 
-
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -48,7 +48,9 @@ abstract class Db implements AutoCloseable {
     Stream<Db> embedded =
         Stream.of(
             new Jdbc("h2", "jdbc:h2:mem:db" + NAMES.incrementAndGet()),
-            new Jdbc("duckdb", "jdbc:duckdb::memory:db" + NAMES.incrementAndGet()));
+            new Jdbc(
+                "duckdb",
+                "jdbc:duckdb::memory:db" + NAMES.incrementAndGet() + ";jdbc_stream_results=true"));
     return System.getenv("PGPORT") == null
         ? embedded
         : Stream.concat(embedded, Stream.of(postgresql()));

@@ -119,7 +119,8 @@ class QueryTest {
     db.run("create table \"a \"\"b\"\"; drop\" (\"select?\" bigint, plain varchar(9))");
     RecordBatch batch = Streams.numbers(0, 20_001).rename("n", "select?");
     ArrowStream stream = ArrowStream.of(batch.schema(), Flux.just(batch, batch.slice(0, 0), batch));
-    String count = "select count(*), sum(\"select?\") from \"a \"\"b\"\"; drop\"";
+    db.run("create view seen as select * from \"a \"\"b\"\"; drop\"");
+    String count = "select count(*), sum(\"select?\") from seen";
 
     assertThat(db.insert("a \"b\"; drop", stream, false)).isEqualTo(40_002);
     assertThat(db.read(count).column(0).getLong(0)).isZero();

@@ -1,11 +1,11 @@
 package io.arrowflux.cli;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import io.arrowflux.ArrowStream;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import io.arrowflux.ArrowStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reactor.core.scheduler.Schedulers;
 
@@ -36,8 +36,10 @@ final class CatCommand implements Runnable {
   public void run() {
     var json = new JsonLines(shell.out());
     Failures.awaitPrinting(
-        request.source(source)
-            .read(new Reading(selection.decoding(), OptionalInt.empty()), in -> limited(in).batches())
+        request
+            .source(source)
+            .read(
+                new Reading(selection.decoding(), OptionalInt.empty()), in -> limited(in).batches())
             .publishOn(Schedulers.boundedElastic(), 1)
             .doOnNext(json::write));
   }

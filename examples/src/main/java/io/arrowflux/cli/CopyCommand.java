@@ -1,11 +1,8 @@
 package io.arrowflux.cli;
 
-import io.arrowflux.ArrowStream;
-import java.io.InterruptedIOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import reactor.core.publisher.Mono;
 
 @Command(name = "copy", description = "Decode SRC, and encode it to DST.")
 final class CopyCommand implements Runnable {

@@ -1,16 +1,18 @@
 package io.arrowflux.cli;
 
-import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.Compression;
-import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that {@code copy}, {@code sql} and {@code echo} share: what happens between input and output. */
+/**
+ * The options that {@code copy}, {@code sql} and {@code echo} share: what happens between input and
+ * output.
+ */
 final class CopyOptions {
   @Mixin private final Selection selection = new Selection();
 
@@ -49,8 +51,7 @@ final class CopyOptions {
 
   Reading reading() {
     return new Reading(
-        selection.decoding(),
-        chunkSize == null ? OptionalInt.empty() : OptionalInt.of(chunkSize));
+        selection.decoding(), chunkSize == null ? OptionalInt.empty() : OptionalInt.of(chunkSize));
   }
 
   ArrowStream reshape(ArrowStream in) {

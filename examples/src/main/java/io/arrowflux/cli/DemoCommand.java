@@ -1,6 +1,5 @@
 package io.arrowflux.cli;
 
-import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.examples.Trade;
@@ -16,6 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -51,7 +51,9 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ArrowSource data =
-        source == null ? ArrowSource.of(trades()) : Spool.repeatable(request.source(source), shell.stop()).asSource();
+        source == null
+            ? ArrowSource.of(trades())
+            : Spool.repeatable(request.source(source), shell.stop()).asSource();
     var expected = new Totals();
     Flux.from(data.open(in -> in.batches().doOnNext(expected::add).then())).blockLast();
 

@@ -1,12 +1,12 @@
 package io.arrowflux.cli;
 
-import picocli.CommandLine.Mixin;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import reactor.core.scheduler.Schedulers;
 
@@ -31,7 +31,11 @@ final class InspectCommand implements Runnable {
   @Override
   public void run() {
     Failures.awaitPrinting(
-        request.source(source).frames().publishOn(Schedulers.boundedElastic(), 1).doOnNext(this::printFrame));
+        request
+            .source(source)
+            .frames()
+            .publishOn(Schedulers.boundedElastic(), 1)
+            .doOnNext(this::printFrame));
   }
 
   private void printFrame(Frame frame) {

@@ -14,6 +14,8 @@ final class Selection {
   private String @Nullable [] columns;
 
   DecodeOptions decoding() {
-    return columns == null ? DecodeOptions.defaults() : DecodeOptions.defaults().withColumns(columns);
+    return columns == null
+        ? DecodeOptions.defaults()
+        : DecodeOptions.defaults().withColumns(columns);
   }
 }

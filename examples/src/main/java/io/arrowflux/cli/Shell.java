@@ -18,10 +18,20 @@ import picocli.CommandLine.Help.Ansi;
  * {@code out} throws when a write fails.
  */
 record Shell(
-    List<String> arguments, InputStream in, OutputStream out, PrintStream err, boolean errIsTerminal, StopSignal stop) {
+    List<String> arguments,
+    InputStream in,
+    OutputStream out,
+    PrintStream err,
+    boolean errIsTerminal,
+    StopSignal stop) {
   static Shell ofProcess(List<String> arguments, StopSignal stop) {
     return new Shell(
-        arguments, System.in, new FileOutputStream(FileDescriptor.out), System.err, isStderrATerminal(), stop);
+        arguments,
+        System.in,
+        new FileOutputStream(FileDescriptor.out),
+        System.err,
+        isStderrATerminal(),
+        stop);
   }
 
   /** Prints one line to stdout, with whatever a terminal would act on escaped. */

@@ -16,7 +16,9 @@ final class Spool {
     }
     Path file = Files.createTempFile("arrowflux-", ".arrows");
     file.toFile().deleteOnExit();
-    source.read(Reading.DEFAULT, in -> stop.interrupting(in, rows -> ArrowFlux.write(file, rows))).blockLast();
+    source
+        .read(Reading.DEFAULT, in -> stop.interrupting(in, rows -> ArrowFlux.write(file, rows)))
+        .blockLast();
     return new PathLocation(file);
   }
 }

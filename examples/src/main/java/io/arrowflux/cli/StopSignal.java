@@ -2,11 +2,11 @@ package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
 import java.io.InterruptedIOException;
-import java.util.function.Function;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 

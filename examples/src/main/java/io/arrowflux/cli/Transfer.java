@@ -16,9 +16,7 @@ record Transfer(Shell shell, CopyOptions options, Location target) {
     EncodeOptions encoding = options.encoding().withFooterMetadata(footer::get);
     warnIfMisnamed(encoding.format());
     try (var progress = new Progress(shell)) {
-      source
-          .read(reading, in -> write(options.reshape(in), encoding, progress))
-          .blockLast();
+      source.read(reading, in -> write(options.reshape(in), encoding, progress)).blockLast();
     }
   }
 

@@ -73,11 +73,17 @@ record UrlLocation(Url url, Request request) implements Location {
     var cutter = ChunkCutter.installer(chunkSize);
     if (url.scheme().equals("tcp")) {
       return ArrowTcp.client(
-          TcpClient.create().host(address.getHost()).port(address.getPort()).doOnChannelInit(cutter),
+          TcpClient.create()
+              .host(address.getHost())
+              .port(address.getPort())
+              .doOnChannelInit(cutter),
           options);
     }
     HttpClient http =
-        HttpClient.newConnection().doOnChannelInit(cutter).followRedirect(followRedirects).headers(headers -> headers.add(request.headersFor(url)));
+        HttpClient.newConnection()
+            .doOnChannelInit(cutter)
+            .followRedirect(followRedirects)
+            .headers(headers -> headers.add(request.headersFor(url)));
     return url.scheme().startsWith("ws")
         ? ArrowWebSocket.client(http, address.toASCIIString(), Messages.CONTINUOUS, options)
         : ArrowHttp.client(http, address.toASCIIString(), options);

@@ -1,6 +1,5 @@
 package io.arrowflux.cli;
 
-import picocli.CommandLine.Mixin;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.DecodeOptions;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(

@@ -6,9 +6,9 @@ import io.arrowflux.ArrowMessages;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchService;
@@ -113,7 +113,11 @@ class JarIT {
         .keySet()
         .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     Process process =
-        builder.redirectOutput(stdout).directory(folder.toFile()).redirectError(folder.resolve("stderr").toFile()).start();
+        builder
+            .redirectOutput(stdout)
+            .directory(folder.toFile())
+            .redirectError(folder.resolve("stderr").toFile())
+            .start();
     started.add(process);
     return process;
   }

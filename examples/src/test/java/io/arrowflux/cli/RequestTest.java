@@ -167,7 +167,12 @@ class RequestTest {
         .defaultIfEmpty(new byte[0])
         .flatMap(
             body -> {
-              seen.add(new Seen(request.method().name(), request.uri(), request.requestHeaders().copy(), body));
+              seen.add(
+                  new Seen(
+                      request.method().name(),
+                      request.uri(),
+                      request.requestHeaders().copy(),
+                      body));
               return request.uri().startsWith("/refuse")
                   ? response.status(400).sendString(Mono.just("syntax error")).then()
                   : response.sendByteArray(Mono.just(Samples.stream())).then();

@@ -26,10 +26,14 @@ final class Run implements AutoCloseable {
     List<String> words = Stream.of(args).map(Object::toString).toList();
     var shell =
         new Shell(
-            words, in, stdout == null ? out : stdout, new PrintStream(err, true, UTF_8), onTerminal, stop);
+            words,
+            in,
+            stdout == null ? out : stdout,
+            new PrintStream(err, true, UTF_8),
+            onTerminal,
+            stop);
     exitCode =
-        CompletableFuture.supplyAsync(
-            () -> Main.run(shell), task -> new Thread(task).start());
+        CompletableFuture.supplyAsync(() -> Main.run(shell), task -> new Thread(task).start());
   }
 
   static Run of(Object... args) {

@@ -38,8 +38,14 @@ final class Samples {
   private static final DataType.Dictionary WORDS = DataType.dictionaryOf(INT32, UTF8);
   private static final List<DataType.Int> INTEGERS =
       List.of(
-          DataType.INT8, INT16, INT32, INT64,
-          DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64);
+          DataType.INT8,
+          INT16,
+          INT32,
+          INT64,
+          DataType.UINT8,
+          DataType.UINT16,
+          DataType.UINT32,
+          DataType.UINT64);
 
   private final List<Sample> all = new ArrayList<>();
 
@@ -77,7 +83,8 @@ final class Samples {
                     new BigDecimal("-12.34"),
                     null,
                     new BigDecimal("9".repeat(digits - 2) + ".01")));
-    all.add(unshrinkable("decimal128-one-row", new DataType.Decimal(12, 2), new BigDecimal("1.23")));
+    all.add(
+        unshrinkable("decimal128-one-row", new DataType.Decimal(12, 2), new BigDecimal("1.23")));
   }
 
   private void times() {
@@ -91,7 +98,8 @@ final class Samples {
       var local = LocalDateTime.parse("1969-07-20T20:17:40");
       add("timestamp" + suffix, new DataType.Timestamp(unit, ""), local, null);
     }
-    for (String zone : List.of("UTC", "Europe/Paris", "+05:30", "-08:00", "Z", "GMT+5", "UTC+01:00", "EST")) {
+    for (String zone :
+        List.of("UTC", "Europe/Paris", "+05:30", "-08:00", "Z", "GMT+5", "UTC+01:00", "EST")) {
       var type = new DataType.Timestamp(TimeUnit.MICROSECOND, zone);
       add("zone-" + zone.replaceAll("[/:]", "_"), type, instant, null);
     }

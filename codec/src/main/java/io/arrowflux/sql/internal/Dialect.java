@@ -37,6 +37,10 @@ public enum Dialect {
 
   String quoted(String name) {
     String quote = this == MYSQL ? "`" : "\"";
-    return quote + name.replace(quote, quote + quote) + quote;
+    String quoted = quote + name.replace(quote, quote + quote) + quote;
+    // H2's R2DBC driver splits a statement at any semicolon, so there it is an escape.
+    return this == H2 && name.contains(";")
+        ? "U&" + quoted.replace("\\", "\\\\").replace(";", "\\003b")
+        : quoted;
   }
 }

@@ -71,7 +71,9 @@ class PropertiesTest {
 
   @Test
   void theDefaultsAreTheLibrarysAndNeedNoOtherLibrary() {
-    var bare = new FilteredClassLoader("io.micrometer", "org.springframework.web", "org.springframework.http");
+    var bare =
+        new FilteredClassLoader(
+            "io.micrometer", "org.springframework.web", "org.springframework.http");
 
     assertOptions(runner.withClassLoader(bare), TransportOptions.defaults());
   }
@@ -90,7 +92,9 @@ class PropertiesTest {
 
     runner
         .withBean(StreamListener.class, () -> listener)
-        .run(context -> assertThat(context.getBean(TransportOptions.class).listener()).isSameAs(listener));
+        .run(
+            context ->
+                assertThat(context.getBean(TransportOptions.class).listener()).isSameAs(listener));
     runner
         .withBean(TransportOptions.class, () -> options)
         .run(context -> assertThat(context.getBean(TransportOptions.class)).isSameAs(options));
@@ -103,7 +107,8 @@ class PropertiesTest {
         new PathMatchingResourcePatternResolver()
             .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
       described.addAll(
-          JsonPath.read(file.getContentAsString(UTF_8), "$.properties[?(@.name =~ /arrowflux.*/)]"));
+          JsonPath.read(
+              file.getContentAsString(UTF_8), "$.properties[?(@.name =~ /arrowflux.*/)]"));
     }
 
     assertThat(described)

@@ -116,7 +116,8 @@ final class Follower {
     Class<?> type = site.type();
     boolean typed = site.isPolymorphic() || site.annotation(JsonTypeInfo.class) != null;
     require(
-        Modifier.isFinal(type.getModifiers()) || !(typed || Modifier.isAbstract(type.getModifiers())),
+        Modifier.isFinal(type.getModifiers())
+            || !(typed || Modifier.isAbstract(type.getModifiers())),
         "its subclasses have no common columns");
     require(enclosing.add(type), type.getSimpleName() + " holds itself");
     List<Property> shown = new ArrayList<>();

@@ -76,7 +76,8 @@ final class Leaves {
           "Jackson does not read " + constant);
       texts.put((Enum<?>) constant, text);
     }
-    require(Set.copyOf(texts.values()).size() == texts.size(), "Jackson writes two constants alike");
+    require(
+        Set.copyOf(texts.values()).size() == texts.size(), "Jackson writes two constants alike");
     return texts;
   }
 

@@ -27,7 +27,9 @@ interface Site {
         boolean writing) {
       var ignorals = ignored == null ? JsonIgnoreProperties.Value.empty() : ignored;
       return new Names(
-          writing ? ignorals.findIgnoredForSerialization() : ignorals.findIgnoredForDeserialization(),
+          writing
+              ? ignorals.findIgnoredForSerialization()
+              : ignorals.findIgnoredForDeserialization(),
           included == null ? null : included.getIncluded());
     }
 
@@ -45,7 +47,9 @@ interface Site {
   /** The serializer or deserializer, as it is set up for this place. */
   Object handler() throws IOException;
 
-  /** What is set to take part besides the handler: views, filters, converters, creators. Or null. */
+  /**
+   * What is set to take part besides the handler: views, filters, converters, creators. Or null.
+   */
   List<@Nullable Object> hooks() throws IOException;
 
   boolean isPolymorphic() throws IOException;

@@ -187,7 +187,9 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
           found instanceof BodyType.Own ? List.of() : Negotiation.withoutArrow(offers());
       if (rest.isEmpty() && found instanceof BodyType.Declined declined) {
         // A route's other types are not known here if the client does not accept them.
-        return Mono.error(new ResponseStatusException(HttpStatus.NOT_ACCEPTABLE, null, declined.asError(element)));
+        return Mono.error(
+            new ResponseStatusException(
+                HttpStatus.NOT_ACCEPTABLE, null, declined.asError(element)));
       }
       MediaType next = type == null ? null : client.best(rest).orElse(null);
       return others(element, next)

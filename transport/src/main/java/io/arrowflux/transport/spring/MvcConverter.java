@@ -46,7 +46,8 @@ record MvcConverter(
 
   static Peer peer(HttpServletRequest request) {
     return new Peer(
-        "mvc", InetSocketAddress.createUnresolved(request.getRemoteAddr(), request.getRemotePort()));
+        "mvc",
+        InetSocketAddress.createUnresolved(request.getRemoteAddr(), request.getRemotePort()));
   }
 
   @Override

@@ -33,7 +33,8 @@ final class MvcJson {
         context == null
             ? List.of()
             : ControllerAdviceBean.findAnnotatedBeans(context).stream()
-                .filter(bean -> bean.getBeanType() != null && kind.isAssignableFrom(bean.getBeanType()))
+                .filter(
+                    bean -> bean.getBeanType() != null && kind.isAssignableFrom(bean.getBeanType()))
                 .toList();
   }
 
@@ -71,7 +72,8 @@ final class MvcJson {
     return converters.stream().filter(converter -> takes(converter, type, as));
   }
 
-  private boolean takes(HttpMessageConverter<?> converter, ResolvableType type, @Nullable MediaType as) {
+  private boolean takes(
+      HttpMessageConverter<?> converter, ResolvableType type, @Nullable MediaType as) {
     Class<?> raw = type.toClass();
     if (converter instanceof GenericHttpMessageConverter<?> generic) {
       return writing

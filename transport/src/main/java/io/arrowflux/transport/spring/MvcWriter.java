@@ -197,7 +197,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
   }
 
   /** Leaves those of a route's other types that the client accepts. */
-  private static void withdrawArrow(HttpServletRequest request) throws HttpMediaTypeNotAcceptableException {
+  private static void withdrawArrow(HttpServletRequest request)
+      throws HttpMediaTypeNotAcceptableException {
     List<MediaType> rest = Negotiation.withoutArrow(produces(request));
     if (rest.isEmpty() && !produces(request).isEmpty()) {
       throw new HttpMediaTypeNotAcceptableException(rest);

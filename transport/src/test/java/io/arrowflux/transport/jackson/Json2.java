@@ -20,7 +20,8 @@ import java.util.Optional;
 record Json2(ObjectMapper mapper) implements Json {
   static final class Out extends JsonSerializer<String> {
     @Override
-    public void serialize(String value, JsonGenerator out, SerializerProvider all) throws IOException {
+    public void serialize(String value, JsonGenerator out, SerializerProvider all)
+        throws IOException {
       out.writeString("***");
     }
   }
@@ -45,14 +46,18 @@ record Json2(ObjectMapper mapper) implements Json {
       @JsonSerialize(converter = Mask.class) @JsonDeserialize(converter = Mask.class) String a) {}
 
   record InList(
-      @JsonSerialize(contentUsing = Out.class) @JsonDeserialize(contentUsing = In.class) List<String> a) {}
+      @JsonSerialize(contentUsing = Out.class) @JsonDeserialize(contentUsing = In.class)
+          List<String> a) {}
 
   record InOptional(
-      @JsonSerialize(contentConverter = Mask.class) @JsonDeserialize(contentConverter = Mask.class) Optional<String> a) {}
+      @JsonSerialize(contentConverter = Mask.class) @JsonDeserialize(contentConverter = Mask.class)
+          Optional<String> a) {}
 
   static Json create() {
     return new Json2(
-        new ObjectMapper().findAndRegisterModules().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+        new ObjectMapper()
+            .findAndRegisterModules()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
   }
 
   @Override

@@ -1,20 +1,20 @@
 package io.arrowflux.transport.jackson;
 
+import java.util.List;
+import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.ValueSerializer;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.util.StdConverter;
-import java.util.List;
-import java.util.Optional;
 
 record Json3(JsonMapper mapper) implements Json {
   static final class Out extends ValueSerializer<String> {
@@ -44,13 +44,16 @@ record Json3(JsonMapper mapper) implements Json {
       @JsonSerialize(converter = Mask.class) @JsonDeserialize(converter = Mask.class) String a) {}
 
   record InList(
-      @JsonSerialize(contentUsing = Out.class) @JsonDeserialize(contentUsing = In.class) List<String> a) {}
+      @JsonSerialize(contentUsing = Out.class) @JsonDeserialize(contentUsing = In.class)
+          List<String> a) {}
 
   record InOptional(
-      @JsonSerialize(contentConverter = Mask.class) @JsonDeserialize(contentConverter = Mask.class) Optional<String> a) {}
+      @JsonSerialize(contentConverter = Mask.class) @JsonDeserialize(contentConverter = Mask.class)
+          Optional<String> a) {}
 
   static Json create() {
-    return new Json3(JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build());
+    return new Json3(
+        JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build());
   }
 
   @Override
@@ -70,19 +73,20 @@ record Json3(JsonMapper mapper) implements Json {
 
   @Override
   public Json withSnakeCase() {
-    return new Json3(mapper.rebuild().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build());
+    return new Json3(
+        mapper.rebuild().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build());
   }
 
   @Override
   public Json withDefaultView(Class<?> view) {
-    return new Json3(
-        mapper.rebuild().defaultView(view).build());
+    return new Json3(mapper.rebuild().defaultView(view).build());
   }
 
   @Override
   public Json withMaskedStrings() {
     var module = new SimpleModule().addSerializer(String.class, new Out());
-    return new Json3(mapper.rebuild().addModule(module.addDeserializer(String.class, new In())).build());
+    return new Json3(
+        mapper.rebuild().addModule(module.addDeserializer(String.class, new In())).build());
   }
 
   @Override

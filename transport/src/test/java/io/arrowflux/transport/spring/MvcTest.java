@@ -43,12 +43,14 @@ class MvcTest extends RoutesContract {
   @ControllerAdvice(assignableTypes = Advised.class)
   static class Censor extends RequestBodyAdviceAdapter implements ResponseBodyAdvice<Object> {
     @Override
-    public boolean supports(MethodParameter returned, Class<? extends HttpMessageConverter<?>> converter) {
+    public boolean supports(
+        MethodParameter returned, Class<? extends HttpMessageConverter<?>> converter) {
       return converter.getName().contains("Jackson");
     }
 
     @Override
-    public boolean supports(MethodParameter body, Type type, Class<? extends HttpMessageConverter<?>> converter) {
+    public boolean supports(
+        MethodParameter body, Type type, Class<? extends HttpMessageConverter<?>> converter) {
       return supports(body, converter);
     }
 

@@ -74,7 +74,9 @@ class Routes {
     return ResponseEntity.ok(USERS);
   }
 
-  @GetMapping(path = "/users/either", produces = {APPLICATION_JSON_VALUE, STREAM_TYPE})
+  @GetMapping(
+      path = "/users/either",
+      produces = {APPLICATION_JSON_VALUE, STREAM_TYPE})
   Set<User> either() {
     return Set.copyOf(USERS);
   }
@@ -101,7 +103,9 @@ class Routes {
     return Flux.just(new Loose("Ada", 1));
   }
 
-  @GetMapping(path = "/declined/either", produces = {STREAM_TYPE, APPLICATION_JSON_VALUE})
+  @GetMapping(
+      path = "/declined/either",
+      produces = {STREAM_TYPE, APPLICATION_JSON_VALUE})
   List<Loose> looseEither() {
     return List.of(new Loose("Ada", 1));
   }
@@ -140,7 +144,9 @@ class Routes {
     return Flux.just(Batches.ROWS.toBatch(List.of()));
   }
 
-  @GetMapping(path = "/bytes", produces = {STREAM_TYPE, "application/octet-stream"})
+  @GetMapping(
+      path = "/bytes",
+      produces = {STREAM_TYPE, "application/octet-stream"})
   byte[] bytes() {
     return Batches.bytes(BATCHES);
   }
