@@ -272,6 +272,8 @@
                   <exclude>io.arrowflux.work</exclude>
                   <exclude>io.arrowflux.transport.budget</exclude>
                   <exclude>io.arrowflux.transport.channel</exclude>
+                  <exclude>io.arrowflux.transport.flight.grpc</exclude>
+                  <exclude>io.arrowflux.transport.flight.protobuf</exclude>
                   <exclude>io.arrowflux.transport.guard</exclude>
                   <exclude>io.arrowflux.transport.jackson</exclude>
                   <exclude>io.arrowflux.transport.media</exclude>

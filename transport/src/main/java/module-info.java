@@ -1,4 +1,4 @@
-/** Arrow streams over TCP, HTTP and WebSocket on Reactor Netty, and in Spring. */
+/** Arrow streams over TCP, HTTP, WebSocket and Flight on Reactor Netty, and in Spring. */
 module io.arrowflux.transport {
   requires transitive io.arrowflux.codec;
   requires transitive reactor.netty.core;
@@ -27,6 +27,7 @@ module io.arrowflux.transport {
   requires static tools.jackson.databind;
 
   exports io.arrowflux.transport;
+  exports io.arrowflux.transport.flight;
   exports io.arrowflux.transport.http;
   exports io.arrowflux.transport.micrometer;
   exports io.arrowflux.transport.spring;

@@ -9,7 +9,6 @@ import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -201,7 +200,7 @@ public final class ArrowFlux {
    * dictionaries, and the end. They are always a stream's, whatever format the options name.
    */
   public static Flux<Frame> encodeFrames(ArrowStream stream, EncodeOptions options) {
-    return Encoding.frames(stream.schema(), stream.batches(), options, Guard.NONE);
+    return Encoding.frames(stream.schema(), stream.batches(), options);
   }
 
   /** Decodes with the default options; see {@link #decodeFrames(Publisher, DecodeOptions)}. */
@@ -215,7 +214,7 @@ public final class ArrowFlux {
    */
   public static Flux<RecordBatch> decodeFrames(
       Publisher<? extends Frame> frames, DecodeOptions options) {
-    return Decoding.ofFrames(frames, options, Guard.NONE).batches();
+    return Decoding.ofFrames(frames, options).batches();
   }
 
   /** With the default options; see {@link #decodeFrames(Publisher, DecodeOptions, Function)}. */
@@ -229,7 +228,7 @@ public final class ArrowFlux {
       Publisher<? extends Frame> frames,
       DecodeOptions options,
       Function<ArrowStream, ? extends Publisher<T>> scope) {
-    return Decoding.ofFrames(frames, options, Guard.NONE).scoped(withStream(scope));
+    return Decoding.ofFrames(frames, options).scoped(withStream(scope));
   }
 
   /** Writes frames in today's framing, with their metadata and bodies untouched. */

@@ -6,9 +6,7 @@ import java.util.ArrayList;
 
 /** Appends one row of a column to a builder of another type. */
 interface RowCast {
-  /**
-   * @throws Misfit if the value would change
-   */
+  /** Throws a Misfit if the value would change. */
   void append(Column source, int row, ColumnBuilder target);
 
   /** A value that does not fit, on its way up to where its row is known. */

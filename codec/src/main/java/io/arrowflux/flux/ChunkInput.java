@@ -28,9 +28,9 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   private volatile @Nullable ByteBuffer kept;
   private volatile long partialBytes;
 
-  ChunkInput(DecodeOptions options, Account account) {
+  ChunkInput(Framer.Factory framers, DecodeOptions options, Account account) {
     this.account = account;
-    framer = Framer.create(options, account);
+    framer = framers.create(options, account);
     zeroCopy = options.zeroCopy();
   }
 

@@ -4,6 +4,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.decode.Decoder.Mode;
+import io.arrowflux.ipc.framing.Framer;
 import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
@@ -34,23 +35,24 @@ public final class Decoding {
   }
 
   public static Decoding ofChunks(Publisher<? extends ByteBuffer> chunks, DecodeOptions options) {
-    return ofChunks(chunks, options, Guard.NONE);
+    return ofChunks(chunks, Framer::create, options, Guard.NONE);
   }
 
   /** A guard serves one subscription. */
   public static Decoding ofChunks(
-      Publisher<? extends ByteBuffer> chunks, DecodeOptions options, Guard guard) {
+      Publisher<? extends ByteBuffer> chunks,
+      Framer.Factory framers,
+      DecodeOptions options,
+      Guard guard) {
     return new Decoding(
         new DecodeSession.Source<ByteBuffer>(
-            chunks, account -> new ChunkInput(options, account), options, guard));
+            chunks, account -> new ChunkInput(framers, options, account), options, guard));
   }
 
-  /** Each frame is charged as it comes, without waiting. */
-  public static Decoding ofFrames(
-      Publisher<? extends Frame> frames, DecodeOptions options, Guard guard) {
+  public static Decoding ofFrames(Publisher<? extends Frame> frames, DecodeOptions options) {
     return new Decoding(
         new DecodeSession.Source<Frame>(
-            frames, account -> WholeInput.ofFrames(options, account), options, guard));
+            frames, account -> WholeInput.ofFrames(options), options, Guard.NONE));
   }
 
   public static Decoding ofMessages(Publisher<Message> messages, DecodeOptions options) {
@@ -65,6 +67,11 @@ public final class Decoding {
 
   public Flux<RecordBatch> batches() {
     return inSession(Mode.ONE_SCHEMA, session -> Outlet.ofBatches(session, Outlet.Role.REST));
+  }
+
+  /** The schema, the batches and the contents of asides, as they came. */
+  public Flux<Object> everything() {
+    return inSession(Mode.ONE_SCHEMA, Outlet::ofEverything);
   }
 
   public <T> Flux<T> scoped(Scope<T> scope) {

@@ -44,13 +44,16 @@ public final class Encoding {
   }
 
   public static Flux<Frame> frames(
-      Schema schema, Publisher<RecordBatch> batches, EncodeOptions options, Guard guard) {
-    EncodeOptions asStream = options.withFormat(Format.STREAM);
+      Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
     return new StageOperator<RecordBatch, Frame>(
-        batches,
-        wake ->
-            new EncodeStage<>(
-                schema, asStream, Metadata.EMPTY, Encoder::poll, new Account(guard, wake)));
+        batches, wake -> frameStage(schema, options, new Account(Guard.NONE, wake)));
+  }
+
+  /** For a protocol that sends more than frames, and so has a stage of its own around this one. */
+  public static Stage<RecordBatch, Frame> frameStage(
+      Schema schema, EncodeOptions options, Account account) {
+    return new EncodeStage<>(
+        schema, options.withFormat(Format.STREAM), Metadata.EMPTY, Encoder::poll, account);
   }
 
   public static Flux<ByteBuffer> unframe(Publisher<? extends Frame> frames) {

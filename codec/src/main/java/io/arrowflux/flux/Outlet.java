@@ -21,7 +21,7 @@ final class Outlet<T> implements Subscription {
     ONE_SCHEMA,
     /** Takes all up to the next schema. Cancelling leaves the input to the next outlet. */
     UNTIL_SCHEMA,
-    /** Takes all but schemas. Cancelling ends the session. */
+    /** Takes all that it has items for. Cancelling ends the session. */
     REST
   }
 
@@ -62,6 +62,20 @@ final class Outlet<T> implements Subscription {
   static Flux<Frame> ofFrames(DecodeSession<?> session) {
     return of(
         session, event -> event instanceof Event.Whole whole ? whole.message() : null, Role.REST);
+  }
+
+  static Flux<Object> ofEverything(DecodeSession<?> session) {
+    return of(
+        session,
+        event -> {
+          if (event instanceof Event.Rows rows) {
+            return rows.batch();
+          }
+          return event instanceof Event.Start start
+              ? start.schema()
+              : ((Event.Aside) event).content();
+        },
+        Role.REST);
   }
 
   /** A Flux for one subscription. */

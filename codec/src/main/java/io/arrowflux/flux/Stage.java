@@ -3,7 +3,7 @@ package io.arrowflux.flux;
 import org.jspecify.annotations.Nullable;
 
 /** A step from inputs to outputs, which {@link StageOperator} calls serially. */
-interface Stage<I, O> {
+public interface Stage<I, O> {
   /** Takes an input. If it throws, earlier outputs still go out. */
   void accept(I input);
 

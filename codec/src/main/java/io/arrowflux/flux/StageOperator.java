@@ -19,11 +19,11 @@ import reactor.util.context.Context;
  * Runs a {@link Stage} under backpressure. It asks for inputs only when no output is pending and
  * the stage has room. An error never overtakes the outputs before it.
  */
-final class StageOperator<I, O> extends FluxOperator<I, O> {
+public final class StageOperator<I, O> extends FluxOperator<I, O> {
   /** Makes a subscription's stage, given a callback that has it polled again. */
   private final Function<Runnable, Stage<I, O>> stages;
 
-  StageOperator(Publisher<? extends I> source, Function<Runnable, Stage<I, O>> stages) {
+  public StageOperator(Publisher<? extends I> source, Function<Runnable, Stage<I, O>> stages) {
     super(Flux.from(source));
     this.stages = stages;
   }

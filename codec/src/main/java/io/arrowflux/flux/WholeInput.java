@@ -2,7 +2,6 @@ package io.arrowflux.flux;
 
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageOrder;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,15 +24,9 @@ final class WholeInput<I> implements MessageInput<I> {
     return new WholeInput<>(message -> message, () -> {});
   }
 
-  static WholeInput<Frame> ofFrames(DecodeOptions options, Account account) {
+  static WholeInput<Frame> ofFrames(DecodeOptions options) {
     var order = new MessageOrder(options);
-    return new WholeInput<>(
-        frame -> {
-          Message message = order.admit(frame);
-          account.adjust(message.chargedBytes());
-          return message;
-        },
-        order::requireEnd);
+    return new WholeInput<>(order::admit, order::requireEnd);
   }
 
   @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The message is one line that is safe to log, whatever the peer said.
  */
-public final class TransportException extends RuntimeException {
+public class TransportException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");
   private static final int NO_STATUS = -1;

@@ -29,6 +29,7 @@ public final class TransportOptions {
     @Nullable Long maxPartialBytes;
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(3);
+    int windowBytes = 4 << 20;
     List<String> allowedOrigins = List.of();
     StreamListener listener = new StreamListener() {};
     BiConsumer<Peer, Throwable> errorHandler = TransportOptions::log;
@@ -82,8 +83,8 @@ public final class TransportOptions {
   }
 
   /**
-   * Limits a server's connections. At the limit, one that has been idle for two seconds gives way
-   * to a newcomer, which is otherwise reset. Default: 10,000.
+   * Limits a server's connections, and as many Flight calls. At the limit, one that has been idle
+   * for two seconds gives way to a newcomer, which is otherwise reset. Default: 10,000.
    */
   public TransportOptions withMaxConnections(int count) {
     requirePositive("maxConnections", count);
@@ -125,6 +126,15 @@ public final class TransportOptions {
   public TransportOptions withCloseTimeout(Duration timeout) {
     requirePositive("closeTimeout", timeout);
     return with(copy -> copy.closeTimeout = timeout);
+  }
+
+  /**
+   * How far a Flight peer may send ahead of what was read, while memory is plentiful. A stream
+   * moves at most so much in each round trip. Default: 4 MiB.
+   */
+  public TransportOptions withWindowBytes(int bytes) {
+    requirePositive("windowBytes", bytes);
+    return with(copy -> copy.windowBytes = bytes);
   }
 
   /**
@@ -204,6 +214,11 @@ public final class TransportOptions {
     return values.closeTimeout;
   }
 
+  /** See {@link #withWindowBytes}. */
+  public int windowBytes() {
+    return values.windowBytes;
+  }
+
   /** See {@link #withAllowedOrigins}. */
   public List<String> allowedOrigins() {
     return values.allowedOrigins;
@@ -230,6 +245,7 @@ public final class TransportOptions {
     copy.maxPartialBytes = values.maxPartialBytes;
     copy.stallTimeout = values.stallTimeout;
     copy.closeTimeout = values.closeTimeout;
+    copy.windowBytes = values.windowBytes;
     copy.allowedOrigins = values.allowedOrigins;
     copy.listener = values.listener;
     copy.errorHandler = values.errorHandler;

@@ -49,9 +49,7 @@ class CrowdTest extends NetworkTest {
 
   @Retention(RetentionPolicy.RUNTIME)
   @ParameterizedTest
-  @EnumSource(
-      names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"},
-      mode = EnumSource.Mode.MATCH_ANY)
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   private @interface OnEachTransport {}
 
   @Retention(RetentionPolicy.RUNTIME)

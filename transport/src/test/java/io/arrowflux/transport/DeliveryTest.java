@@ -149,7 +149,7 @@ class DeliveryTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "FLIGHT"})
   void framesComeWhole(Wire wire) {
     int port = start(wire.server(options).send(stream(Batches.list(1, 100))));
 

@@ -74,7 +74,7 @@ class FailureTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "FLIGHT"})
   void aSourceThatSendsNoStreamOrHidesItsErrorIsAFailure(Wire wire) throws Exception {
     int silent = start(wire.server(options).send(out -> Mono.empty()));
     int hiding =
@@ -152,7 +152,7 @@ class FailureTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "FLIGHT"})
   void aClientThatLeavesStopsASourceThatHasNoSchemaYet(Wire wire) throws Exception {
     Mono<Void> waiting =
         Mono.<Void>never()

@@ -34,7 +34,7 @@ class GuardsTest extends NetworkTest {
   private static final Duration SHORT = Duration.ofMillis(200);
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   void aMessageOverTheLimitIsRefused(Wire wire) throws Exception {
     ArrowClient client =
         wire.client(
@@ -57,7 +57,7 @@ class GuardsTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "FLIGHT"})
   void aConnectionOverTheCapIsRefusedUntilAnotherCloses(Wire wire) throws Exception {
     ArrowClient client =
         wire.client(start(wire.server(options.withMaxConnections(1)).exchange(in -> in)));
@@ -92,7 +92,7 @@ class GuardsTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   void theBudgetIsGivenBackByStreamsThatEndOrFail(Wire wire) throws Exception {
     ArrowClient client =
         wire.client(
@@ -127,7 +127,7 @@ class GuardsTest extends NetworkTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   void aQuietFeedInTheFileFormatIsLeftAlone(Wire wire) throws Exception {
     int port = start(wire.server(options.withStallTimeout(SHORT)).receive(Outcome.into(outcomes)));
     Flux<RecordBatch> quiet =

@@ -31,7 +31,7 @@ class SlowStreamsLoad {
   private final Sinks.Empty<Void> allOpen = Sinks.empty();
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "FLIGHT"})
   void everyRowArrives(Wire wire) {
     List<RecordBatch> batches =
         LongStream.range(0, BATCHES).mapToObj(SlowStreamsLoad::batch).toList();

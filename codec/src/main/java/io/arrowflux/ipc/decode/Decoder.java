@@ -149,6 +149,9 @@ public final class Decoder {
       reader.checkGathered(ended ? 0 : source.partialBytes());
       return ended ? null : Event.Pause.NEEDS_INPUT;
     }
+    if (message.aside() != null) {
+      return begin(new Step(message, null, null, 0), wanted);
+    }
     stopped |= stopAtEndMarker && message.kind() == Frame.Kind.END;
     if (framesOnly) {
       return new Event.Whole(message, message.chargedBytes());

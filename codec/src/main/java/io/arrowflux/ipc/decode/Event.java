@@ -34,6 +34,9 @@ public sealed interface Event {
   /** A message, for a decoder that leaves them as they are. */
   record Whole(Message message, long chargedBytes) implements Event {}
 
+  /** Something that the protocol sent between Arrow's messages. */
+  record Aside(Object content, long chargedBytes) implements Event {}
+
   /** The edge must see to it that this is done, on any threads. */
   record Task(Work work) implements Event {}
 

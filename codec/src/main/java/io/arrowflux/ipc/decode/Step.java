@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Step {
   final Message message;
 
-  /** Null for a schema. */
+  /** Null for a schema or an aside. */
   final @Nullable BatchBody body;
 
   /** Null if it is quick enough to be read at once. */

@@ -82,7 +82,10 @@ final class StreamReader {
     BatchBody body = step.body;
     try {
       if (body == null) {
-        return readSchema(step);
+        Object aside = step.message.aside();
+        return aside == null
+            ? readSchema(step)
+            : new Event.Aside(aside, step.message.storedBody().chargedBytes());
       }
       if (step.message.kind() == Frame.Kind.DICTIONARY_BATCH) {
         stream().dictionaries.add(body, step.message);

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  * with its last byte, never later, since the peer may be waiting for a reply.
  */
 public interface Framer {
+  /** Makes the framer of one input. */
+  interface Factory {
+    Framer create(DecodeOptions options, Account account);
+  }
+
   /** A framer for either format, which the first bytes decide. */
   static Framer create(DecodeOptions options, Account account) {
     return new AnyFormatFramer(new Bodies(options, account));

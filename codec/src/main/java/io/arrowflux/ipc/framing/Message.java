@@ -39,6 +39,7 @@ public final class Message implements Frame {
   private final Origin origin;
   private final DecodeOptions options;
   private @Nullable Selection selection;
+  private @Nullable Object aside;
 
   Message(
       @Nullable MessageTable table,
@@ -66,6 +67,13 @@ public final class Message implements Frame {
         0,
         Origin.STREAM,
         options);
+  }
+
+  static Message ofAside(Object content, long chargedBytes) {
+    var body = new Body(Bytes.EMPTY, null, chargedBytes, null);
+    var message = new Message(null, body, 0, 0, Origin.STREAM, DecodeOptions.defaults());
+    message.aside = content;
+    return message;
   }
 
   /** Any frame, as the message at a place of this input, within its limits. */
@@ -139,6 +147,11 @@ public final class Message implements Frame {
   @Override
   public String toString() {
     return kind() + " at byte " + offset;
+  }
+
+  /** What an {@link Assembler#aside} holds; null for a message of Arrow's. */
+  public @Nullable Object aside() {
+    return aside;
   }
 
   public MessageTable table() {

@@ -76,6 +76,11 @@ public final class CallAccount {
     return budget.share();
   }
 
+  /** Whether memory may go to what only makes things faster. */
+  public boolean hasPlenty() {
+    return budget.hasPlenty();
+  }
+
   public void dropReservation() {
     if (reserved.get() > 0) {
       giveBack(reserved.getAndSet(0));

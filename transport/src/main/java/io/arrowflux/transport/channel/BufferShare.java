@@ -24,7 +24,12 @@ public final class BufferShare {
   }
 
   public static int bytes() {
-    return within(TOTAL / Math.max(1, STREAMS.get()));
+    return within(ofTheJvm());
+  }
+
+  /** One stream's part of what all may buffer, however large or small that is. */
+  public static long ofTheJvm() {
+    return TOTAL / Math.max(1, STREAMS.get());
   }
 
   /** The same, or less where a server's budget is small. */

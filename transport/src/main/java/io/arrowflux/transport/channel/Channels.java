@@ -1,13 +1,16 @@
 package io.arrowflux.transport.channel;
 
 import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.budget.Budget;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
@@ -67,6 +70,30 @@ public final class Channels {
   public static void reset(Channel channel) {
     resetOnClose(channel);
     closeNow(channel);
+  }
+
+  /**
+   * Resets a peer that does not read. What an HTTP/2 stream has written outlives it, so its
+   * connection goes too if that takes nothing either.
+   */
+  public static void evict(Channel channel) {
+    reset(channel);
+    ChannelOutboundBuffer unsent =
+        channel instanceof Http2StreamChannel ? channel.parent().unsafe().outboundBuffer() : null;
+    if (unsent != null && !unsent.isEmpty()) {
+      Object first = unsent.current();
+      long progress = unsent.currentProgress();
+      unlessClosedWithin(
+          channel.parent(),
+          Budget.PATIENCE,
+          () -> {
+            @SuppressWarnings("ReferenceEquality") // buffers are equal by their contents
+            boolean stuck = unsent.current() == first && unsent.currentProgress() == progress;
+            if (stuck) {
+              reset(channel.parent());
+            }
+          });
+    }
   }
 
   /** Closes at once, passing by the handlers that would delay it. */

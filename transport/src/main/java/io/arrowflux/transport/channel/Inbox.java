@@ -74,6 +74,10 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
     }
   }
 
+  public boolean hasEnded() {
+    return ended;
+  }
+
   public boolean isDiscarding() {
     return discarding;
   }

@@ -1,6 +1,5 @@
 package io.arrowflux.transport.channel;
 
-import io.arrowflux.column.RecordBatch;
 import reactor.core.publisher.Flux;
 
 /** How far a stream's source has come, which a {@link ChunkWriter} cannot tell from its bytes. */
@@ -8,7 +7,7 @@ public final class Progress {
   private volatile boolean anyBatch;
   private volatile boolean allBatches;
 
-  public Flux<RecordBatch> watch(Flux<RecordBatch> batches) {
+  public <T> Flux<T> watch(Flux<T> batches) {
     return batches.doOnNext(batch -> anyBatch = true).doOnComplete(() -> allBatches = true);
   }
 

@@ -1,5 +1,6 @@
 package io.arrowflux.transport.guard;
 
+import io.arrowflux.ipc.framing.Framer;
 import io.arrowflux.schema.Metadata;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -10,7 +11,18 @@ import reactor.core.publisher.Flux;
  * The bytes that a peer sends, each chunk borrowed during {@code onNext}, and how their end is
  * known.
  */
-public record Input(Flux<ByteBuffer> chunks, End end, Consumer<Metadata> onSchemaMessage) {
+public record Input(
+    Flux<ByteBuffer> chunks, End end, Consumer<Metadata> onSchemaMessage, Framer.Factory framers) {
+  /** The bytes of Arrow's own formats. */
+  public Input(Flux<ByteBuffer> chunks, End end, Consumer<Metadata> onSchemaMessage) {
+    this(chunks, end, onSchemaMessage, Framer::create);
+  }
+
+  /** A body that holds a protocol's own messages. */
+  public Input(Flux<ByteBuffer> chunks, Framer.Factory framers) {
+    this(chunks, End.BODY, metadata -> {}, framers);
+  }
+
   /** For a link that does not care what the schema's message says besides the schema. */
   public Input(Flux<ByteBuffer> chunks, End end) {
     this(chunks, end, metadata -> {});

@@ -20,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -80,14 +81,32 @@ public final class Streams {
     return read(input, Decoding::frames);
   }
 
-  /** Encodes batches that are {@link #paced}. */
-  public Flux<ByteBuffer> encode(
-      Flux<RecordBatch> batches, BiFunction<Flux<RecordBatch>, Guard, Flux<ByteBuffer>> encoder) {
+  /** The schema, the batches and whatever else the protocol sends, as they came. */
+  public Flux<Object> everything(Input input) {
+    return read(
+        input,
+        decoding ->
+            counted(
+                Direction.IN,
+                decoding.everything(),
+                item -> item instanceof RecordBatch batch ? batch : null));
+  }
+
+  /** Messages with no Arrow in them, under the same guards. The listener does not hear of them. */
+  public Flux<Object> asides(Input input) {
+    return guarded(input, count -> {}, Decoding::everything);
+  }
+
+  /** Encodes items that are {@link #paced}, of which some or all are batches. */
+  public <T> Flux<ByteBuffer> encode(
+      Flux<T> items,
+      Function<T, @Nullable RecordBatch> batchOf,
+      BiFunction<Flux<T>, Guard, Flux<ByteBuffer>> encoder) {
     return whileOpen(
         Direction.OUT,
         () ->
             encoder
-                .apply(counted(Direction.OUT, batches), output)
+                .apply(counted(Direction.OUT, items, batchOf), output)
                 .doOnNext(chunk -> listener.onBytes(peer, Direction.OUT, chunk.remaining())));
   }
 
@@ -125,6 +144,12 @@ public final class Streams {
   }
 
   private <T> Flux<T> read(Input input, Function<Decoding, Flux<T>> use) {
+    return whileOpen(
+        Direction.IN,
+        () -> guarded(input, count -> listener.onBytes(peer, Direction.IN, count), use));
+  }
+
+  private <T> Flux<T> guarded(Input input, IntConsumer onBytes, Function<Decoding, Flux<T>> use) {
     TransportOptions options = guards.options();
     boolean requireEndMarker =
         guards.decoding.requireEndMarker()
@@ -135,8 +160,7 @@ public final class Streams {
             .decoding
             .withStopAtEndMarker(input.end() == Input.End.MARKER)
             .withRequireEndMarker(requireEndMarker);
-    return whileOpen(
-        Direction.IN,
+    return Flux.defer(
         () -> {
           var guard = new InputGuard(guards, account, input.onSchemaMessage(), this::failInput);
           Flux<ByteBuffer> chunks =
@@ -144,17 +168,18 @@ public final class Streams {
                   .doOnNext(
                       chunk -> {
                         guard.received(chunk.remaining());
-                        listener.onBytes(peer, Direction.IN, chunk.remaining());
+                        onBytes.accept(chunk.remaining());
                       })
                   .doFinally(signal -> guard.close());
           receiving = true;
-          return use.apply(Decoding.ofChunks(chunks, adapted, guard))
+          return use.apply(Decoding.ofChunks(chunks, input.framers(), adapted, guard))
               .doFinally(signal -> receiving = false);
         });
   }
 
   private <T> Decoding.Scope<T> scopeOf(Function<ArrowStream, ? extends Publisher<T>> scope) {
-    return (schema, batches) -> scope.apply(ArrowStream.of(schema, counted(Direction.IN, batches)));
+    return (schema, batches) ->
+        scope.apply(ArrowStream.of(schema, counted(Direction.IN, batches, batch -> batch)));
   }
 
   /** The error follows the batches that are already whole. */
@@ -172,11 +197,15 @@ public final class Streams {
         opened -> listener.onClose(peer, direction));
   }
 
-  private Flux<RecordBatch> counted(Direction direction, Flux<RecordBatch> batches) {
-    return batches.doOnNext(
-        batch -> {
+  private <T> Flux<T> counted(
+      Direction direction, Flux<T> items, Function<T, @Nullable RecordBatch> batchOf) {
+    return items.doOnNext(
+        item -> {
           account.rest();
-          listener.onBatch(peer, direction, batch);
+          RecordBatch batch = batchOf.apply(item);
+          if (batch != null) {
+            listener.onBatch(peer, direction, batch);
+          }
         });
   }
 
@@ -211,7 +240,7 @@ public final class Streams {
             listener.onEviction(peer);
             interrupt(reason);
             if (deaf && channel != null) {
-              Channels.reset(channel);
+              Channels.evict(channel);
             }
           });
     }

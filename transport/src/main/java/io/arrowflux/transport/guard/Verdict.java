@@ -9,6 +9,18 @@ public record Verdict(int httpStatus, int closeCode, String text) {
   public static final Verdict INTERNAL =
       new Verdict(500, 1011, "the stream failed at its other end");
 
+  /**
+   * @param ofInput whether reading the peer's input failed with it, or a guard raised it
+   * @param gotSchema whether the application has seen that input, and so may have found it unfit
+   */
+  public static Verdict on(Throwable error, boolean ofInput, boolean gotSchema) {
+    boolean unwanted =
+        gotSchema
+            && error instanceof ArrowException fault
+            && fault.kind() == ArrowException.Kind.MISMATCH;
+    return unwanted || ofInput ? onInput(error) : INTERNAL;
+  }
+
   /** For an error that the peer's own input caused, or that a guard raised against it. */
   public static Verdict onInput(Throwable error) {
     String text = String.valueOf(error.getMessage());

@@ -13,9 +13,8 @@ import io.arrowflux.transport.guard.Streams;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,6 +35,10 @@ public final class Server {
 
   private final Guards guards;
   private final Admission admission;
+
+  /** Of calls that share connections, as HTTP/2's streams do. */
+  private final Admission streamAdmission;
+
   private final Map<Streams, Call> calls = new ConcurrentHashMap<>();
 
   /** Counts the work that shutdown waits for, and one more until shutdown begins. */
@@ -48,6 +51,7 @@ public final class Server {
   Server(String protocol, TransportOptions options) {
     guards = Guards.ofServer(options);
     admission = new Admission(protocol, guards);
+    streamAdmission = new Admission(protocol, guards);
   }
 
   /** A server on the user's transport, to which {@code handling} adds the protocol's handler. */
@@ -69,6 +73,11 @@ public final class Server {
     return guards.options();
   }
 
+  /** Gives a stream a slot, by the rules for connections. Called on its event loop. */
+  public void admitStream(Channel stream) {
+    streamAdmission.admit(stream);
+  }
+
   public void serve(Link link, Handler handler, ContextView context) {
     serve(link.peer(), link.channel(), streams -> handler.callOn(link, streams), context);
   }
@@ -82,9 +91,8 @@ public final class Server {
     busy.incrementAndGet(); // first, so that a shutdown either waits for this call or is seen by it
     Streams streams = guards.open(peer, channel);
     Call call = create.apply(streams);
-    Slot slot = Slot.of(channel);
-    Set<Streams> ofConnection = slot == null ? new HashSet<>() : slot.calls;
-    ofConnection.add(streams);
+    List<Slot> slots = Slot.of(channel);
+    slots.forEach(slot -> slot.calls.add(streams));
     calls.put(streams, call);
     boolean late = closing.get();
     if (late) {
@@ -101,7 +109,7 @@ public final class Server {
         .doFinally(
             signal -> {
               calls.remove(streams);
-              ofConnection.remove(streams);
+              slots.forEach(slot -> slot.calls.remove(streams));
               streams.close();
               leave();
             })

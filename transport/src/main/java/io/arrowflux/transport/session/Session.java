@@ -1,7 +1,6 @@
 package io.arrowflux.transport.session;
 
 import io.arrowflux.ArrowStream;
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.channel.Channels;
@@ -89,13 +88,8 @@ final class Session {
   }
 
   private Verdict verdictOn(Throwable error) {
-    boolean unwanted =
-        gotSchema
-            && error instanceof ArrowException fault
-            && fault.kind() == ArrowException.Kind.MISMATCH;
-    return unwanted || error.equals(inputError) || streams.wasInterruptedBy(error)
-        ? Verdict.onInput(error)
-        : Verdict.INTERNAL;
+    return Verdict.on(
+        error, error.equals(inputError) || streams.wasInterruptedBy(error), gotSchema);
   }
 
   private ArrowStream watched(ArrowStream in) {
@@ -115,6 +109,7 @@ final class Session {
           Flux<ByteBuffer> chunks =
               streams.encode(
                   streams.paced(progress.watch(stream.batches())),
+                  batch -> batch,
                   (batches, guard) ->
                       link.encode(
                           ArrowStream.of(stream.schema(), batches),

@@ -2,13 +2,16 @@ package io.arrowflux.transport.session;
 
 import io.arrowflux.transport.guard.Streams;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** One connection of a server. It notes when bytes last moved, and is inert until it is let in. */
 final class Slot extends ChannelDuplexHandler {
@@ -30,10 +33,12 @@ final class Slot extends ChannelDuplexHandler {
     this.channel = channel;
   }
 
-  /** An HTTP/2 stream is a child of its connection's channel. */
-  static @Nullable Slot of(@Nullable Channel channel) {
-    Slot own = channel == null ? null : channel.pipeline().get(Slot.class);
-    return own != null || channel == null ? own : of(channel.parent());
+  /** Its own and, for an HTTP/2 stream, that of its connection, as far as they have one. */
+  static List<Slot> of(Channel channel) {
+    return Stream.iterate(channel, Objects::nonNull, Channel::parent)
+        .map(each -> each.pipeline().get(Slot.class))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Called on the event loop. */
@@ -90,7 +95,8 @@ final class Slot extends ChannelDuplexHandler {
   }
 
   private void note(Object message) {
-    moved += message instanceof ByteBuf bytes ? bytes.readableBytes() : PROGRESS_BYTES;
+    Object content = message instanceof ByteBufHolder frame ? frame.content() : message;
+    moved += content instanceof ByteBuf bytes ? bytes.readableBytes() : PROGRESS_BYTES;
     if (moved >= PROGRESS_BYTES) {
       moved = 0;
       lastProgress = System.nanoTime();

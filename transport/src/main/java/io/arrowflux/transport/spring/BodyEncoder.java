@@ -97,7 +97,9 @@ record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
 
   private Flux<ByteBuffer> encode(@Nullable Schema schema, Flux<RecordBatch> paced) {
     return streams.encode(
-        paced, (all, guard) -> Encoding.encode(schema, all, encoding, Metadata.EMPTY, guard));
+        paced,
+        batch -> batch,
+        (all, guard) -> Encoding.encode(schema, all, encoding, Metadata.EMPTY, guard));
   }
 
   private Flux<ByteBuffer> marked(Throwable error) {

@@ -26,7 +26,7 @@ class ArrowMetricsTest extends NetworkTest {
   private final TransportOptions counted = options.withListener(ArrowMetrics.of(registry, "test"));
 
   @ParameterizedTest
-  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX"})
+  @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   void anExchangeIsCountedEachWay(Wire wire) {
     RecordBatch twoRows = RecordBatch.concat(Batches.list(2, 1_000));
     List<RecordBatch> batches = List.of(twoRows, twoRows, twoRows);

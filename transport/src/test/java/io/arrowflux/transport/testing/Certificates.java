@@ -1,5 +1,6 @@
 package io.arrowflux.transport.testing;
 
+import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -10,6 +11,12 @@ import javax.net.ssl.SSLException;
 
 /** An authority made for this run, and TLS contexts with certificates that it has signed. */
 public final class Certificates {
+  private static final ApplicationProtocolConfig HTTP2 =
+      new ApplicationProtocolConfig(
+          ApplicationProtocolConfig.Protocol.ALPN,
+          ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+          ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+          "h2");
   private static final X509Bundle AUTHORITY;
   private static final X509Bundle SERVER;
   private static final X509Bundle CLIENT;
@@ -46,6 +53,16 @@ public final class Certificates {
     return build(
         SslContextBuilder.forClient()
             .keyManager(CLIENT.getKeyPair().getPrivate(), CLIENT.getCertificate()));
+  }
+
+  public static SslContext http2Server() {
+    return build(
+        SslContextBuilder.forServer(SERVER.getKeyPair().getPrivate(), SERVER.getCertificate())
+            .applicationProtocolConfig(HTTP2));
+  }
+
+  public static SslContext http2Client() {
+    return build(SslContextBuilder.forClient().applicationProtocolConfig(HTTP2));
   }
 
   public static SslContext anonymousClient() {

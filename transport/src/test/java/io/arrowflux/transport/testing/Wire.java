@@ -4,6 +4,11 @@ import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.flight.ArrowFlight;
+import io.arrowflux.transport.flight.FlightDescriptor;
+import io.arrowflux.transport.flight.FlightEndpoint;
+import io.arrowflux.transport.flight.FlightInfo;
+import io.arrowflux.transport.flight.Payload;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.tcp.ArrowTcp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
@@ -11,7 +16,9 @@ import io.arrowflux.transport.websocket.Messages;
 import io.netty.channel.ChannelOption;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
@@ -28,12 +35,18 @@ public enum Wire {
   HTTP2,
   WEBSOCKET,
   WEBSOCKET_SELF_CONTAINED,
-  WEBFLUX;
+  WEBFLUX,
+  FLIGHT,
+  FLIGHT_TLS;
 
   public static final String HOST = "127.0.0.1";
 
   /** Left to itself, the kernel may hold 32 MiB for a socket, which would pass for our memory. */
   private static final int RECEIVE_BUFFER = 512 << 10;
+
+  /** Spares the call for a flight's info, so that each verb is one call here too. */
+  private static final FlightInfo ONE_PART =
+      FlightInfo.of(FlightDescriptor.path("any"), null, List.of(FlightEndpoint.of(Payload.EMPTY)));
 
   public static TcpServer tcpServer() {
     return TcpServer.create()
@@ -66,6 +79,10 @@ public enum Wire {
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.server(tcpServer().secure(tls -> tls.sslContext(serverTls())), options);
       case WEBFLUX -> WebFluxWire.server(options);
+      case FLIGHT -> ArrowFlight.server(httpServer(), options);
+      case FLIGHT_TLS ->
+          ArrowFlight.server(
+              httpServer().secure(tls -> tls.sslContext(Certificates.http2Server())), options);
       case HTTP -> ArrowHttp.server(httpServer(), options);
       case HTTPS ->
           ArrowHttp.server(httpServer().secure(tls -> tls.sslContext(serverTls())), options);
@@ -86,6 +103,15 @@ public enum Wire {
       case TCP_TLS13, TCP_TLS12 ->
           ArrowTcp.client(tcpClient(port).secure(tls -> tls.sslContext(context.get())), options);
       case WEBFLUX -> WebFluxWire.client(port, options);
+      case FLIGHT ->
+          ArrowFlight.client(httpClient(port), "grpc://" + HOST + ":" + port, options)
+              .flight(ONE_PART);
+      case FLIGHT_TLS ->
+          ArrowFlight.client(
+                  httpClient(port).secure(tls -> tls.sslContext(Certificates.http2Client())),
+                  "grpc+tls://" + HOST + ":" + port,
+                  options)
+              .flight(ONE_PART);
       case HTTP -> ArrowHttp.client(httpClient(port), "/", options);
       case HTTPS ->
           ArrowHttp.client(
@@ -102,6 +128,7 @@ public enum Wire {
     return switch (this) {
       case HTTP -> ArrowHttp.client(http, "/");
       case WEBSOCKET -> ArrowWebSocket.client(http, "/");
+      case FLIGHT -> ArrowFlight.client("grpc://" + HOST + ":" + port).flight(ONE_PART);
       case TCP -> ArrowTcp.client(TcpClient.newConnection().host(HOST).port(port));
       default -> throw new UnsupportedOperationException(name());
     };
@@ -109,7 +136,14 @@ public enum Wire {
 
   /** A download that is never read. */
   public AutoCloseable stalledDownload(int port) throws IOException {
-    return RawPeer.downloading(this, port);
+    return this == FLIGHT
+        ? unpooledClient(port)
+                .receive()
+                .concatMap(batch -> Mono.never(), 0)
+                .onErrorComplete()
+                .subscribe()
+            ::dispose
+        : RawPeer.downloading(this, port);
   }
 
   private SslContext serverTls() {

@@ -1,0 +1,62 @@
+package io.arrowflux.transport.flight;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+
+/** The header that carries a token or a password. */
+final class Authorization {
+  static final String NAME = "authorization";
+  private static final String BEARER = "Bearer ";
+  private static final String BASIC = "Basic ";
+
+  private Authorization() {}
+
+  static String bearer(String token) {
+    return BEARER + token;
+  }
+
+  static String basic(String user, String password) {
+    return BASIC
+        + Base64.getEncoder()
+            .encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+  }
+
+  static Optional<String> tokenIn(FlightHeaders headers) {
+    return after(BEARER, headers);
+  }
+
+  static boolean hasPassword(FlightHeaders headers) {
+    return after(BASIC, headers).isPresent();
+  }
+
+  /** Notes in the call who its user is, or fails. For a password, the response gets a token. */
+  static Mono<Void> check(FlightCall call, FlightAuthenticator authenticator) {
+    Mono<String> issued =
+        Mono.justOrEmpty(after(BASIC, call.headers()))
+            .map(
+                encoded ->
+                    new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8)
+                        .split(":", 2))
+            .onErrorComplete(IllegalArgumentException.class)
+            .filter(parts -> parts.length == 2)
+            .flatMap(parts -> authenticator.logIn(parts[0], parts[1]))
+            .doOnNext(token -> call.addHeaders(FlightHeaders.EMPTY.with(NAME, bearer(token))));
+    return Mono.justOrEmpty(tokenIn(call.headers()))
+        .switchIfEmpty(issued)
+        .flatMap(authenticator::identify)
+        .switchIfEmpty(
+            Mono.error(
+                () -> FlightStatus.UNAUTHENTICATED.because("the credentials are missing or wrong")))
+        .doOnNext(call::setUser)
+        .then();
+  }
+
+  private static Optional<String> after(String scheme, FlightHeaders headers) {
+    return headers.all(NAME).stream()
+        .filter(value -> value.regionMatches(true, 0, scheme, 0, scheme.length()))
+        .map(value -> value.substring(scheme.length()).strip())
+        .findFirst();
+  }
+}

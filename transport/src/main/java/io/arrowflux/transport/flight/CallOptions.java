@@ -1,0 +1,63 @@
+package io.arrowflux.transport.flight;
+
+import io.arrowflux.transport.flight.grpc.GrpcHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client adds to each of its calls.
+ *
+ * @param trusted the locations that get headers
+ */
+record CallOptions(
+    FlightHeaders headers,
+    @Nullable Duration timeout,
+    Set<Location> trusted,
+    Consumer<FlightHeaders> onHeaders,
+    Consumer<FlightHeaders> onTrailers) {
+  static CallOptions at(Location home) {
+    return new CallOptions(FlightHeaders.EMPTY, null, Set.of(home), headers -> {}, trailers -> {});
+  }
+
+  CallOptions withHeaders(FlightHeaders others) {
+    return new CallOptions(others, timeout, trusted, onHeaders, onTrailers);
+  }
+
+  CallOptions withTimeout(Duration other) {
+    return new CallOptions(headers, other, trusted, onHeaders, onTrailers);
+  }
+
+  CallOptions trusting(Stream<Location> more) {
+    return new CallOptions(
+        headers,
+        timeout,
+        Stream.concat(trusted.stream(), more).collect(Collectors.toUnmodifiableSet()),
+        onHeaders,
+        onTrailers);
+  }
+
+  CallOptions listening(Consumer<FlightHeaders> toHeaders, Consumer<FlightHeaders> toTrailers) {
+    return new CallOptions(
+        headers, timeout, trusted, onHeaders.andThen(toHeaders), onTrailers.andThen(toTrailers));
+  }
+
+  /** Any header of the user's may be a credential, those of their HttpClient too. */
+  void setHeaders(HttpHeaders request, Location location) {
+    if (trusted.contains(location)) {
+      headers.addTo(request);
+    } else {
+      List.copyOf(request.names()).stream()
+          .filter(name -> !FlightHeaders.isReserved(name))
+          .forEach(request::remove);
+    }
+    if (timeout != null) {
+      request.set(GrpcHeaders.TIMEOUT, GrpcHeaders.format(timeout));
+    }
+  }
+}

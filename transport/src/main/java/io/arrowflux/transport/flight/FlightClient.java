@@ -1,0 +1,181 @@
+package io.arrowflux.transport.flight;
+
+import io.arrowflux.schema.Schema;
+import io.arrowflux.transport.ArrowClient;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * The calling end of Flight. It is immutable and holds nothing: each subscription makes its own
+ * call, and cancelling it cancels that call.
+ *
+ * <p>A status, a lost connection and a timeout are a {@link FlightException}, bad data is an {@link
+ * io.arrowflux.error.ArrowException}, and a source that fails has its own error.
+ */
+public final class FlightClient {
+  private final Caller caller;
+
+  FlightClient(Caller caller) {
+    this.caller = caller;
+  }
+
+  /** The same, with these headers too on each call. */
+  public FlightClient withHeaders(FlightHeaders headers) {
+    return with(caller.options.withHeaders(caller.options.headers().and(headers)));
+  }
+
+  /** The same, with a bearer token in place of any other credentials. */
+  public FlightClient withToken(String token) {
+    return authorized(Authorization.bearer(token));
+  }
+
+  /** Trades a name and a password for a token, in a handshake, and gives a client that has it. */
+  public Mono<FlightClient> logIn(String user, String password) {
+    FlightClient basic = authorized(Authorization.basic(user, password));
+    return Mono.defer(
+        () -> {
+          var result = new AtomicReference<>(basic); // for servers that want the password each time
+          Consumer<FlightHeaders> keep =
+              headers -> Authorization.tokenIn(headers).map(this::withToken).ifPresent(result::set);
+          return basic
+              .withListeners(keep, keep)
+              .handshake(Mono.just(Payload.EMPTY))
+              .then(Mono.fromSupplier(result::get));
+        });
+  }
+
+  /** The same, with a time after which each call fails, at both ends. By default there is none. */
+  public FlightClient withTimeout(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero()) {
+      throw new IllegalArgumentException("timeout must be positive, not " + timeout);
+    }
+    return with(caller.options.withTimeout(timeout));
+  }
+
+  /**
+   * The same, sending its headers to these locations too when a flight has endpoints there. Any
+   * other location than the client's own gets no headers, and so no credentials.
+   */
+  public FlightClient withTrustedLocations(String... locations) {
+    return with(caller.options.trusting(Stream.of(locations).map(Location::of)));
+  }
+
+  /** The same, telling of each response's headers and trailers, on an event loop. */
+  public FlightClient withListeners(
+      Consumer<FlightHeaders> onHeaders, Consumer<FlightHeaders> onTrailers) {
+    return with(caller.options.listening(onHeaders, onTrailers));
+  }
+
+  /**
+   * A flight, with the verbs of every transport. {@code receive} asks for its info and then fetches
+   * all its endpoints, {@code send} is DoPut, and {@code exchange} is DoExchange.
+   */
+  public ArrowClient flight(FlightDescriptor descriptor) {
+    return new WholeFlight(caller, descriptor, getFlightInfo(descriptor));
+  }
+
+  /** The same for a flight whose info is known. */
+  public ArrowClient flight(FlightInfo info) {
+    return new WholeFlight(caller, info.descriptor(), Mono.just(info));
+  }
+
+  /** The server as a Flight SQL database. */
+  public FlightSqlClient sql() {
+    return new FlightSqlClient(this);
+  }
+
+  /** The flights that meet the criteria; all, if those are empty. */
+  public Flux<FlightInfo> listFlights(Payload criteria) {
+    return ask(Method.LIST_FLIGHTS, FlightProto.write(criteria)).map(FlightProto::readInfo);
+  }
+
+  /** Where a flight's parts are. */
+  public Mono<FlightInfo> getFlightInfo(FlightDescriptor descriptor) {
+    return about(Method.GET_FLIGHT_INFO, descriptor).map(FlightProto::readInfo);
+  }
+
+  /** Starts a long query, or asks how far it has come. */
+  public Mono<PollInfo> pollFlightInfo(FlightDescriptor descriptor) {
+    return about(Method.POLL_FLIGHT_INFO, descriptor).map(FlightProto::readPoll);
+  }
+
+  /** A flight's schema. */
+  public Mono<Schema> getSchema(FlightDescriptor descriptor) {
+    return about(Method.GET_SCHEMA, descriptor)
+        .mapNotNull(message -> FlightProto.readSchema(message, FlightProto.ONLY))
+        .switchIfEmpty(Mono.error(FlightData::noSchema));
+  }
+
+  /** The part of a flight that a ticket stands for. */
+  public Flux<FlightData> doGet(Payload ticket) {
+    Flux<FlightData> elements =
+        caller.data(Method.DO_GET, Caller.Request.of(FlightProto.write(ticket)));
+    return Flux.defer(
+        () -> {
+          var gotSchema = new AtomicBoolean();
+          return elements
+              .doOnNext(
+                  element -> gotSchema.setPlain(gotSchema.getPlain() || element.schema() != null))
+              .concatWith(
+                  Mono.defer(
+                      () -> gotSchema.get() ? Mono.empty() : Mono.error(FlightData.noSchema())));
+        });
+  }
+
+  /** Uploads, and gives the server's results. Completes when the server has reported success. */
+  public Flux<Payload> doPut(FlightDescriptor descriptor, Publisher<FlightData> elements) {
+    return caller
+        .messages(Method.DO_PUT, Caller.Request.of(Method.DO_PUT, descriptor, elements))
+        .map(FlightProto::readOnly);
+  }
+
+  /** Sends and receives at once, until the server ends the call. */
+  public Flux<FlightData> doExchange(FlightDescriptor descriptor, Publisher<FlightData> elements) {
+    return caller.data(
+        Method.DO_EXCHANGE, Caller.Request.of(Method.DO_EXCHANGE, descriptor, elements));
+  }
+
+  /** Has the server do something of its own. */
+  public Flux<Payload> doAction(String type, Payload body) {
+    return ask(Method.DO_ACTION, FlightProto.writeAction(type, body)).map(FlightProto::readOnly);
+  }
+
+  /** The actions on offer. */
+  public Flux<ActionType> listActions() {
+    return ask(Method.LIST_ACTIONS, FlightProto.NOTHING).map(FlightProto::readActionType);
+  }
+
+  /** A handshake of the server's own kind. For a password, see {@link #logIn}. */
+  public Flux<Payload> handshake(Publisher<Payload> payloads) {
+    Flux<ByteBuffer> messages =
+        Flux.from(payloads)
+            .map(payload -> FlightProto.write(FlightProto.HANDSHAKE_PAYLOAD, payload));
+    return caller
+        .messages(Method.HANDSHAKE, Caller.Request.of(messages))
+        .map(message -> FlightProto.readPayload(message, FlightProto.HANDSHAKE_PAYLOAD));
+  }
+
+  private Mono<ByteBuffer> about(Method method, FlightDescriptor descriptor) {
+    return Messages.one(ask(method, FlightProto.write(descriptor)));
+  }
+
+  private Flux<ByteBuffer> ask(Method method, ByteBuffer request) {
+    return caller.messages(method, Caller.Request.of(request));
+  }
+
+  private FlightClient authorized(String value) {
+    return with(
+        caller.options.withHeaders(caller.options.headers().replacing(Authorization.NAME, value)));
+  }
+
+  private FlightClient with(CallOptions options) {
+    return new FlightClient(caller.with(options));
+  }
+}

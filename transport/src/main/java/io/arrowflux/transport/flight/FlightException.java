@@ -1,0 +1,77 @@
+package io.arrowflux.transport.flight;
+
+import io.arrowflux.transport.TransportException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call failed with a status. The message is one line that is safe to log, whatever the peer said.
+ *
+ * <p>A handler makes one with {@link FlightStatus#because}, and that is the only error whose words
+ * reach the peer. One that a handler merely passes on, from a call of its own, stays private.
+ */
+public final class FlightException extends TransportException {
+  private static final long serialVersionUID = 1L;
+
+  /** Why the call failed. */
+  private final FlightStatus status;
+
+  /** The reason in words, unchanged. */
+  private final String description;
+
+  /** Whether the application made it, as opposed to a call that failed. */
+  private final boolean meantForPeer;
+
+  private final transient @Nullable FlightHeaders trailers;
+
+  private FlightException(
+      Kind kind,
+      FlightStatus status,
+      String description,
+      FlightHeaders trailers,
+      @Nullable Throwable cause,
+      boolean meantForPeer) {
+    super(kind, description.isEmpty() ? status.name() : status + ": " + description, cause);
+    this.status = status;
+    this.description = description;
+    this.trailers = trailers;
+    this.meantForPeer = meantForPeer;
+  }
+
+  static FlightException forPeer(FlightStatus status, String description) {
+    return new FlightException(
+        Kind.PEER_FAILED, status, description, FlightHeaders.EMPTY, null, true);
+  }
+
+  static FlightException fromPeer(FlightStatus status, String description, FlightHeaders trailers) {
+    return new FlightException(Kind.PEER_FAILED, status, description, trailers, null, false);
+  }
+
+  /** The call has ended without a word from the server. */
+  static FlightException lost(FlightStatus status, String description, @Nullable Throwable cause) {
+    return new FlightException(
+        Kind.CONNECTION_LOST, status, description, FlightHeaders.EMPTY, cause, false);
+  }
+
+  /** Why the call failed. */
+  public FlightStatus code() {
+    return status;
+  }
+
+  /** The reason in words, exactly as it was given. */
+  public String description() {
+    return description;
+  }
+
+  /** The trailers that came with the status. */
+  public FlightHeaders trailers() {
+    return trailers == null ? FlightHeaders.EMPTY : trailers;
+  }
+
+  boolean isMeantForPeer() {
+    return meantForPeer;
+  }
+
+  static boolean has(Throwable error, FlightStatus status) {
+    return error instanceof FlightException failure && failure.code() == status;
+  }
+}

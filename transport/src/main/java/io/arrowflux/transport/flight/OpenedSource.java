@@ -1,0 +1,62 @@
+package io.arrowflux.transport.flight;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.guard.Fatal;
+import io.arrowflux.transport.guard.Interruption;
+import java.util.concurrent.atomic.AtomicBoolean;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.util.context.ContextView;
+
+/** Turns a source inside out: from one that is given a writer, to elements that can be pulled. */
+final class OpenedSource {
+  private final Sinks.One<Flux<FlightData>> opened = Sinks.unsafe().one();
+  private final Sinks.Empty<Void> ended = Sinks.unsafe().empty();
+  private final AtomicBoolean begun = new AtomicBoolean();
+  private final Flux<Void> run;
+  private volatile boolean sent;
+
+  OpenedSource(ArrowSource source, ContextView context) {
+    run = Flux.defer(() -> source.open(this::write)).contextWrite(context);
+  }
+
+  Flux<FlightData> elements() {
+    Flux<FlightData> elements =
+        Interruption.of(opened.asMono().flatMapMany(all -> all), ended.asMono());
+    return Flux.using(
+        () -> Fatal.asSignal(run).subscribe(null, ended::tryEmitError, ended::tryEmitEmpty),
+        running -> elements.concatWith(ended.asMono().then(Mono.fromRunnable(this::requireSent))),
+        Disposable::dispose,
+        false);
+  }
+
+  private Mono<Void> write(ArrowStream stream) {
+    return Mono.create(
+        written -> {
+          if (begun.getAndSet(true)) {
+            written.error(new IllegalStateException("a source may send only one stream to a peer"));
+            return;
+          }
+          var unused =
+              opened.tryEmitValue(
+                  FlightData.from(stream)
+                      .doOnComplete(
+                          () -> {
+                            sent = true;
+                            written.success();
+                          })
+                      .doOnError(written::error)
+                      .onErrorComplete() // the source passes it on
+                      .contextWrite(written.contextView()));
+        });
+  }
+
+  private void requireSent() {
+    if (!sent) {
+      throw new IllegalStateException("the source completed without having sent a whole stream");
+    }
+  }
+}

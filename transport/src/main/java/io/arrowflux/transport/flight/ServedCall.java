@@ -1,0 +1,202 @@
+package io.arrowflux.transport.flight;
+
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.ChunkWriter;
+import io.arrowflux.transport.channel.Progress;
+import io.arrowflux.transport.flight.grpc.GrpcFramer;
+import io.arrowflux.transport.flight.grpc.GrpcHeaders;
+import io.arrowflux.transport.flight.grpc.ServerStream;
+import io.arrowflux.transport.guard.Fatal;
+import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.transport.session.Call;
+import java.nio.ByteBuffer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** Takes one call from its request, through a service's method, to its status. */
+final class ServedCall implements Call {
+  private static final int OK = 0;
+
+  private final HttpServerRequest request;
+  private final ServerStream stream;
+  private final Streams streams;
+  private final FlightCall call;
+  private final FlightService service;
+  private final @Nullable FlightAuthenticator authenticator;
+
+  private volatile @Nullable Throwable inputError;
+  private volatile boolean gotData;
+
+  ServedCall(
+      HttpServerRequest request,
+      ServerStream stream,
+      Streams streams,
+      FlightCall call,
+      FlightService service,
+      @Nullable FlightAuthenticator authenticator) {
+    this.request = request;
+    this.stream = stream;
+    this.streams = streams;
+    this.call = call;
+    this.service = service;
+    this.authenticator = authenticator;
+  }
+
+  @Override
+  public Publisher<?> run() {
+    Mono<Void> allowed =
+        authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
+    return Interruption.of(allowed.thenMany(Flux.defer(this::dispatch)), deadline());
+  }
+
+  @Override
+  public Mono<Void> finish() {
+    return end(OK, "");
+  }
+
+  @Override
+  public Mono<Void> fail(Throwable error) {
+    if (error instanceof FlightException failure && failure.isMeantForPeer()) {
+      return end(failure.code().code(), failure.description());
+    }
+    Verdict verdict =
+        Verdict.on(error, error.equals(inputError) || streams.wasInterruptedBy(error), gotData);
+    return end(FlightStatus.of(verdict).code(), verdict.text());
+  }
+
+  @Override
+  public void abort() {
+    Channels.onLoop(stream.channel(), () -> Channels.reset(stream.channel()));
+  }
+
+  private Publisher<Void> dispatch() {
+    if (!GrpcHeaders.hasKnownEncoding(request.requestHeaders())) {
+      throw FlightStatus.UNIMPLEMENTED.because("the only compression of messages here is gzip");
+    }
+    Method method =
+        Method.at(request.uri())
+            .orElseThrow(() -> FlightStatus.UNIMPLEMENTED.because("Flight has no such call"));
+    return switch (method) {
+      case HANDSHAKE -> handshake();
+      case LIST_FLIGHTS ->
+          reply(
+              request(FlightProto::readOnly)
+                  .flatMapMany(criteria -> service.listFlights(call, criteria)),
+              FlightProto::write);
+      case GET_FLIGHT_INFO -> reply(about(service::getFlightInfo), FlightProto::write);
+      case POLL_FLIGHT_INFO -> reply(about(service::pollFlightInfo), FlightProto::write);
+      case GET_SCHEMA -> reply(about(service::getSchema), FlightProto::write);
+      case DO_GET ->
+          request(FlightProto::readOnly)
+              .flatMap(ticket -> send(method, service.doGet(call, ticket)));
+      case DO_PUT -> receive((descriptor, in) -> acknowledge(service.doPut(call, descriptor, in)));
+      case DO_EXCHANGE ->
+          receive((descriptor, in) -> send(method, service.doExchange(call, descriptor, in)));
+      case DO_ACTION ->
+          reply(
+              request(FlightProto::readAction)
+                  .flatMapMany(action -> service.doAction(call, action.type(), action.body())),
+              FlightProto::write);
+      case LIST_ACTIONS ->
+          reply(
+              request(message -> message).flatMapMany(nothing -> service.listActions(call)),
+              FlightProto::write);
+    };
+  }
+
+  /** One that only trades a password for a token is over already. */
+  private Mono<Void> handshake() {
+    if (authenticator != null && Authorization.hasPassword(call.headers())) {
+      return messages().then();
+    }
+    Flux<Payload> in =
+        watched(
+            messages()
+                .map(message -> FlightProto.readPayload(message, FlightProto.HANDSHAKE_PAYLOAD)));
+    return reply(
+        service.handshake(call, in),
+        payload -> FlightProto.write(FlightProto.HANDSHAKE_PAYLOAD, payload));
+  }
+
+  private <T> Flux<T> about(BiFunction<FlightCall, FlightDescriptor, Mono<T>> method) {
+    return request(FlightProto::readDescriptor)
+        .flatMap(descriptor -> method.apply(call, descriptor))
+        .switchIfEmpty(Mono.error(() -> FlightStatus.NOT_FOUND.because("there is no such flight")))
+        .flux();
+  }
+
+  private <T> Mono<T> request(Function<ByteBuffer, T> read) {
+    return watched(Messages.one(messages()).map(read).flux()).single();
+  }
+
+  private Flux<ByteBuffer> messages() {
+    return watched(Messages.read(stream.input(streams), streams));
+  }
+
+  private Flux<Void> receive(BiFunction<FlightDescriptor, Flux<FlightData>, Mono<Void>> method) {
+    return watched(streams.everything(new Input(stream.input(streams), DataReader::framer)))
+        .switchOnFirst(
+            (first, all) -> {
+              if (first.get() instanceof FlightDescriptor descriptor) {
+                gotData = true;
+                return method.apply(descriptor, DataReader.elementsOf(all));
+              }
+              return first.isOnError()
+                  ? all.then()
+                  : Mono.error(
+                      FlightStatus.INVALID_ARGUMENT.because("the first message has no descriptor"));
+            });
+  }
+
+  /** Until there is something to write, a lost peer shows to the sink behind its sound batches. */
+  private Mono<Void> acknowledge(Flux<Payload> results) {
+    return results
+        .switchOnFirst(
+            (first, all) -> first.hasValue() ? reply(all, FlightProto::write) : all.then())
+        .then();
+  }
+
+  private <T> Mono<Void> reply(Flux<T> items, Function<T, ByteBuffer> write) {
+    return written(items, watched -> watched.map(write).map(GrpcFramer::frame));
+  }
+
+  private Mono<Void> send(Method method, Flux<FlightData> elements) {
+    return written(elements, watched -> DataWriter.encode(method, null, watched, streams));
+  }
+
+  private <T> Mono<Void> written(Flux<T> items, Function<Flux<T>, Flux<ByteBuffer>> encode) {
+    var progress = new Progress();
+    return ChunkWriter.write(
+            Fatal.asSignal(encode.apply(progress.watch(items))),
+            stream,
+            progress,
+            streams.account())
+        .onErrorMap(ChunkWriter.WriteFailure.class, failure -> Channels.lost(failure.getCause()));
+  }
+
+  private <T> Flux<T> watched(Flux<T> input) {
+    return input.doOnError(error -> inputError = error);
+  }
+
+  private Mono<Void> deadline() {
+    return Mono.fromSupplier(() -> GrpcHeaders.timeoutOf(request.requestHeaders()))
+        .doOnError(error -> inputError = error)
+        .flatMap(
+            timeout ->
+                Messages.after(
+                    timeout, () -> FlightStatus.DEADLINE_EXCEEDED.because("the call's time is up")))
+        .then(Mono.never());
+  }
+
+  private Mono<Void> end(int status, String message) {
+    return stream.end(status, message, call::sendTrailers, streams.options().stallTimeout());
+  }
+}

@@ -1,0 +1,114 @@
+package io.arrowflux.transport.flight.grpc;
+
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.Inbox;
+import io.arrowflux.transport.channel.Output;
+import io.arrowflux.transport.guard.Streams;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.function.Consumer;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.FutureMono;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * A server's end of one call. It ends the response itself, so Reactor Netty's handler never does.
+ */
+public final class ServerStream implements Output {
+  private final HttpServerRequest request;
+  private final HttpServerResponse response;
+  private final Channel channel;
+  private final Consumer<HttpHeaders> addHeaders;
+
+  /** Called on the event loop. {@code addHeaders} is called before the first byte goes out. */
+  public ServerStream(
+      HttpServerRequest request,
+      HttpServerResponse response,
+      Channel channel,
+      Consumer<HttpHeaders> addHeaders) {
+    this.request = request;
+    this.response = response;
+    this.channel = channel;
+    this.addHeaders = addHeaders;
+    Window.widenConnectionOf(channel);
+  }
+
+  public Flux<ByteBuffer> input(Streams streams) {
+    return Window.moving(
+        Inbox.of(channel, Channels.body(request.receive().retain(), request)), channel, streams);
+  }
+
+  @Override
+  public Channel channel() {
+    return channel;
+  }
+
+  @Override
+  public ChannelFuture write(ByteBuf bytes, boolean endsMessage) {
+    sendHeaders();
+    return channel.write(bytes);
+  }
+
+  /**
+   * Sends the status behind all that was written, or resets a peer that does not take it in time.
+   */
+  public Mono<Void> end(
+      int status, String message, Consumer<HttpHeaders> addTrailers, Duration timeout) {
+    return Mono.<ChannelFuture>create(
+            written ->
+                Channels.onLoop(
+                    channel, () -> written.success(writeTrailers(status, message, addTrailers))))
+        .flatMap(FutureMono::from)
+        .timeout(timeout)
+        .doOnSuccess(written -> stopTheRequest())
+        .doOnError(error -> Channels.reset(channel))
+        .onErrorComplete();
+  }
+
+  private ChannelFuture writeTrailers(
+      int status, String message, Consumer<HttpHeaders> addTrailers) {
+    if (!channel.isActive()) {
+      return channel.newSucceededFuture();
+    }
+    sendHeaders();
+    var last = new DefaultLastHttpContent();
+    addTrailers.accept(last.trailingHeaders().setInt(GrpcHeaders.STATUS, status));
+    if (!message.isEmpty()) {
+      last.trailingHeaders().set(GrpcHeaders.MESSAGE, GrpcHeaders.escape(message));
+    }
+    return channel.writeAndFlush(last);
+  }
+
+  private void sendHeaders() {
+    if (!response.hasSentHeaders()) {
+      addHeaders.accept(response.responseHeaders());
+      response
+          .header(HttpHeaderNames.CONTENT_TYPE, GrpcHeaders.CONTENT_TYPE)
+          .header("grpc-accept-encoding", "gzip")
+          .sendHeaders()
+          .then()
+          .onErrorComplete() // the body fails too
+          .subscribe();
+    }
+  }
+
+  /** As HTTP/2 asks of a server that has answered without needing the rest. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the call is over either way
+  private void stopTheRequest() {
+    if (((Http2StreamChannel) channel).stream().state().remoteSideOpen()) {
+      channel.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.NO_ERROR));
+    }
+    channel.close();
+  }
+}

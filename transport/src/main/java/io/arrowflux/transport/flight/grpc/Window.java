@@ -1,0 +1,96 @@
+package io.arrowflux.transport.flight.grpc;
+
+import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.channel.BufferShare;
+import io.arrowflux.transport.guard.Streams;
+import io.netty.channel.Channel;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.http2.Http2Connection;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameCodec;
+import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+
+/**
+ * How far a stream's peer may send ahead. It starts small, grows for a stream that is read while
+ * memory is plentiful, and is charged, since the peer may fill it at any time.
+ */
+final class Window {
+  /** Stalled streams never fill it, so only their own windows hold them back. */
+  private static final int OF_A_CONNECTION = 2_000_000_000;
+
+  /** Less than this tells a request from a stream of data. */
+  private static final int BYTES_BEFORE_GROWING = 8 << 10;
+
+  private static final WriteBufferWaterMark LARGE_WRITES =
+      new WriteBufferWaterMark(512 << 10, 1 << 20);
+
+  private final Http2StreamChannel channel;
+  private final CallAccount account;
+  private final int most;
+  private long read;
+  private int granted;
+
+  private Window(Http2StreamChannel channel, Streams streams) {
+    this.channel = channel;
+    account = streams.account();
+    most = streams.options().windowBytes();
+  }
+
+  /** The chunks of a stream, which move its window as they are read on the event loop. */
+  static Flux<ByteBuffer> moving(Flux<ByteBuffer> chunks, Channel stream, Streams streams) {
+    var window = new Window((Http2StreamChannel) stream, streams);
+    return chunks.doOnNext(chunk -> window.onRead(chunk.remaining()));
+  }
+
+  /** Keeps one stalled stream from blocking the others. Called on the event loop. */
+  static void widenConnectionOf(Channel stream) {
+    Channel socket = stream.parent();
+    Http2Connection connection = connectionOf(stream);
+    int size =
+        connection == null
+            ? OF_A_CONNECTION
+            : connection.local().flowController().initialWindowSize(connection.connectionStream());
+    if (connection != null && size < OF_A_CONNECTION) {
+      socket.config().setWriteBufferWaterMark(LARGE_WRITES);
+      resize(stream, connection, connection.connectionStream(), OF_A_CONNECTION - size);
+    }
+  }
+
+  private void onRead(int bytes) {
+    read += bytes;
+    long share = Math.min(account.share(), BufferShare.ofTheJvm());
+    int wanted =
+        read < BYTES_BEFORE_GROWING || !account.hasPlenty()
+            ? 0
+            : (int) Math.min(most, Long.highestOneBit(share));
+    // What was promised cannot be taken back, so it shrinks only by what has been used.
+    int change = Math.max(wanted - granted, -bytes);
+    Http2Connection connection = change == 0 ? null : connectionOf(channel);
+    Http2Stream stream = connection == null ? null : connection.stream(channel.stream().id());
+    if (connection != null && stream != null && stream.state().remoteSideOpen()) {
+      granted += change;
+      account.adjust(change);
+      resize(channel, connection, stream, change);
+    }
+  }
+
+  private static void resize(
+      Channel channel, Http2Connection connection, Http2Stream stream, int change) {
+    try {
+      connection.local().flowController().incrementWindowSize(stream, change);
+      channel.parent().flush();
+    } catch (Http2Exception e) {
+      channel.pipeline().fireExceptionCaught(e);
+    }
+  }
+
+  /** Null once the connection is closed. */
+  private static @Nullable Http2Connection connectionOf(Channel stream) {
+    Http2FrameCodec codec = stream.parent().pipeline().get(Http2FrameCodec.class);
+    return codec == null ? null : codec.connection();
+  }
+}
