@@ -28,6 +28,7 @@
     <spring.version>7.1.0</spring.version>
     <jackson.version>3.3.0</jackson.version>
     <kafka.version>4.4.0</kafka.version>
+    <h2.version>2.4.240</h2.version>
     <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>
@@ -361,6 +362,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Arrow Java's Flight, as a peer for a test of the transport's. -->
+    <profile>
+      <id>flight-peer</id>
+      <modules>
+        <module>transport/flight-peer</module>
+      </modules>
     </profile>
 
     <!-- The transport's profile of the same name runs its load test alone. -->

@@ -36,6 +36,12 @@
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Without a logger, Reactor logs to stdout, where the data goes. -->
     <dependency>
       <groupId>org.slf4j</groupId>

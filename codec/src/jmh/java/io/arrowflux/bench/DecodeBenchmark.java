@@ -10,6 +10,7 @@ import reactor.core.publisher.Mono;
 /** Decodes a whole stream, reading one value of each batch. */
 public class DecodeBenchmark {
   private static final DecodeOptions ZERO_COPY = DecodeOptions.defaults().withZeroCopy(true);
+  static final DecodeOptions REUSING = DecodeOptions.defaults().withReusedMemory(true);
   private static final DecodeOptions STRICT = DecodeOptions.defaults().withStrict(true);
 
   @Benchmark
@@ -21,6 +22,11 @@ public class DecodeBenchmark {
   public void oursZeroCopy(Workload workload, Answer answer) {
     answer.is(
         Total.of(ArrowFlux.decode(Mono.just(workload.bytes), ZERO_COPY), workload.probe::read));
+  }
+
+  @Benchmark
+  public void oursReusing(Workload workload, Answer answer) {
+    answer.is(Total.of(ArrowFlux.decode(workload.chunks(), REUSING), workload.probe::read));
   }
 
   @Benchmark

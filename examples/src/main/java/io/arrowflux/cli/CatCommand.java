@@ -1,16 +1,23 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.RebatchOptions;
+import io.arrowflux.column.RecordBatch;
+import java.time.Duration;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
 @Command(name = "cat", description = "Print one JSON object per row, as rows arrive.")
 final class CatCommand implements Runnable {
+  private static final int PAGE_ROWS = 1_000;
+  private static final Duration PAGE_WAIT = Duration.ofSeconds(1);
+
   private final Shell shell;
 
   @Parameters(paramLabel = "SRC", description = "The stream or file to read.")
@@ -26,6 +33,11 @@ final class CatCommand implements Runnable {
       description = "Stop after N rows.")
   private @Nullable Integer limit;
 
+  @Option(
+      names = "--table",
+      description = "Print an aligned table for people, with long values cut.")
+  private boolean table;
+
   @Mixin private final RequestOptions request = new RequestOptions();
 
   CatCommand(Shell shell) {
@@ -39,9 +51,20 @@ final class CatCommand implements Runnable {
         request
             .source(source)
             .read(
-                new Reading(selection.decoding(), OptionalInt.empty()), in -> limited(in).batches())
+                new Reading(selection.decoding(), OptionalInt.empty()),
+                in -> table ? pages(limited(in)) : limited(in).batches())
             .publishOn(Schedulers.boundedElastic(), 1)
-            .doOnNext(json::write));
+            .doOnNext(
+                table
+                    ? page -> page.toTable(PAGE_ROWS).lines().forEach(shell::print)
+                    : json::write));
+  }
+
+  /** Each is aligned by itself, so that a stream of any length can be shown as it comes. */
+  private static Flux<RecordBatch> pages(ArrowStream in) {
+    return in.rebatch(RebatchOptions.ofRows(PAGE_ROWS).withMaxWait(PAGE_WAIT))
+        .batches()
+        .defaultIfEmpty(RecordBatch.builder(in.schema()).build());
   }
 
   private ArrowStream limited(ArrowStream in) {

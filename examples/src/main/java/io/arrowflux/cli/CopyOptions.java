@@ -4,10 +4,13 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
+import io.arrowflux.schema.Schema;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import reactor.core.publisher.Mono;
 
 /**
  * The options that {@code copy}, {@code sql} and {@code echo} share: what happens between input and
@@ -15,6 +18,12 @@ import picocli.CommandLine.Option;
  */
 final class CopyOptions {
   @Mixin private final Selection selection = new Selection();
+
+  @Option(
+      names = "--schema-of",
+      paramLabel = "FILE",
+      description = "Conform the rows to the schema of this stream or file.")
+  private @Nullable Location schemaOf;
 
   @Option(
       names = "--rows",
@@ -54,8 +63,16 @@ final class CopyOptions {
         selection.decoding(), chunkSize == null ? OptionalInt.empty() : OptionalInt.of(chunkSize));
   }
 
-  ArrowStream reshape(ArrowStream in) {
-    return rows == null ? in : in.rebatch(rows);
+  /** Blocks while it reads the schema to conform to. */
+  Function<ArrowStream, ArrowStream> reshaping() {
+    Schema target =
+        schemaOf == null
+            ? null
+            : schemaOf.read(Reading.DEFAULT, in -> Mono.just(in.schema())).blockLast();
+    return in -> {
+      ArrowStream conformed = target == null ? in : in.conformTo(target);
+      return rows == null ? conformed : conformed.rebatch(rows);
+    };
   }
 
   EncodeOptions encoding() {

@@ -1,11 +1,9 @@
 package io.arrowflux.cli;
 
-import io.arrowflux.transport.tcp.ArrowTcp;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import reactor.netty.tcp.TcpServer;
 
-@Command(name = "echo", description = "Decode each TCP client's stream, and send it back.")
+@Command(name = "echo", description = "Decode each client's stream, and send it back.")
 final class EchoCommand implements Runnable {
   @Mixin private final Listening listening;
   @Mixin private final CopyOptions options = new CopyOptions();
@@ -17,13 +15,9 @@ final class EchoCommand implements Runnable {
   @Override
   public void run() {
     Reading reading = options.reading();
-    TcpServer tcp =
-        TcpServer.create()
-            .host(listening.host())
-            .port(listening.port())
-            .doOnChannelInit(ChunkCutter.installer(reading.chunkSize()));
     var transport =
         listening.options().withDecoding(reading.options()).withEncoding(options.encoding());
-    listening.runUntilStopped(ArrowTcp.server(tcp, transport).exchange(options::reshape));
+    listening.runUntilStopped(
+        listening.server(reading.chunkSize(), transport).exchange(options.reshaping()));
   }
 }

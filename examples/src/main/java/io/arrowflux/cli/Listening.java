@@ -1,9 +1,11 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportOptions;
 import io.netty.util.NetUtil;
+import java.util.OptionalInt;
 import picocli.CommandLine.Option;
 import reactor.core.scheduler.Schedulers;
 
@@ -25,16 +27,18 @@ final class Listening {
       description = "The address to listen on. Default: 127.0.0.1.")
   private String host = "127.0.0.1";
 
+  @Option(
+      names = "--protocol",
+      paramLabel = "tcp|http|ws|flight",
+      description = "What to speak. Default: tcp.")
+  private Protocol protocol = Protocol.TCP;
+
   Listening(Shell shell) {
     this.shell = shell;
   }
 
-  String host() {
-    return host;
-  }
-
-  int port() {
-    return port;
+  Endpoint<ArrowServer> server(OptionalInt chunkSize, TransportOptions options) {
+    return protocol.server(host, port, chunkSize, options);
   }
 
   /** Options with which each peer's failure becomes a line on stderr, off the event loop. */

@@ -13,9 +13,13 @@ interface Location extends Source {
     if (text.equals("-")) {
       return new StandardStreams(shell);
     }
-    return Url.resembles(text)
-        ? new UrlLocation(Url.parse(text), Request.PLAIN)
-        : new PathLocation(Path.of(text));
+    if (!Url.resembles(text)) {
+      return new PathLocation(Path.of(text));
+    }
+    Url url = Url.parse(text);
+    return url.scheme().startsWith("grpc")
+        ? new FlightLocation(url, Request.PLAIN)
+        : new UrlLocation(url, Request.PLAIN);
   }
 
   /** This source's messages, with their columns left alone. */

@@ -15,7 +15,8 @@ import reactor.core.scheduler.Schedulers;
 @Command(
     name = "arrowflux",
     description = "Reads, writes and serves Apache Arrow streams and files.",
-    footer = "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s):// or ws(s):// URL.",
+    footer =
+        "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s)://, ws(s):// or grpc(+tls):// URL.",
     mixinStandardHelpOptions = true,
     sortOptions = false,
     scope = ScopeType.INHERIT)
@@ -46,6 +47,7 @@ public final class Main {
             .addSubcommand(new DemoCommand(shell))
             .addSubcommand(new CopyCommand(shell))
             .addSubcommand(new CatCommand(shell))
+            .addSubcommand(new SqlCommand(shell))
             .addSubcommand(new InspectCommand(shell))
             .addSubcommand(new ValidateCommand(shell))
             .addSubcommand(new ServeCommand(shell))

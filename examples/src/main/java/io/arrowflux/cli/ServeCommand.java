@@ -1,11 +1,14 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.flight.FlightServer;
 import java.io.IOException;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reactor.core.publisher.Mono;
 
@@ -18,12 +21,6 @@ final class ServeCommand implements Callable<Integer> {
   private Location source;
 
   @Mixin private final Listening listening;
-
-  @Option(
-      names = "--protocol",
-      paramLabel = "tcp|http|ws",
-      description = "What to speak. Default: tcp.")
-  private Protocol protocol = Protocol.TCP;
 
   @Mixin private final RequestOptions request = new RequestOptions();
 
@@ -38,10 +35,18 @@ final class ServeCommand implements Callable<Integer> {
     if (served instanceof PathLocation) { // a wrong path should fail now, not at the first client
       served.read(Reading.DEFAULT, in -> Mono.empty()).blockLast();
     }
+    Endpoint<ArrowServer> server = listening.server(OptionalInt.empty(), listening.options());
     listening.runUntilStopped(
-        protocol
-            .server(listening.host(), listening.port(), listening.options())
-            .send(served.asSource()));
+        server instanceof FlightServer<ArrowServer> flight
+            ? flight.serve(new OneFlight(name(), served))
+            : server.send(served.asSource()));
     return ExitCode.OK;
+  }
+
+  /** A URL may hold secrets, so only a file gives its name. */
+  private String name() {
+    return source instanceof PathLocation file
+        ? String.valueOf(file.path().getFileName())
+        : "stream";
   }
 }

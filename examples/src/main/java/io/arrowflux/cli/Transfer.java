@@ -6,6 +6,7 @@ import io.arrowflux.ipc.Format;
 import io.arrowflux.schema.Metadata;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /** Moves a source's rows to a target, for {@code copy} and {@code sql}. */
@@ -15,8 +16,9 @@ record Transfer(Shell shell, CopyOptions options, Location target) {
     Reading reading = options.reading().withFooterListener(footer::set);
     EncodeOptions encoding = options.encoding().withFooterMetadata(footer::get);
     warnIfMisnamed(encoding.format());
+    Function<ArrowStream, ArrowStream> reshaping = options.reshaping();
     try (var progress = new Progress(shell)) {
-      source.read(reading, in -> write(options.reshape(in), encoding, progress)).blockLast();
+      source.read(reading, in -> write(reshaping.apply(in), encoding, progress)).blockLast();
     }
   }
 

@@ -10,6 +10,7 @@ import io.arrowflux.transport.tcp.ArrowTcp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
 import io.arrowflux.transport.websocket.Messages;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,7 +28,7 @@ record UrlLocation(Url url, Request request) implements Location {
   UrlLocation {
     if (!SCHEMES.contains(url.scheme())) {
       throw new TypeConversionException(
-          "expected a tcp, http(s) or ws(s) URL but was '" + url + "'");
+          "expected a tcp, http(s), ws(s) or grpc URL but was '" + url + "'");
     }
   }
 
@@ -84,6 +85,10 @@ record UrlLocation(Url url, Request request) implements Location {
             .doOnChannelInit(cutter)
             .followRedirect(followRedirects)
             .headers(headers -> headers.add(request.headersFor(url)));
+    ByteBuffer body = request.body();
+    if (body != null) {
+      return ArrowHttp.query(http, address.toASCIIString(), body.array(), options);
+    }
     return url.scheme().startsWith("ws")
         ? ArrowWebSocket.client(http, address.toASCIIString(), Messages.CONTINUOUS, options)
         : ArrowHttp.client(http, address.toASCIIString(), options);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -134,7 +135,7 @@ class NetworkTest {
   private static RunningServer receiver(
       Protocol protocol, CompletableFuture<List<RecordBatch>> arrived) {
     return protocol
-        .server("127.0.0.1", 0, TransportOptions.defaults())
+        .server("127.0.0.1", 0, OptionalInt.empty(), TransportOptions.defaults())
         .receive(in -> in.batches().collectList().doOnNext(arrived::complete))
         .bindNow();
   }

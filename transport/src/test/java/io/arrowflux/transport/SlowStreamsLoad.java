@@ -43,7 +43,7 @@ class SlowStreamsLoad {
 
     try (RunningServer server =
         wire.server(TransportOptions.defaults()).send(Batches.stream(feed)).bindNow()) {
-      ArrowClient client = wire.unpooledClient(server.port());
+      ArrowClient client = wire.unpooledClient(server.port(), TransportOptions.defaults());
       var rows =
           Flux.range(0, STREAMS)
               .delayElements(Duration.ofMillis(1))

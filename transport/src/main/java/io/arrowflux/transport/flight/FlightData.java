@@ -5,6 +5,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.guard.Fatal;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -82,8 +83,9 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
                 return all.then(Mono.empty());
               }
               Schema schema = Objects.requireNonNull(start.schemaOfRows());
-              return scope.apply(
-                  ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
+              return Fatal.<ArrowStream, T>guarded(scope)
+                  .apply(
+                      ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
             });
   }
 

@@ -54,7 +54,8 @@ final class ServedCall implements Call {
   public Publisher<?> run() {
     Mono<Void> allowed =
         authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
-    return Interruption.of(allowed.thenMany(Flux.defer(this::dispatch)), deadline());
+    return Interruption.of(
+        allowed.thenMany(Fatal.asSignal(Flux.defer(this::dispatch))), deadline());
   }
 
   @Override
@@ -88,26 +89,25 @@ final class ServedCall implements Call {
       case HANDSHAKE -> handshake();
       case LIST_FLIGHTS ->
           reply(
-              request(FlightProto::readOnly)
-                  .flatMapMany(criteria -> service.listFlights(call, criteria)),
+              request(FlightProto::readOnly, criteria -> service.listFlights(call, criteria)),
               FlightProto::write);
       case GET_FLIGHT_INFO -> reply(about(service::getFlightInfo), FlightProto::write);
       case POLL_FLIGHT_INFO -> reply(about(service::pollFlightInfo), FlightProto::write);
       case GET_SCHEMA -> reply(about(service::getSchema), FlightProto::write);
       case DO_GET ->
-          request(FlightProto::readOnly)
-              .flatMap(ticket -> send(method, service.doGet(call, ticket)));
+          request(FlightProto::readOnly, ticket -> send(method, service.doGet(call, ticket)));
       case DO_PUT -> receive((descriptor, in) -> acknowledge(service.doPut(call, descriptor, in)));
       case DO_EXCHANGE ->
           receive((descriptor, in) -> send(method, service.doExchange(call, descriptor, in)));
       case DO_ACTION ->
           reply(
-              request(FlightProto::readAction)
-                  .flatMapMany(action -> service.doAction(call, action.type(), action.body())),
+              request(
+                  FlightProto::readAction,
+                  action -> service.doAction(call, action.type(), action.body())),
               FlightProto::write);
       case LIST_ACTIONS ->
           reply(
-              request(message -> message).flatMapMany(nothing -> service.listActions(call)),
+              request(message -> message, nothing -> service.listActions(call)),
               FlightProto::write);
     };
   }
@@ -127,14 +127,15 @@ final class ServedCall implements Call {
   }
 
   private <T> Flux<T> about(BiFunction<FlightCall, FlightDescriptor, Mono<T>> method) {
-    return request(FlightProto::readDescriptor)
-        .flatMap(descriptor -> method.apply(call, descriptor))
-        .switchIfEmpty(Mono.error(() -> FlightStatus.NOT_FOUND.because("there is no such flight")))
-        .flux();
+    return request(FlightProto::readDescriptor, descriptor -> method.apply(call, descriptor))
+        .switchIfEmpty(Mono.error(() -> FlightStatus.NOT_FOUND.because("there is no such flight")));
   }
 
-  private <T> Mono<T> request(Function<ByteBuffer, T> read) {
-    return watched(Messages.one(messages()).map(read).flux()).single();
+  private <A, T> Flux<T> request(Function<ByteBuffer, A> read, Function<A, Publisher<T>> method) {
+    return Messages.one(messages())
+        .map(read)
+        .doOnError(error -> inputError = error)
+        .flatMapMany(Fatal.guarded(method));
   }
 
   private Flux<ByteBuffer> messages() {
@@ -147,7 +148,8 @@ final class ServedCall implements Call {
             (first, all) -> {
               if (first.get() instanceof FlightDescriptor descriptor) {
                 gotData = true;
-                return method.apply(descriptor, DataReader.elementsOf(all));
+                return Fatal.asSignal(
+                    Flux.defer(() -> method.apply(descriptor, DataReader.elementsOf(all))));
               }
               return first.isOnError()
                   ? all.then()
@@ -175,7 +177,7 @@ final class ServedCall implements Call {
   private <T> Mono<Void> written(Flux<T> items, Function<Flux<T>, Flux<ByteBuffer>> encode) {
     var progress = new Progress();
     return ChunkWriter.write(
-            Fatal.asSignal(encode.apply(progress.watch(items))),
+            encode.apply(progress.watch(Fatal.asSignal(items))),
             stream,
             progress,
             streams.account())

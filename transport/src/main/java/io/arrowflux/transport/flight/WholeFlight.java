@@ -2,7 +2,9 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
@@ -38,18 +40,21 @@ final class WholeFlight implements ArrowClient {
     return FlightData.read(info.flatMapMany(this::elementsOf), scope);
   }
 
-  /** The streams of the endpoints, one after the other. Flight has no end markers. */
+  /** The streams of the endpoints, one after the other. */
   @Override
   public Flux<Frame> receiveFrames() {
+    // In Flight, a status of success stands for the end marker.
+    Frame end = Message.of(FlightProto.NOTHING, FlightProto.NOTHING, DecodeOptions.defaults());
     return info.flatMapIterable(FlightInfo::endpoints)
         .concatMap(
             endpoint ->
                 fetch(
-                    endpoint,
-                    there ->
-                        there.frames(
-                            Method.DO_GET,
-                            Caller.Request.of(FlightProto.write(endpoint.ticket())))),
+                        endpoint,
+                        there ->
+                            there.frames(
+                                Method.DO_GET,
+                                Caller.Request.of(FlightProto.write(endpoint.ticket()))))
+                    .concatWithValues(end),
             0);
   }
 

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.guard;
 
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
@@ -11,6 +13,11 @@ import reactor.core.publisher.Sinks;
  */
 public final class Fatal {
   private Fatal() {}
+
+  /** The function, whose result fails with whatever calling it or subscribing to that throws. */
+  public static <A, T> Function<A, Flux<T>> guarded(Function<A, ? extends Publisher<T>> handler) {
+    return argument -> asSignal(Flux.defer(() -> handler.apply(argument)));
+  }
 
   /** Fails with whatever subscribing to the source throws. */
   public static <T> Flux<T> asSignal(Flux<T> source) {

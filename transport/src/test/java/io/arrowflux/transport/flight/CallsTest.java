@@ -222,6 +222,19 @@ class CallsTest extends FlightNetworkTest {
   }
 
   @Test
+  void anErrorThrownByAMethodEndsItsCall() throws Exception {
+    FlightClient client =
+        serving(
+            getting(
+                (call, ticket) -> {
+                  throw new NoClassDefFoundError("missing");
+                }));
+
+    failure(client.doGet(ONE), FlightStatus.INTERNAL);
+    assertThat(errors.take()).isInstanceOf(NoClassDefFoundError.class);
+  }
+
+  @Test
   void aTimeoutEndsTheCallAtBothEnds() throws Exception {
     Mailbox<String> events = new Mailbox<>();
     int port =

@@ -4,6 +4,7 @@ import static io.arrowflux.transport.testing.Batches.PATIENCE;
 import static io.arrowflux.transport.testing.Batches.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
@@ -35,11 +36,12 @@ class ArrowMetricsTest extends NetworkTest {
         .exchange(stream(batches))
         .blockLast(PATIENCE);
 
+    double envelopes = wire == Wire.FLIGHT ? 64 : 0;
     for (String direction : List.of("in", "out")) {
       assertThat(count("arrowflux.batches", "direction", direction)).isEqualTo(3);
       assertThat(count("arrowflux.rows", "direction", direction)).isEqualTo(6);
       assertThat(count("arrowflux.bytes", "direction", direction))
-          .isEqualTo(Batches.bytes(batches).length);
+          .isCloseTo(Batches.bytes(batches).length, within(envelopes));
     }
   }
 

@@ -25,8 +25,7 @@ public final class Watchdog {
       return;
     }
     installed = true;
-    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
-    ByteBufUtil.setLeakListener((type, records) -> FINDINGS.add("leaked " + type + records));
+    watchBuffers();
     Hooks.onErrorDropped(
         error -> FINDINGS.add("dropped " + error + " at " + trace(new AssertionError())));
     BlockHound.builder()
@@ -35,6 +34,11 @@ public final class Watchdog {
         .blockingMethodCallback(
             method -> FINDINGS.add(trace(new AssertionError("blocked in " + method))))
         .install();
+  }
+
+  public static void watchBuffers() {
+    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
+    ByteBufUtil.setLeakListener((type, records) -> FINDINGS.add("leaked " + type + records));
   }
 
   /** Netty notices a leak when it next allocates after the buffer was collected. */

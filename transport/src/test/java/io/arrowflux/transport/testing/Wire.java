@@ -20,8 +20,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.client.Http2AllocationStrategy;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.ConnectionProvider;
 import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
 
@@ -47,6 +49,12 @@ public enum Wire {
   /** Spares the call for a flight's info, so that each verb is one call here too. */
   private static final FlightInfo ONE_PART =
       FlightInfo.of(FlightDescriptor.path("any"), null, List.of(FlightEndpoint.of(Payload.EMPTY)));
+
+  private static final ConnectionProvider SHARED_CONNECTIONS =
+      ConnectionProvider.builder("shared")
+          .allocationStrategy(Http2AllocationStrategy.builder().minConnections(1).build())
+          .pendingAcquireMaxCount(-1)
+          .build();
 
   public static TcpServer tcpServer() {
     return TcpServer.create()
@@ -123,13 +131,16 @@ public enum Wire {
   }
 
   /** For more calls at once than the default pool allows. */
-  public ArrowClient unpooledClient(int port) {
+  public ArrowClient unpooledClient(int port, TransportOptions options) {
     HttpClient http = HttpClient.newConnection().host(HOST).port(port);
     return switch (this) {
-      case HTTP -> ArrowHttp.client(http, "/");
-      case WEBSOCKET -> ArrowWebSocket.client(http, "/");
-      case FLIGHT -> ArrowFlight.client("grpc://" + HOST + ":" + port).flight(ONE_PART);
-      case TCP -> ArrowTcp.client(TcpClient.newConnection().host(HOST).port(port));
+      case HTTP -> ArrowHttp.client(http, "/", options);
+      case WEBSOCKET -> ArrowWebSocket.client(http, "/", messages(), options);
+      case FLIGHT ->
+          ArrowFlight.client(
+                  HttpClient.create(SHARED_CONNECTIONS), "grpc://" + HOST + ":" + port, options)
+              .flight(ONE_PART);
+      case TCP -> ArrowTcp.client(TcpClient.newConnection().host(HOST).port(port), options);
       default -> throw new UnsupportedOperationException(name());
     };
   }
@@ -137,7 +148,7 @@ public enum Wire {
   /** A download that is never read. */
   public AutoCloseable stalledDownload(int port) throws IOException {
     return this == FLIGHT
-        ? unpooledClient(port)
+        ? unpooledClient(port, TransportOptions.defaults())
                 .receive()
                 .concatMap(batch -> Mono.never(), 0)
                 .onErrorComplete()

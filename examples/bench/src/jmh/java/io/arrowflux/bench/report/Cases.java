@@ -2,6 +2,7 @@ package io.arrowflux.bench.report;
 
 import static io.arrowflux.bench.report.Jmh.CODEC;
 import static io.arrowflux.bench.report.Workloads.BULK;
+import static io.arrowflux.bench.report.Workloads.EMBEDDINGS;
 import static io.arrowflux.bench.report.Workloads.LOGS;
 import static io.arrowflux.bench.report.Workloads.LOGS_FILE;
 import static io.arrowflux.bench.report.Workloads.ORDERS;
@@ -48,7 +49,16 @@ final class Cases {
               ORDERS,
               "a loop of `get`"),
           decode("table-decode", "ours", TABLE),
+          decode("table-decode-reusing", "oursReusing", TABLE),
           decode("table-decode-two-columns", "oursTwoColumns", TABLE),
+          inCodec(
+              "embeddings-to-arrays",
+              "Embeddings",
+              "ours",
+              "peer",
+              EMBEDDINGS,
+              "`nioBuffer` into a `float[]`"),
+          inCodec("jdbc-query", "Jdbc", "ours", "peer", "", "arrow-jdbc"),
           inCodec("logs-read-file", "File", "ours", "peer", LOGS_FILE, FILE_READER),
           inCodec("logs-read-mapped", "File", "oursMapped", "peer", LOGS_FILE, FILE_READER),
           decompress("lz4"),
@@ -76,10 +86,10 @@ final class Cases {
               READER + " and `validateFull`"),
           inCodec("bulk-every-value", "EveryValue", "ours", "peer", BULK, READER),
           encode("bulk-encode", BULK),
-          download("tcp-ticks", "TcpBenchmark", TICKS),
-          download("flight-ticks", "FlightBenchmark", TICKS),
-          download("tcp-bulk", "TcpBenchmark", BULK),
-          download("flight-bulk", "FlightBenchmark", BULK));
+          download("tcp-ticks", "tcp", TICKS),
+          download("flight-ticks", "flight", TICKS),
+          download("tcp-bulk", "tcp", BULK),
+          download("flight-bulk", "flight", BULK));
 
   private Cases() {}
 
@@ -122,10 +132,10 @@ final class Cases {
         COMPRESSION_SLACK);
   }
 
-  private static Comparison download(String name, String benchmark, String workload) {
+  private static Comparison download(String name, String protocol, String workload) {
     return new Comparison(
         name,
-        Jmh.ours("transport", benchmark + ".download", workload),
+        Jmh.ours("transport", "DownloadBenchmark." + protocol, workload),
         "Arrow Flight's DoGet",
         Jmh.peer("examples/bench", "FlightBenchmark.download", workload));
   }

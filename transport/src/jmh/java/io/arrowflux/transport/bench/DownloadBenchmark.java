@@ -5,6 +5,10 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.RunningServer;
+import io.arrowflux.transport.flight.ArrowFlight;
+import io.arrowflux.transport.flight.FlightClient;
+import io.arrowflux.transport.flight.FlightData;
+import io.arrowflux.transport.flight.Payload;
 import io.arrowflux.transport.tcp.ArrowTcp;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -16,20 +20,23 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import reactor.core.publisher.Flux;
+import reactor.netty.http.server.HttpServer;
 import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
 
 /** Streams over loopback, with server and client in one JVM. */
 @State(Scope.Benchmark)
-public class TcpBenchmark {
-  static final String HOST = "127.0.0.1";
+public class DownloadBenchmark {
+  private static final String HOST = "127.0.0.1";
 
   @Param("")
   public String file = "";
 
   private long expected;
-  private RunningServer server;
-  private ArrowClient client;
+  private RunningServer tcpServer;
+  private RunningServer flightServer;
+  private ArrowClient tcpClient;
+  private FlightClient flightClient;
 
   @Setup
   public void start() {
@@ -37,23 +44,34 @@ public class TcpBenchmark {
     RecordBatch firstBatch = workload.blockFirst();
     List<RecordBatch> batches =
         Collections.nCopies(workload.count().block().intValue(), firstBatch);
-    server =
-        ArrowTcp.server(TcpServer.create().host(HOST).port(0))
-            .send(ArrowStream.of(firstBatch.schema(), Flux.fromIterable(batches)))
-            .bindNow();
-    client = ArrowTcp.client(TcpClient.create().host(HOST).port(server.port()));
+    var stream = ArrowStream.of(firstBatch.schema(), Flux.fromIterable(batches));
+    tcpServer = ArrowTcp.server(TcpServer.create().host(HOST).port(0)).send(stream).bindNow();
+    tcpClient = ArrowTcp.client(TcpClient.create().host(HOST).port(tcpServer.port()));
+    flightServer =
+        ArrowFlight.server(HttpServer.create().host(HOST).port(0)).send(stream).bindNow();
+    flightClient = ArrowFlight.client("grpc://" + HOST + ":" + flightServer.port());
     expected = batches.size() * oneValue(firstBatch);
   }
 
   @TearDown
   public void stop() {
-    server.close();
+    tcpServer.close();
+    flightServer.close();
+  }
+
+  @Benchmark
+  public long tcp() {
+    return checkedSum(tcpClient.receive());
+  }
+
+  @Benchmark
+  public long flight() {
+    return checkedSum(flightClient.doGet(Payload.EMPTY).mapNotNull(FlightData::batch));
   }
 
   /** Receives the workload's first batch, as often as the workload has batches. */
-  @Benchmark
-  public long download() {
-    long sum = client.receive().reduce(0L, (total, batch) -> total + oneValue(batch)).block();
+  private long checkedSum(Flux<RecordBatch> batches) {
+    long sum = batches.reduce(0L, (total, batch) -> total + oneValue(batch)).block();
     if (sum != expected) {
       throw new IllegalStateException("the values add up to " + sum + ", not " + expected);
     }

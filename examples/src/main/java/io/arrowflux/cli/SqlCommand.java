@@ -1,0 +1,70 @@
+package io.arrowflux.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(name = "sql", description = "Run a query, and encode its result to DST.")
+final class SqlCommand implements Runnable {
+  private final Shell shell;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "URL",
+      description = "grpc://HOST:PORT for Flight SQL, or jdbc:... with --driver.")
+  private String url = "";
+
+  @Parameters(index = "1", paramLabel = "QUERY", description = "The query, in the database's SQL.")
+  private String query = "";
+
+  @Parameters(
+      index = "2",
+      paramLabel = "DST",
+      description = "Where to write. A file appears only when it is complete.")
+  @SuppressWarnings("NullAway.Init") // picocli sets it
+  private Location target;
+
+  @Option(
+      names = "--driver",
+      paramLabel = "JAR",
+      description = "The JDBC driver. May be repeated, for the jars that it needs.")
+  private List<Path> jars = List.of();
+
+  @Mixin private final CopyOptions options = new CopyOptions();
+  @Mixin private final HeaderOptions headers = new HeaderOptions();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli sets it
+  private CommandSpec command;
+
+  SqlCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public void run() {
+    // The headers are the database's, and may be its credentials.
+    new Transfer(shell, options, target).from(source());
+  }
+
+  private Source source() {
+    if (url.startsWith("jdbc:") == jars.isEmpty()) {
+      throw new ParameterException(
+          command.commandLine(), "a jdbc: URL and --driver JAR go together");
+    }
+    try {
+      return jars.isEmpty()
+          ? new FlightLocation(Url.parse(url), headers.request()).query(query)
+          : new JdbcSource(url, query, jars);
+    } catch (TypeConversionException e) {
+      throw new ParameterException(command.commandLine(), e.getMessage());
+    }
+  }
+}
