@@ -3,7 +3,10 @@ package io.arrowflux;
 import static io.arrowflux.testing.Streams.all;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Plain;
@@ -15,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 
@@ -53,6 +57,44 @@ class ReshapePropertyTest {
     assertRows(
         stream().filter((batch, row) -> verdicts.next()),
         IntStream.range(0, rows.size()).filter(kept::get).mapToObj(rows::get).toList());
+  }
+
+  @Seeded
+  void filterByAColumnThenDropIt(long seed) {
+    start(seed);
+    List<Boolean> kept =
+        rows.stream().map(row -> random.nextInt(5) == 0 ? null : random.nextBoolean()).toList();
+    Iterator<Boolean> verdicts = kept.iterator();
+    ArrowStream marked =
+        stream()
+            .withColumn(
+                Field.nullable("the mark", DataType.BOOL),
+                batch ->
+                    Column.of(
+                        DataType.BOOL,
+                        Stream.generate(verdicts::next).limit(batch.rowCount()).toArray()));
+
+    assertRows(
+        marked.rename("the mark", "the verdict").filter("the verdict").drop("the verdict"),
+        IntStream.range(0, rows.size())
+            .filter(row -> Boolean.TRUE.equals(kept.get(row)))
+            .mapToObj(rows::get)
+            .toList());
+  }
+
+  @Seeded
+  void takeThenLimit(long seed) {
+    start(seed);
+    long[] positions = random.longs(random.nextInt(40), 0, rows.size() + 2).sorted().toArray();
+    int limit = random.nextInt(40);
+
+    assertRows(
+        stream().take(positions).limit(limit),
+        LongStream.of(positions)
+            .filter(row -> row < rows.size())
+            .limit(limit)
+            .mapToObj(row -> rows.get((int) row))
+            .toList());
   }
 
   @Seeded

@@ -71,7 +71,7 @@ final class KeyBytes {
     } else {
       Duration time = Duration.ofNanos(Temporals.nanosPerCount(type)).multipliedBy(count);
       key.appendByte(SECONDS);
-      key.appendLong(time.getSeconds());
+      key.appendLong(time.toSeconds());
       key.appendInt(time.toNanosPart());
     }
   }

@@ -13,7 +13,7 @@ final class Sort {
   }
 
   static int[] rows(RecordBatch batch, SortKey... keys) {
-    Comparator<Integer> order = (first, second) -> 0;
+    Comparator<Integer> order = Comparator.comparingInt(row -> 0);
     for (SortKey key : keys) {
       var sort = new Sort(key);
       Column column = batch.column(key.column);

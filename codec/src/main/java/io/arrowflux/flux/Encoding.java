@@ -27,6 +27,8 @@ public final class Encoding {
   }
 
   /**
+   * The form for transports.
+   *
    * @param ofSchemaMessage goes into the schema's message, where other readers ignore it
    * @param guard is charged for each batch, until more is wanted after its last chunk
    */

@@ -10,7 +10,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** Our options, and Kafka's limit on a record's size, from a client's properties. */
 final class KafkaOptions {
@@ -23,27 +22,27 @@ final class KafkaOptions {
       new ConfigDef()
           .define(
               COMPRESSION,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "none",
               ConfigDef.CaseInsensitiveValidString.in("none", "lz4", "zstd"),
               Importance.MEDIUM,
               "How a batch's buffers are compressed.")
           .define(
               MAX_BODY_BYTES,
-              Type.INT,
+              ConfigDef.Type.INT,
               DecodeOptions.defaults().maxBodyBytes(),
               ConfigDef.Range.atLeast(1),
               Importance.LOW,
               "The largest batch that is read, once decompressed.")
           .define(
               COLUMNS,
-              Type.LIST,
+              ConfigDef.Type.LIST,
               List.of(),
               Importance.LOW,
               "The columns that are read; all if empty.")
           .define(
               ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-              Type.INT,
+              ConfigDef.Type.INT,
               KAFKAS_DEFAULT_LIMIT,
               Importance.LOW,
               "The largest record that is made.");

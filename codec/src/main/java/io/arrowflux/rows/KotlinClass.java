@@ -137,6 +137,22 @@ final class KotlinClass {
         .orElseThrow(() -> new IllegalArgumentException("its default values cannot be found"));
   }
 
+  /**
+   * A constructor that takes a value class only stands in for a private one, which has its types.
+   */
+  static Parameter declared(Parameter parameter) {
+    Executable standIn = parameter.getDeclaringExecutable();
+    List<Class<?>> types = List.of(standIn.getParameterTypes());
+    int index = List.of(standIn.getParameters()).indexOf(parameter);
+    int last = types.size() - 1;
+    return Stream.of(standIn.getDeclaringClass().getDeclaredConstructors())
+        .filter(each -> index < last && isMarker(types.get(last)))
+        .filter(each -> List.of(each.getParameterTypes()).equals(types.subList(0, last)))
+        .map(each -> each.getParameters()[index])
+        .findFirst()
+        .orElse(parameter);
+  }
+
   /** The type of a last parameter that only sets a generated constructor apart. */
   static boolean isMarker(Class<?> type) {
     return type.getName().equals(MARKER);

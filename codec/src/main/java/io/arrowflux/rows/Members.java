@@ -28,7 +28,7 @@ final class Members {
     }
     return member instanceof Field field
         ? field.getGenericType()
-        : ((Parameter) member).getParameterizedType();
+        : KotlinClass.declared((Parameter) member).getParameterizedType();
   }
 
   /** From an Object to the value of a getter or a field. */

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.handmade.Outcome;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.schema.DataType;
 import io.arrowflux.testing.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,9 +19,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +121,51 @@ class PathSinkTest {
     Mono<Outcome> cut = Pipes.inBackground(() -> Outcome.of(ArrowFlux.read(second)));
     assertThat(errorOf(ArrowFlux.write(second, failing))).isSameAs(failure);
     cut.block(Streams.PATIENCE).assertRefusedAfter(1, TRUNCATED);
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void followsALinkToNothing() throws IOException {
+    Path link = Files.createSymbolicLink(directory.resolve("link"), Path.of("new"));
+
+    ArrowFlux.write(link, sound).block(Streams.PATIENCE);
+
+    assertThat(link).isSymbolicLink();
+    assertThat(directory.resolve("new")).hasBinaryContent(Streams.encode(batch));
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
+  void aReplacedFileKeepsItsOwner() throws IOException {
+    Path path = Files.setAttribute(Files.createFile(directory.resolve("out")), "unix:uid", 4321);
+
+    ArrowFlux.write(path, sound).block(Streams.PATIENCE);
+
+    assertThat(Files.getAttribute(path, "unix:uid")).isEqualTo(4321);
+  }
+
+  @Test
+  void aFilesMergedDictionaryComesBeforeItsBatches() {
+    Path path = directory.resolve("out");
+    DataType words = DataType.dictionaryOf(DataType.INT8, DataType.UTF8);
+    List<RecordBatch> batches =
+        Stream.of("a", "b").map(word -> Streams.batchOf(Column.of(words, word))).toList();
+
+    ArrowFlux.write(
+            path,
+            ArrowStream.of(batches.get(0).schema(), Flux.fromIterable(batches)),
+            EncodeOptions.defaults().withFormat(Format.FILE))
+        .block(Streams.PATIENCE);
+
+    assertThat(Streams.all(ArrowFlux.read(path))).isEqualTo(batches);
+    assertThat(
+            Streams.all(
+                ArrowFlux.frames(path)
+                    .filter(frame -> frame.rowCount() > 0)
+                    .sort(Comparator.comparingLong(Frame::offset))
+                    .map(Frame::kind)))
+        .containsExactly(
+            Frame.Kind.DICTIONARY_BATCH, Frame.Kind.RECORD_BATCH, Frame.Kind.RECORD_BATCH);
   }
 
   @Test

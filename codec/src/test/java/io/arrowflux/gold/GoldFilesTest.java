@@ -8,6 +8,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.testing.Chunker;
+import io.arrowflux.testing.Edge;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Streams;
 import java.io.IOException;
@@ -81,6 +82,11 @@ class GoldFilesTest {
     Map<String, Flux<Decoded>> ways = new LinkedHashMap<>();
     for (Chunker chunker : Chunker.values()) {
       ways.put(chunker.name(), ArrowFlux.decode(chunker.cut(bytes), Decoded::of));
+    }
+    for (Edge edge : Edge.values()) {
+      ways.put(
+          edge.name(),
+          edge.decode(Chunker.RANDOM.cut(bytes), DecodeOptions.defaults(), Decoded::of));
     }
     ways.put(
         "zero-copy",

@@ -11,13 +11,15 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Enumeration;
 import java.util.Iterator;
-import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Signal;
 import reactor.core.publisher.SynchronousSink;
 
 /** The ways into the decoder. The gold, truncation and hostile suites run over all of them. */
@@ -52,23 +54,45 @@ public enum Edge {
 
   private static ArrowStream pushed(Flux<ByteBuffer> chunks, DecodeOptions options) {
     ArrowDecoder decoder = ArrowDecoder.create(options);
-    List<RecordBatch> batches = new ArrayList<>();
-    Flux<RecordBatch> ending = Flux.empty();
-    try {
-      chunks.takeWhile(chunk -> decoder.decode(chunk, batches::add)).blockLast();
-      decoder.finish(batches::add);
-    } catch (ArrowException e) {
-      if (decoder.schema().isEmpty()) {
-        throw e;
-      }
-      ending = Flux.error(e);
+    Iterator<byte[]> each = pulled(chunks);
+    Queue<Signal<RecordBatch>> signals = new ArrayDeque<>();
+    Consumer<RecordBatch> keep = batch -> signals.add(Signal.next(batch));
+    Runnable push =
+        () -> {
+          try {
+            if (!each.hasNext() || !decoder.decode(ByteBuffer.wrap(each.next()), keep)) {
+              decoder.finish(keep);
+              signals.add(Signal.complete());
+            }
+          } catch (ArrowException e) {
+            if (decoder.schema().isEmpty()) {
+              throw e;
+            }
+            signals.add(Signal.error(e));
+          }
+        };
+    while (decoder.schema().isEmpty()) {
+      push.run();
     }
     return ArrowStream.of(
-        decoder.schema().orElseThrow(), Flux.fromIterable(batches).concatWith(ending));
+        decoder.schema().orElseThrow(),
+        Flux.<Signal<RecordBatch>>generate(
+                sink -> {
+                  while (signals.isEmpty()) {
+                    push.run();
+                  }
+                  sink.next(signals.remove());
+                })
+            .dematerialize());
   }
 
+  private static Iterator<byte[]> pulled(Flux<ByteBuffer> chunks) {
+    return chunks.map(Chunker::bytesOf).hide().toIterable(1).iterator();
+  }
+
+  @SuppressWarnings("JdkObsolete") // what SequenceInputStream takes
   private static InputStream asInputStream(Flux<ByteBuffer> chunks) {
-    Iterator<byte[]> each = chunks.map(Chunker::bytesOf).hide().toIterable(1).iterator();
+    Iterator<byte[]> each = pulled(chunks);
     return new SequenceInputStream(
         new Enumeration<>() {
           @Override

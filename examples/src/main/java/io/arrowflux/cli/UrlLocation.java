@@ -9,6 +9,8 @@ import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.tcp.ArrowTcp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
 import io.arrowflux.transport.websocket.Messages;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.OptionalInt;
@@ -87,7 +89,11 @@ record UrlLocation(Url url, Request request) implements Location {
             .headers(headers -> headers.add(request.headersFor(url)));
     ByteBuffer body = request.body();
     if (body != null) {
-      return ArrowHttp.query(http, address.toASCIIString(), body.array(), options);
+      return ArrowHttp.query(
+          http,
+          address.toASCIIString(),
+          ByteBufUtil.getBytes(Unpooled.wrappedBuffer(body)),
+          options);
     }
     return url.scheme().startsWith("ws")
         ? ArrowWebSocket.client(http, address.toASCIIString(), Messages.CONTINUOUS, options)

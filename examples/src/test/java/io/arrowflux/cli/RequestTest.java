@@ -29,6 +29,7 @@ import reactor.netty.http.server.HttpServerResponse;
 
 /** What {@code -H}, {@code --data} and a URL's password tell a server, and tell nobody else. */
 class RequestTest {
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Seen(String method, String uri, HttpHeaders headers, byte[] body) {}
 
   private final List<Seen> seen = new CopyOnWriteArrayList<>();

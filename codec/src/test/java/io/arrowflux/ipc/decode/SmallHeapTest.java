@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
+import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.handmade.ChildJvm;
 import io.arrowflux.handmade.Wire;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.testing.Edge;
 import io.arrowflux.testing.Streams;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -47,7 +50,7 @@ class SmallHeapTest {
       }
       assertThat(lines)
           .as(input.name())
-          .hasSize(input.endless().length == 0 ? 2 : 1)
+          .hasSize(Edge.values().length + (input.endless().length == 0 ? 1 : 0))
           .allSatisfy(line -> assertThat(line).contains("ArrowException", input.expected()));
     }
   }
@@ -69,7 +72,7 @@ class SmallHeapTest {
     return repeated.toByteArray();
   }
 
-  /** Decodes each input of a directory from a Flux and, if it has an end, from its path. */
+  /** Decodes each input of a directory through every edge and, if it has an end, from its path. */
   static final class Refuser {
     private Refuser() {}
 
@@ -77,11 +80,14 @@ class SmallHeapTest {
       for (int i = 0; Files.exists(Path.of(arguments[0], i + ".start")); i++) {
         Path start = Path.of(arguments[0], i + ".start");
         Path endless = Path.of(arguments[0], i + ".endless");
-        if (Files.size(endless) == 0) {
-          print(i, ArrowFlux.decode(chunks(start)));
+        boolean ends = Files.size(endless) == 0;
+        Flux<ByteBuffer> bytes =
+            ends ? chunks(start) : chunks(start).concatWith(chunks(endless).repeat());
+        for (Edge edge : Edge.values()) {
+          print(i, edge.decode(bytes, DecodeOptions.defaults(), ArrowStream::batches));
+        }
+        if (ends) {
           print(i, ArrowFlux.read(start));
-        } else {
-          print(i, ArrowFlux.decode(chunks(start).concatWith(chunks(endless).repeat())));
         }
       }
     }

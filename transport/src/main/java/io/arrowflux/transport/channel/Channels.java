@@ -14,6 +14,7 @@ import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -167,7 +168,10 @@ public final class Channels {
     var reading = new AtomicReference<Subscription>(Operators.emptySubscription());
     return chunks
         .doOnSubscribe(reading::set)
-        .doOnError(error -> reading.get().cancel()) // or Reactor Netty signals it a second time
+        .doOnError(
+            error ->
+                Objects.requireNonNull(reading.get())
+                    .cancel()) // or Reactor Netty signals it a second time
         .onErrorMap(Channels::lost)
         .concatWith(
             Mono.defer(

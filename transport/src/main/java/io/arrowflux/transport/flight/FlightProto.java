@@ -271,7 +271,7 @@ final class FlightProto {
     }
     long seconds = readNumber(message, TIME_SECONDS);
     try {
-      return Instant.ofEpochSecond(seconds, (int) readNumber(message, TIME_NANOS));
+      return Instant.ofEpochSecond(seconds, readNumber(message, TIME_NANOS));
     } catch (DateTimeException | ArithmeticException e) {
       throw ArrowException.Kind.MALFORMED.because("%d seconds since 1970 is no time", seconds);
     }

@@ -43,6 +43,7 @@ public enum FlightStatus {
     return FlightException.forPeer(this, description);
   }
 
+  @SuppressWarnings("EnumOrdinal") // gRPC has fixed the order
   int code() {
     return ordinal() + 1;
   }

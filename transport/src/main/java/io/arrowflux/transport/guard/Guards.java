@@ -67,9 +67,10 @@ public final class Guards {
   /** Uses the streams of one call for as long as the result runs. */
   public <T> Flux<T> within(Peer peer, @Nullable Channel channel, Function<Streams, Flux<T>> use) {
     return Flux.using(
-        () -> open(peer, channel),
-        streams -> use.apply(streams).contextWrite(streams::addTo),
-        Streams::close);
+            () -> open(peer, channel),
+            streams -> use.apply(streams).contextWrite(streams::addTo),
+            Streams::close)
+        .hide(); // as in Streams
   }
 
   /** Tells the listener of a failed call, and on a server the error handler too. */

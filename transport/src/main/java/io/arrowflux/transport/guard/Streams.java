@@ -189,12 +189,13 @@ public final class Streams {
 
   private <T> Flux<T> whileOpen(Direction direction, Supplier<Flux<T>> stream) {
     return Flux.using(
-        () -> {
-          listener.onOpen(peer, direction);
-          return peer;
-        },
-        opened -> stream.get(),
-        opened -> listener.onClose(peer, direction));
+            () -> {
+              listener.onOpen(peer, direction);
+              return peer;
+            },
+            opened -> stream.get(),
+            opened -> listener.onClose(peer, direction))
+        .hide(); // a fused doOnError would throw an Error instead of passing it on
   }
 
   private <T> Flux<T> counted(

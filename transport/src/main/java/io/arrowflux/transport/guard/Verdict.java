@@ -10,6 +10,8 @@ public record Verdict(int httpStatus, int closeCode, String text) {
       new Verdict(500, 1011, "the stream failed at its other end");
 
   /**
+   * For the error that ends a call.
+   *
    * @param ofInput whether reading the peer's input failed with it, or a guard raised it
    * @param gotSchema whether the application has seen that input, and so may have found it unfit
    */

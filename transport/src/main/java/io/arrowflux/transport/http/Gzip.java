@@ -36,14 +36,14 @@ final class Gzip {
   private Gzip() {}
 
   static Flux<ByteBuffer> decode(Flux<ByteBuffer> body, @Nullable String contentEncoding) {
-    return switch (contentEncoding == null ? "" : contentEncoding.toLowerCase(Locale.ROOT)) {
+    String encoding = contentEncoding == null ? "" : contentEncoding.toLowerCase(Locale.ROOT);
+    return switch (encoding) {
       case "", "identity" -> body;
       case "gzip", "x-gzip" -> Flux.using(Gzip::new, gzip -> gzip.inflate(body), Gzip::close);
       default ->
           Flux.error(
               ArrowException.Kind.UNSUPPORTED.because(
-                  "the response has the Content-Encoding \"%.40s\"; only gzip is read",
-                  contentEncoding));
+                  "the response has the Content-Encoding \"%.40s\"; only gzip is read", encoding));
     };
   }
 
@@ -59,7 +59,8 @@ final class Gzip {
             DecoderException.class,
             error ->
                 ArrowException.Kind.MALFORMED.because(
-                    "the response's gzip encoding is damaged: %s", error.getMessage()))
+                    "the response's gzip encoding is damaged: %s",
+                    String.valueOf(error.getMessage())))
         .concatWith(Mono.fromRunnable(this::requireEnd));
   }
 

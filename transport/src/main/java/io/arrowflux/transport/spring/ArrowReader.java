@@ -142,10 +142,13 @@ final class ArrowReader implements HttpMessageReader<Object> {
     Channel channel = Channels.of(nativeRequest);
     Flux<ByteBuffer> body = Channels.body(chunks, nativeRequest);
     // Only the channel's own bytes can be throttled there; a decorator may make any amount.
-    boolean direct = channel != null && !(request instanceof ServerHttpRequestDecorator);
+    boolean decorated = request instanceof ServerHttpRequestDecorator;
     var input =
         new Input(
-            direct ? Inbox.of(channel, body.map(Unpooled::wrappedBuffer)) : body, Input.End.BODY);
+            channel != null && !decorated
+                ? Inbox.of(channel, body.map(Unpooled::wrappedBuffer))
+                : body,
+            Input.End.BODY);
     return Flux.deferContextual(
             context ->
                 context

@@ -206,8 +206,10 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
     private Collection<MediaType> offers() {
       MediaType preset = response.getHeaders().getContentType();
       var produces = (Collection<MediaType>) request.getAttributes().get(PRODUCES);
-      if (preset != null || produces != null) {
-        return preset != null ? List.of(preset) : produces;
+      if (preset != null) {
+        return List.of(preset);
+      } else if (produces != null) {
+        return produces;
       }
       return Stream.concat(
               getWritableMediaTypes(element).stream(),

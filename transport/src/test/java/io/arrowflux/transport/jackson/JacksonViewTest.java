@@ -264,6 +264,7 @@ record JacksonViewTest(Json json) {
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
   interface Event {}
 
+  @SuppressWarnings("ArrayRecordComponent") // as users have them
   record Everything(
       @ArrowField(name = "px", scale = 2) BigDecimal price,
       @JsonFormat(shape = JsonFormat.Shape.STRING) long id,

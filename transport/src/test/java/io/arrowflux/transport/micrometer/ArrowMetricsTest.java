@@ -10,6 +10,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.testing.Batches;
+import io.arrowflux.transport.testing.Heavy;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Wire;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -54,6 +55,26 @@ class ArrowMetricsTest extends NetworkTest {
     assertOpenStreamsBecome(1);
     client.dispose();
     assertOpenStreamsBecome(0);
+  }
+
+  @Test
+  void memoryWaitsAndEvictionsShow() {
+    int port =
+        start(Wire.TCP.server(counted.withMaxMemoryBytes(4 << 20)).receive(ArrowStream::batches));
+    for (int i = 0; i < 3; i++) {
+      closing(
+          Wire.TCP
+                  .client(port)
+                  .send(Heavy.thenSilence(Heavy.withDictionary(3 << 20)))
+                  .onErrorComplete()
+                  .subscribe()
+              ::dispose);
+    }
+
+    Batches.awaitUntil(() -> registry.find("arrowflux.evictions").counter() != null);
+
+    assertThat(count("arrowflux.waits", "protocol", "tcp")).isPositive();
+    Batches.awaitUntil(() -> registry.get("arrowflux.memory.used").gauge().value() > 3 << 20);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -12,15 +13,22 @@ import java.nio.ByteBuffer;
 public final class RawPeer implements Closeable {
   private static final int SMALL_RECEIVE_BUFFER = 4 << 10;
   private static final String UPGRADE =
-      "GET / HTTP/1.1\r\nHost: test\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-          + "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+      """
+      GET / HTTP/1.1\r
+      Host: test\r
+      Connection: Upgrade\r
+      Upgrade: websocket\r
+      Sec-WebSocket-Version: 13\r
+      Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+      \r
+      """;
 
   private final Socket socket = new Socket();
 
   private RawPeer(int port) throws IOException {
     socket.setReceiveBufferSize(SMALL_RECEIVE_BUFFER);
     socket.setSoLinger(true, 0);
-    socket.connect(new InetSocketAddress(Wire.HOST, port));
+    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
   }
 
   /** Connects, and says nothing. */

@@ -64,7 +64,7 @@ final class Gzipped implements GrpcFramer.Content {
       return true;
     } catch (IOException e) {
       throw ArrowException.Kind.MALFORMED.because(
-          "a compressed gRPC message is no sound gzip: %s", e.getMessage());
+          "a compressed gRPC message is no sound gzip: %s", String.valueOf(e.getMessage()));
     }
   }
 

@@ -43,7 +43,8 @@ public final class FieldCutter {
   /** Returns whether the message is over. Before that, it leaves input only if the taker does. */
   public boolean cut(ByteBuffer input) {
     while (left > 0 || part != Part.TAG) {
-      if (!(part == Part.TAKEN || part == Part.SKIPPED ? pass(input) : readVarint(input))) {
+      boolean inBytes = part == Part.TAKEN || part == Part.SKIPPED;
+      if (!(inBytes ? pass(input) : readVarint(input))) {
         return false;
       }
     }
