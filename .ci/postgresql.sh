@@ -19,11 +19,15 @@ start_postgresql() {
   fi
   trap stop_postgresql EXIT
 
-  PGPORT=$("$PYTHON" -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+  PGPORT=$(free_port)
   export PGPORT
   as_postgresql initdb --username "$PGUSER" --auth trust --encoding UTF8 --locale C --no-sync >/dev/null
   as_postgresql pg_ctl start --wait --silent --log "$postgresql_data/log" \
     --options "-h $PGHOST -p $PGPORT -k '' -F"
+}
+
+free_port() {
+  "$PYTHON" -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
 }
 
 stop_postgresql() {

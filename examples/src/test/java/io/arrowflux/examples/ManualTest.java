@@ -21,7 +21,8 @@ class ManualTest {
   @Test
   void everySnippetIsCodeThatTheBuildCompiles() throws IOException {
     List<String> sources = new ArrayList<>();
-    for (String module : List.of("codec", "transport", "examples")) {
+    for (String module :
+        List.of("codec", "transport", "transport/spring-boot-starter", "examples")) {
       for (Path source : filesIn(ROOT.resolve(module).resolve("src"), ".java")) {
         sources.add(withoutIndentation(Files.readString(source)));
       }
@@ -47,7 +48,7 @@ class ManualTest {
 
   private static List<Path> pages() throws IOException {
     List<Path> pages = new ArrayList<>(filesIn(ROOT.resolve("docs"), ".md"));
-    pages.add(ROOT.resolve("README.md"));
+    pages.addAll(List.of(ROOT.resolve("README.md"), ROOT.resolve("CONTRIBUTING.md")));
     return pages;
   }
 
