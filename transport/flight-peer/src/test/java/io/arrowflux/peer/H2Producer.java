@@ -3,7 +3,6 @@ package io.arrowflux.peer;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import io.arrowflux.transport.StreamListener;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,6 +33,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Flight SQL in front of H2. A ticket is its command, and a statement's handle is its text. */
+@SuppressWarnings("try") // its inherited close may throw anything
 final class H2Producer extends BasicFlightSqlProducer {
   private static final Schema UNTOLD = new Schema(List.of());
 

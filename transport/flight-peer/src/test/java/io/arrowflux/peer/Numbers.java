@@ -2,7 +2,6 @@ package io.arrowflux.peer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.arrowflux.transport.StreamListener;
 import java.util.List;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
