@@ -1,5 +1,5 @@
 /** Makes text from the input safe for a log or a terminal. */
 @NullMarked
-package io.arrowflux.error.internal.;
+package io.arrowflux.error.internal;
 
 import org.jspecify.annotations.NullMarked;
