@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 
 /** The manual's examples of operators, records and single messages. */
-class OperatorsAndRecordsManualTest {
+class PipelinesAndRecordsManualTest {
   enum Side {
     BUY,
     SELL
