@@ -17,14 +17,12 @@ import reactor.core.publisher.Flux;
 @State(Scope.Benchmark)
 public class Workload {
   private static final int CHUNK_BYTES = 64 << 10;
-  private static final int GARBAGE_CHUNKS = 40_000;
 
   @Param("")
   public String file = "";
 
   ByteBuffer bytes = ByteBuffer.allocate(0);
   Probe probe = new Probe(0);
-  byte[] garbage = {};
   private List<ByteBuffer> chunks = List.of();
 
   @Setup
@@ -32,17 +30,6 @@ public class Workload {
     bytes = ByteBuffer.wrap(Files.readAllBytes(path()));
     probe = Probe.of(ArrowMessages.decodeSchema(bytes));
     chunks = cut(bytes);
-    touchTheHeap();
-  }
-
-  /**
-   * A page's first use is a fault, which is slow in a virtual machine. A side that allocates little
-   * would still be meeting new pages long after its warm-up.
-   */
-  private void touchTheHeap() {
-    for (int i = 0; i < GARBAGE_CHUNKS; i++) {
-      garbage = new byte[CHUNK_BYTES];
-    }
   }
 
   Flux<ByteBuffer> chunks() {

@@ -7,8 +7,6 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -31,12 +29,7 @@ final class Concat {
       throw ArrowException.Kind.LIMIT_EXCEEDED.because(
           "a column holds at most %d values", Integer.MAX_VALUE);
     }
-    List<ColumnBuilder> builders = new ArrayList<>();
-    Column[] pieces = new Column[batches.size()];
-    for (Field field : schema.fields()) {
-      Arrays.setAll(pieces, i -> batches.get(i).column(builders.size()));
-      builders.add(joined(field, pieces));
-    }
+    List<ColumnBuilder> builders = joined(schema.fields(), batches);
     return RecordBatch.ofEqualLengths(
         schema,
         (int) rows,
@@ -44,14 +37,27 @@ final class Concat {
         Packing.pack(finish -> builders.stream().map(each -> each.build(finish)).toList()));
   }
 
-  private static ColumnBuilder joined(Field field, Column[] pieces) {
-    ColumnBuilder builder = Layout.builder(field);
-    reserve(builder, pieces);
-    boolean trims = field.type() instanceof DataType.Dictionary && !extendOneAnother(pieces);
-    for (Column piece : pieces) {
-      builder.copy(trims ? trimmed((DictionaryColumn) piece) : piece, 0, piece.length);
+  /** Goes batch by batch where it can, since a small batch's columns lie together in memory. */
+  private static List<ColumnBuilder> joined(List<Field> fields, List<RecordBatch> batches) {
+    Column[][] pieces = new Column[fields.size()][batches.size()];
+    for (int piece = 0; piece < batches.size(); piece++) {
+      for (int i = 0; i < pieces.length; i++) {
+        pieces[i][piece] = batches.get(piece).column(i);
+      }
     }
-    return builder;
+    List<ColumnBuilder> builders = fields.stream().map(Layout::builder).toList();
+    for (int i = 0; i < pieces.length; i++) {
+      if (fields.get(i).type() instanceof DataType.Dictionary && !extendOneAnother(pieces[i])) {
+        pieces[i] = parts(pieces[i], piece -> trimmed((DictionaryColumn) piece));
+      }
+      reserve(builders.get(i), pieces[i]);
+    }
+    for (int piece = 0; piece < batches.size(); piece++) {
+      for (int i = 0; i < pieces.length; i++) {
+        builders.get(i).copy(pieces[i][piece], 0, pieces[i][piece].length);
+      }
+    }
+    return builders;
   }
 
   private static void reserve(ColumnBuilder builder, Column[] pieces) {

@@ -49,7 +49,16 @@ final class DecimalColumn extends FixedWidthColumn {
 
     @Override
     void addValue(Object value) {
-      byte[] bigEndian = unscaled(decimal(value)).toByteArray();
+      BigInteger unscaled = unscaled(decimal(value));
+      if (unscaled.bitLength() < Long.SIZE && width >= Long.BYTES) {
+        values.appendLong(unscaled.longValue());
+        for (int done = Long.BYTES; done < width; done += Long.BYTES) {
+          values.appendLong(unscaled.signum() < 0 ? -1 : 0);
+        }
+        countValue();
+        return;
+      }
+      byte[] bigEndian = unscaled.toByteArray();
       for (int i = 1; i <= width; i++) {
         values.appendByte(
             i <= bigEndian.length

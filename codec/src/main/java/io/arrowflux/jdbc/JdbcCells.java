@@ -58,8 +58,15 @@ final class JdbcCells {
       return (rows, to) -> real(rows.getFloat(index), rows, to.builder());
     } else if (type.equals(DataType.BOOL)) {
       return (rows, to) -> bool(rows.getBoolean(index), rows, to.builder());
+    } else if (type.equals(DataType.UTF8)) {
+      return (rows, to) -> text(rows.getString(index), to.builder());
     }
     return null;
+  }
+
+  private static long text(@Nullable String value, ColumnBuilder to) {
+    to.appendString(value);
+    return (long) Long.BYTES + (value == null ? 0 : value.length());
   }
 
   private static long integer(long value, ResultSet rows, ColumnBuilder to) throws SQLException {

@@ -98,6 +98,19 @@ public final class BytesBuilder {
   void appendShifted(Offsets source, int from, int count, int shift, int width) {
     int at = claim((long) count * width);
     byte[] target = array;
+    if (width == Integer.BYTES && source.width() == Integer.BYTES) {
+      source.bytes().copyTo(from * Integer.BYTES, target, at, count * Integer.BYTES);
+      // Two at a time. No offset overflows or falls below zero, so a carry cancels out.
+      long both = ((long) shift << Integer.SIZE) + shift;
+      int end = at + count * Integer.BYTES;
+      for (; at <= end - Long.BYTES; at += Long.BYTES) {
+        Bytes.LONG.set(target, at, (long) Bytes.LONG.get(target, at) + both);
+      }
+      if (at < end) {
+        Bytes.INT.set(target, at, (int) Bytes.INT.get(target, at) + shift);
+      }
+      return;
+    }
     for (int i = 0; i < count; i++) { // the high half of a wide one stays zero
       Bytes.INT.set(target, at + i * width, source.get(from + i) + shift);
     }
@@ -166,13 +179,21 @@ public final class BytesBuilder {
     return ByteBuffer.wrap(array, at, count * width).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** The array may be replaced, so read the field only afterwards. */
-  private int claim(long count) {
-    if (count > array.length - length) {
+  /**
+   * The array may be replaced, so read the field only afterwards. Short, so that it is always
+   * inlined.
+   */
+  private int claim(int count) {
+    int at = length;
+    if (count > array.length - at) {
       reserve(count);
     }
-    int at = length;
-    length += (int) count;
+    length = at + count;
     return at;
+  }
+
+  private int claim(long count) {
+    reserve(count);
+    return claim((int) count);
   }
 }

@@ -8,6 +8,11 @@ public final class Gather {
   /** A text this short is copied as two words, which is far quicker than a call to copy it. */
   private static final int TWO_WORDS = 2 * Long.BYTES;
 
+  /**
+   * Where texts are longer on average. A branch on each one's length would often be mispredicted.
+   */
+  private static final int FOUR_WORDS = 2 * TWO_WORDS;
+
   private Gather() {}
 
   public static Bitmap bits(Bitmap source, int[] rows) {
@@ -68,14 +73,17 @@ public final class Gather {
   public static Bytes values(Bytes guarded, int[] starts, Offsets offsets) {
     Bytes source = guarded.unguarded();
     int length = offsets.get(starts.length);
-    byte[] target = new byte[length + TWO_WORDS];
-    int lastRoomyStart = source.length() - TWO_WORDS;
+    byte[] target = new byte[length + FOUR_WORDS];
+    int quick = length <= (long) Long.BYTES * starts.length ? TWO_WORDS : FOUR_WORDS;
+    int lastRoomyStart = source.length() - quick;
     for (int i = 0, at = 0; i < starts.length; i++) {
       int start = starts[i];
       int end = offsets.get(i + 1);
-      if (end - at <= TWO_WORDS && start <= lastRoomyStart) {
-        Bytes.LONG.set(target, at, source.getLong(start));
-        Bytes.LONG.set(target, at + Long.BYTES, source.getLong(start + Long.BYTES));
+      if (end - at <= quick && start <= lastRoomyStart) {
+        copyTwoWords(source, start, target, at);
+        if (quick == FOUR_WORDS) {
+          copyTwoWords(source, start + TWO_WORDS, target, at + TWO_WORDS);
+        }
       } else {
         source.copyTo(start, target, at, end - at);
       }
@@ -84,6 +92,11 @@ public final class Gather {
     Arrays.fill(target, length, target.length, (byte) 0);
     guarded.checkLease();
     return Bytes.of(target, 0, length);
+  }
+
+  private static void copyTwoWords(Bytes source, int start, byte[] target, int at) {
+    Bytes.LONG.set(target, at, source.getLong(start));
+    Bytes.LONG.set(target, at + Long.BYTES, source.getLong(start + Long.BYTES));
   }
 
   private static byte[] allocate(long length) {

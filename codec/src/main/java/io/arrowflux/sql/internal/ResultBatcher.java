@@ -87,6 +87,7 @@ public final class ResultBatcher<R> {
             .map(column -> spoilt ? column.buildFirst(rows) : column.build())
             .toList();
     columns = emptyColumns();
+    Stream.of(columns).forEach(column -> column.builder().reserve(rows));
     rows = 0;
     bytes = 0;
     return RecordBatch.of(schema, built);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.flight.Result;
 
 /**
  * One benchmark method, in a JVM of its own.
@@ -22,8 +23,14 @@ record Jmh(String module, String method, String workload, String flags) implemen
       "--add-opens=java.base/java.nio=ALL-UNNAMED"
           + " -Darrow.enable_unsafe_memory_access=true -Darrow.enable_null_check_for_get=false";
 
+  /**
+   * For both sides. A page's first use is a fault, which is slow in a virtual machine, and a run is
+   * too short for a growing heap to settle.
+   */
+  private static final String WARM_HEAP = "-Xms1g -XX:+AlwaysPreTouch";
+
   /** Network code takes longer to compile, and has to share the cores with the compiler. */
-  private static final int NETWORK_WARMUP_ITERATIONS = 16;
+  private static final int NETWORK_WARMUP_ITERATIONS = 20;
 
   static Jmh ours(String module, String method, String workload) {
     return new Jmh(module, method, workload, "");
@@ -47,9 +54,7 @@ record Jmh(String module, String method, String workload, String flags) implemen
     if (!workload.isEmpty()) {
       command.addAll(List.of("-p", "file=" + bench.workload(workload)));
     }
-    if (!flags.isEmpty()) {
-      command.add("-jvmArgsAppend=" + flags);
-    }
+    command.add("-jvmArgsAppend=" + (WARM_HEAP + " " + flags).strip());
     JsonNode result = bench.resultOf(command).required(0);
     return new Result(
         Bench.median(result.requiredAt("/primaryMetric/rawData/0")),
