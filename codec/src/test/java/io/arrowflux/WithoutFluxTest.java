@@ -80,7 +80,7 @@ class WithoutFluxTest {
   @Test
   void anOutputTakesNothingAfterARefusedBatch() throws IOException {
     try (ArrowOutput out = ArrowOutput.open(written, Streams.NUMBERS)) {
-      Faults.assertMismatch(() -> out.write(Streams.batchOf(Column.ofInts(1))));
+      Faults.assertMismatch(() -> out.write(Streams.batchOf(Column.ofInts(1))), "expected");
       assertThatThrownBy(out::finish).isInstanceOf(IllegalStateException.class);
     }
 

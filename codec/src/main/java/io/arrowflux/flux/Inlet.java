@@ -1,5 +1,6 @@
 package io.arrowflux.flux;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageSource;
@@ -92,6 +93,9 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
     boolean empty = open != null && !open.awaitsMemory();
     if (open != null && empty && ended && sourceError == null) {
       message = open.pollAfterEnd();
+    }
+    if (empty && ended && sourceError instanceof ArrowException cut) {
+      throw cut; // an earlier framer's, which gets the same treatment as our own
     }
     starved = empty && !ended && !awaiting;
     exhausted = empty && ended;

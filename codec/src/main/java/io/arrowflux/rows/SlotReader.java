@@ -56,7 +56,8 @@ record SlotReader(Slot slot, ValueReader values) {
           ? MISMATCH.because(
               "null does not fit %s; declare it as %s",
               slot.javaType(), methodType(slot.javaType()).wrap().returnType().getSimpleName())
-          : MISMATCH.because("null does not fit a map's key, or a Kotlin type that lacks \"?\"");
+          : MISMATCH.because(
+              "a map cannot have a null key, nor a Kotlin type without \"?\" a null");
     }
     return column;
   }

@@ -150,12 +150,15 @@ class SharedMemoryTest {
     Column gigabytes = ForgedColumns.views(data, 100_000, IntStream.range(0, 100_000).toArray());
     RecordBatch other = encoded(Column.of(DataType.UTF8_VIEW, "other"), 0);
 
-    Faults.assertOverLimit(
-        () -> RecordBatch.concat(List.of(encoded(gigabytes, 0), other)), "overlap");
+    RecordBatch usingAll = encoded(gigabytes, IntStream.range(0, 100_000).toArray());
+
+    Faults.assertOverLimit(() -> RecordBatch.concat(List.of(usingAll, other)), "overlap");
+    assertThat(RecordBatch.concat(List.of(encoded(gigabytes, 0), other)).column(0).asList())
+        .containsExactly(data.substring(0, 100_000), "other");
   }
 
-  private static RecordBatch encoded(Column dictionary, int index) {
+  private static RecordBatch encoded(Column dictionary, int... indices) {
     DataType.Dictionary type = DataType.dictionaryOf(DataType.INT32, dictionary.type());
-    return batchOf(DictionaryColumn.of(type, Column.of(DataType.INT32, index), dictionary));
+    return batchOf(DictionaryColumn.of(type, Column.ofInts(indices), dictionary));
   }
 }

@@ -104,6 +104,10 @@ public enum Edge {
           public InputStream nextElement() {
             return new ByteArrayInputStream(each.next());
           }
-        });
+        }) {
+      /** Its own would read an endless input to the end. */
+      @Override
+      public void close() {}
+    };
   }
 }

@@ -90,7 +90,7 @@ public final class Message implements Frame {
         table,
         new Body(body, null, body.length(), null),
         index,
-        offset,
+        known != null && known.isInFile() ? known.offset : offset,
         known == null ? Origin.STREAM : known.origin,
         options);
   }
