@@ -100,6 +100,7 @@ public final class ArrowDecoder {
   /** A start, rows, the need for input, or the end. */
   Event next() {
     last.expire();
+    last = Event.Pause.NEEDS_INPUT; // or its dictionaries would outlive their replacement
     last = decoder.nextHere();
     if (last instanceof Event.Start start) {
       schema = start.schema();

@@ -10,6 +10,9 @@ public final class BytesBuilder {
   static final int ALIGNMENT = 64;
   private static final byte[] NOTHING = {};
 
+  /** From here on an array grows in smaller steps, since the old and the new must fit together. */
+  private static final long HUGE = Runtime.getRuntime().maxMemory() / 16;
+
   private byte[] array = NOTHING;
   private int length;
 
@@ -152,7 +155,8 @@ public final class BytesBuilder {
       throw ArrowException.Kind.LIMIT_EXCEEDED.because(
           "a buffer holds at most %d bytes, not %d; use smaller batches", Bytes.MAX_LENGTH, needed);
     }
-    long grown = Math.max(needed, array.length + (long) array.length / 2);
+    long grown =
+        Math.max(needed, (long) array.length + array.length / (array.length < HUGE ? 2 : 8));
     array = Arrays.copyOf(array, (int) Math.min(Bytes.MAX_LENGTH, Bytes.padded(grown, ALIGNMENT)));
   }
 

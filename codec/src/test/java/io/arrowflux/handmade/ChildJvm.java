@@ -24,6 +24,8 @@ public final class ChildJvm {
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // Unlike G1 before JDK 21, it moves large arrays, so that only what is alive decides.
+    command.add("-XX:+UseSerialGC");
     command.addAll(List.of("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError", main.getName()));
     command.addAll(List.of(arguments));
     Path output = Files.createTempFile(scratch, "child", ".log");
