@@ -109,6 +109,15 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests run on Boot 3 here, and on each version in CI. -->
+          <classpathDependencyExcludes>
+            <exclude>org.springframework.boot:spring-boot-http-codec</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

@@ -94,7 +94,10 @@ class JarIT {
   void holdsNoOptionalLibrary() throws IOException {
     try (var jar = new JarFile(JAR.toFile())) {
       assertThat(jar.stream().map(entry -> entry.getName()))
-          .noneMatch(name -> name.matches("(.*/kafka|org/apache/arrow|org/springframework)/.+"));
+          .noneMatch(
+              name ->
+                  name.matches(
+                      "(org/apache/(kafka|arrow)|io/r2dbc|org/h2|org/springframework)/.+"));
     }
   }
 

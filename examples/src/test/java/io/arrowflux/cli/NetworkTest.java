@@ -33,7 +33,7 @@ class NetworkTest {
   void everyClientGetsTheWholeSourceEvenFromStdin(Protocol protocol) {
     try (Run server =
         Run.fed(Samples.stream(), "serve", "-", "--port", 0, "--protocol", protocol)) {
-      String url = scheme(protocol) + "://" + server.address();
+      String url = url(protocol, server.address(), "stream");
 
       assertThat(Run.of("cat", url).succeeds().stdout()).isEqualTo(Samples.JSON);
       assertThat(Run.of("copy", url, "-", "--chunk-size", 7).succeeds().bytes())
@@ -51,7 +51,7 @@ class NetworkTest {
   void sourceThatBreaksFailsTheClientAndIsReported(Protocol protocol) throws IOException {
     Path broken = Files.write(folder.resolve("broken"), Samples.broken());
     try (Run server = Run.of("serve", broken, "--port", 0, "--protocol", protocol)) {
-      Run cat = Run.of("cat", scheme(protocol) + "://" + server.address()).failsWith("");
+      Run cat = Run.of("cat", url(protocol, server.address(), "broken")).failsWith("");
 
       assertThat(cat.stdout()).isEqualTo(Samples.JSON);
       server.awaitStderr("Internal Server Error");
@@ -63,7 +63,7 @@ class NetworkTest {
   void copiesToAServer(Protocol protocol) {
     var arrived = new CompletableFuture<List<RecordBatch>>();
     try (RunningServer server = receiver(protocol, arrived)) {
-      Run.fed(Samples.stream(), "copy", "-", scheme(protocol) + "://127.0.0.1:" + server.port())
+      Run.fed(Samples.stream(), "copy", "-", url(protocol, "127.0.0.1:" + server.port(), "in"))
           .succeeds();
 
       assertThat(arrived).succeedsWithin(PATIENCE).isEqualTo(Samples.BATCHES);
@@ -128,8 +128,10 @@ class NetworkTest {
     }
   }
 
-  private static String scheme(Protocol protocol) {
-    return protocol.name().toLowerCase(Locale.ROOT);
+  private static String url(Protocol protocol, String address, String flight) {
+    return protocol == Protocol.FLIGHT
+        ? "grpc://" + address + "/" + flight
+        : protocol.name().toLowerCase(Locale.ROOT) + "://" + address;
   }
 
   private static RunningServer receiver(

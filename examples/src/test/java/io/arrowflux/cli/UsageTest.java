@@ -22,7 +22,7 @@ class UsageTest {
       copy - - --alignment 16 | 8 or 64
       copy - - --compression gzip | --compression
       copy - - --format parquet | --format
-      cat ftp://127.0.0.1/x | tcp, http(s) or ws(s)
+      cat ftp://127.0.0.1/x | tcp, http(s), ws(s) or grpc
       cat tcp://127.0.0.1 | tcp://HOST:PORT
       cat http://127.0.0.1:99999/ | http://HOST:PORT
       cat - --limit -1 | --limit

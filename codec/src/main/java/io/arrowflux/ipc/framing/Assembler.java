@@ -3,6 +3,7 @@ package io.arrowflux.ipc.framing;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flatbuf.FlatReader;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.format.MessageTable;
@@ -32,6 +33,13 @@ public final class Assembler {
   /** A message that is not Arrow's, for a decoder to hand on in its place among the batches. */
   public static Message aside(Object content, long chargedBytes) {
     return Message.ofAside(content, chargedBytes);
+  }
+
+  /** The end marker, where a stream would have it after this message. */
+  public static Frame endAfter(Frame last) {
+    long offset =
+        last.offset() + Framing.PREFIX_BYTES + last.metadata().remaining() + last.bodyLength();
+    return OutgoingMessage.withoutBody(Frame.Kind.END, offset, Framing.END_MARKER);
   }
 
   public boolean takeMetadata(ByteBuffer input, int length) {

@@ -26,6 +26,7 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 class PropertiesTest {
   private static final String[] ALL = {
     "arrowflux.max-message-size=4GB",
+    "arrowflux.max-memory-size=6GB",
     "arrowflux.max-partial-size=5GB",
     "arrowflux.stall-timeout=7s",
     "arrowflux.require-end-marker=false",
@@ -49,6 +50,7 @@ class PropertiesTest {
     TransportOptions expected =
         TransportOptions.defaults()
             .withMaxMessageBytes(Integer.MAX_VALUE)
+            .withMaxMemoryBytes(6L << 30)
             .withMaxPartialBytes(5L << 30)
             .withStallTimeout(Duration.ofSeconds(7))
             .withRequireEndMarker(false)

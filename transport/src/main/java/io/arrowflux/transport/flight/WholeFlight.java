@@ -2,16 +2,17 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -43,18 +44,16 @@ final class WholeFlight implements ArrowClient {
   /** The streams of the endpoints, one after the other. */
   @Override
   public Flux<Frame> receiveFrames() {
-    // In Flight, a status of success stands for the end marker.
-    Frame end = Message.of(FlightProto.NOTHING, FlightProto.NOTHING, DecodeOptions.defaults());
     return info.flatMapIterable(FlightInfo::endpoints)
         .concatMap(
             endpoint ->
-                fetch(
+                ended(
+                    fetch(
                         endpoint,
                         there ->
                             there.frames(
                                 Method.DO_GET,
-                                Caller.Request.of(FlightProto.write(endpoint.ticket()))))
-                    .concatWithValues(end),
+                                Caller.Request.of(FlightProto.write(endpoint.ticket()))))),
             0);
   }
 
@@ -63,6 +62,14 @@ final class WholeFlight implements ArrowClient {
       ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return FlightData.read(
         new FlightClient(caller).doExchange(descriptor, FlightData.from(request)), scope);
+  }
+
+  /** In Flight, a status of success stands for the end marker. */
+  private static Flux<Frame> ended(Flux<Frame> frames) {
+    var last = new AtomicReference<@Nullable Frame>();
+    return frames
+        .doOnNext(last::set)
+        .concatWith(Mono.fromSupplier(last::get).map(Assembler::endAfter));
   }
 
   private Flux<FlightData> elementsOf(FlightInfo flight) {
