@@ -279,6 +279,10 @@
                   <exclude>io.arrowflux.transport.jackson</exclude>
                   <exclude>io.arrowflux.transport.media</exclude>
                   <exclude>io.arrowflux.transport.session</exclude>
+                  <!-- Not in the baseline. It takes an element's default or a bridge for an abstract method. -->
+                  <exclude>io.arrowflux.rows.ArrowField#extension()</exclude>
+                  <exclude>io.arrowflux.rows.ArrowField#shape()</exclude>
+                  <exclude>io.arrowflux.kafka.Arrow*erializer</exclude>
                 </excludes>
               </parameter>
             </configuration>

@@ -20,6 +20,19 @@
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
+  <!-- Arrow 18's would be nearer, and too old for Arrow 19. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.arrow</groupId>

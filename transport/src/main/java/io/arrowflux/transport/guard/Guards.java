@@ -78,7 +78,7 @@ public final class Guards {
     try {
       options.listener().onError(peer, error);
       options.errorHandler().accept(peer, error);
-    } catch (RuntimeException e) { // the connection must still be ended
+    } catch (RuntimeException | LinkageError e) { // the connection must still be ended
       Operators.onErrorDropped(e, Context.empty());
     }
   }

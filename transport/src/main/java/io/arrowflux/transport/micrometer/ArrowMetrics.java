@@ -115,7 +115,8 @@ public final class ArrowMetrics implements StreamListener {
         open);
   }
 
-  private Tags tags(String protocol, String key, String value) {
+  /** Not Tags, for which only newer versions of Micrometer have overloads. */
+  private Iterable<Tag> tags(String protocol, String key, String value) {
     return Tags.of("name", name, "protocol", protocol, key, value.toLowerCase(Locale.ROOT));
   }
 

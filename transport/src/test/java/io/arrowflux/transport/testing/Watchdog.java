@@ -2,6 +2,7 @@ package io.arrowflux.transport.testing;
 
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.compression.Zstd;
 import io.netty.util.ResourceLeakDetector;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -26,6 +27,7 @@ public final class Watchdog {
     }
     installed = true;
     watchBuffers();
+    var unused = Zstd.isAvailable(); // or Reactor Netty 1.2 loads its library on an event loop
     Hooks.onErrorDropped(
         error -> FINDINGS.add("dropped " + error + " at " + trace(new AssertionError())));
     BlockHound.builder()
