@@ -119,11 +119,15 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     if (returnedValue instanceof HttpEntity) {
       declared = declared.as(HttpEntity.class).getGeneric();
     }
-    if (value == null || NOT_BODIES.stream().anyMatch(type -> type.isInstance(value))) {
+    if (value == null) {
       return null;
     }
+    // First, since a Flux of one constant is also a Callable.
     ReactiveAdapter reactive = reactiveTypes.getAdapter(value.getClass());
     if (reactive == null) {
+      if (NOT_BODIES.stream().anyMatch(type -> type.isInstance(value))) {
+        return null;
+      }
       ResolvableType type =
           value instanceof Collection ? declared : ResolvableType.forInstance(value);
       return new Body(Mono.just(value), type, types.of(declared, value), false);
