@@ -149,8 +149,11 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
     }
 
     Mono<Void> write(Publisher<?> body, BodyType found) {
-      if (Negotiation.lacksAccept(response.getHeaders().getVary())) {
-        response.getHeaders().add(HttpHeaders.VARY, HttpHeaders.ACCEPT);
+      List<String> vary = response.getHeaders().getVary();
+      if (Negotiation.lacksAccept(vary)) { // in Spring 6, an entity's values cannot be added to
+        response
+            .getHeaders()
+            .setVary(Stream.concat(vary.stream(), Stream.of(HttpHeaders.ACCEPT)).toList());
       }
       MediaType asked =
           type == null ? client.best(offers()).filter(Negotiation::isArrow).orElse(null) : type;

@@ -129,7 +129,9 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
         return null;
       }
       ResolvableType type =
-          value instanceof Collection ? declared : ResolvableType.forInstance(value);
+          value instanceof Collection && BodyType.itemsOf(declared) != null
+              ? declared
+              : ResolvableType.forInstance(value);
       return new Body(Mono.just(value), type, types.of(declared, value), false);
     }
     ResolvableType element = declared.getGeneric();

@@ -118,7 +118,7 @@ class ArrowJavaFlightTest extends FlightNetworkTest {
                     }),
                 "N"))
         .containsExactly(5L, 5L, 6L);
-    assertThat(column(sql.catalogs(), "CATALOG_NAME")).containsExactly("DB");
+    assertThat(column(sql.catalogs(), "TABLE_CAT")).containsExactly("DB");
     assertThat(column(sql.schemas(null, "PUB%"), "TABLE_SCHEM")).containsExactly("PUBLIC");
     assertThat(column(sql.tables("DB", "PUBLIC", "_"), "TABLE_NAME")).containsExactly("T");
     assertThat(

@@ -34,7 +34,7 @@ public final class Watchdog {
         .loadIntegrations()
         .allowBlockingCallsInside("java.util.logging.Logger", "log") // Netty's own warnings
         .blockingMethodCallback(
-            method -> FINDINGS.add(trace(new AssertionError("blocked in " + method))))
+            method -> noteBlocking(trace(new AssertionError("blocked in " + method))))
         .install();
   }
 
@@ -53,6 +53,13 @@ public final class Watchdog {
 
   public static List<Object> takeFindings() {
     return Stream.generate(FINDINGS::poll).takeWhile(Objects::nonNull).toList();
+  }
+
+  /** BlockHound excuses a worker's wait for its next task, unless that began before it came. */
+  private static void noteBlocking(String trace) {
+    if (!trace.contains("ThreadPoolExecutor.getTask")) {
+      FINDINGS.add(trace);
+    }
   }
 
   private static String trace(Throwable error) {
