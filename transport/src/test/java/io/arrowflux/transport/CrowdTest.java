@@ -44,7 +44,6 @@ class CrowdTest extends NetworkTest {
   /** What each connection may hold beyond the budget: a read or a write. */
   private static final int SHARE = 640 << 10;
 
-  private static final Duration A_FEW_SECONDS = Duration.ofSeconds(8);
   private static final List<RecordBatch> HEALTHY = Batches.list(5, MEGABYTE);
 
   @Retention(RetentionPolicy.RUNTIME)
@@ -79,7 +78,7 @@ class CrowdTest extends NetworkTest {
     }
     awaitUntil(() -> gauge.waits.get() > 0);
 
-    wire.client(port).send(stream(HEALTHY)).block(A_FEW_SECONDS);
+    wire.client(port).send(stream(HEALTHY)).block(PATIENCE);
 
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
     assertThat(gauge.evictions).hasPositiveValue();
@@ -227,7 +226,7 @@ class CrowdTest extends NetworkTest {
     }
     awaitUntil(() -> gauge.waits.get() > 0);
 
-    assertThat(wire.client(port).receive().take(20).count().block(A_FEW_SECONDS)).isEqualTo(20);
+    assertThat(wire.client(port).receive().take(20).count().block(PATIENCE)).isEqualTo(20);
 
     awaitUntil(() -> gauge.evictions.get() > 0);
     assertThat(gauge.peak.get()).isLessThan(2L * BUDGET + batchBytes);

@@ -3,6 +3,7 @@ package io.arrowflux.transport.spring;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -123,7 +124,8 @@ record MvcConverter(
           byte[] bytes = new byte[chunk.remaining()];
           chunk.get(bytes);
           out.write(bytes);
-          out.flush();
+          // Spring 7 ignores a flush of the body itself.
+          (message instanceof Flushable response ? response : out).flush();
         }
       }
     }
