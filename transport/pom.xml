@@ -149,10 +149,27 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
               <skipTests>false</skipTests>
-              <test>*Load</test>
-              <reuseForks>false</reuseForks>
-              <argLine>-Xmx256m</argLine>
             </configuration>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <test>SlowStreamsLoad</test>
+                  <argLine>-Xmx256m</argLine>
+                </configuration>
+              </execution>
+              <!-- This is the heap of the peers. Their servers get 256 MiB each. -->
+              <execution>
+                <id>crowd</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>CrowdLoad</test>
+                  <argLine>-Xmx1g</argLine>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -2,7 +2,6 @@ package io.arrowflux.examples;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
-import io.arrowflux.Broadcast;
 import io.arrowflux.Partitioning;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.RunningServer;
@@ -19,8 +18,6 @@ import reactor.netty.tcp.TcpServer;
  * port of its own. A subscriber that stalls loses its place, and holds up nobody.
  */
 public final class JoinAndBroadcast {
-  private static final long MOST_BYTES_BEHIND = 1 << 20;
-
   private JoinAndBroadcast() {}
 
   /** Both files' rows, in a schema that holds all their values. */
@@ -42,8 +39,7 @@ public final class JoinAndBroadcast {
         .partition(Partitioning.byKey("sym"))
         .flatMap(
             part -> {
-              ArrowStream feed =
-                  part.stream().broadcast().stream(MOST_BYTES_BEHIND, Broadcast.WhenSlow.FAIL);
+              ArrowStream feed = part.stream().broadcast().stream();
               return ArrowTcp.server(TcpServer.create().host("127.0.0.1"))
                   .send(feed)
                   .bind()

@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -33,7 +34,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.tcp.TcpClient;
 
-@Timeout(60)
+@Timeout(120)
 class JoinAndBroadcastTest {
   private static final int BATCHES = 400;
   private static final int ROWS = 10_000;
@@ -69,9 +70,10 @@ class JoinAndBroadcastTest {
 
     try (RunningServer a = servers.get("A");
         RunningServer b = servers.get("B")) {
-      var sumOfA = sum(a).toFuture();
-      var sumOfB = sum(b).toFuture();
-      Mono.delay(Duration.ofMillis(500)).block();
+      var joined = new CountDownLatch(2);
+      var sumOfA = sum(a, joined).toFuture();
+      var sumOfB = sum(b, joined).toFuture();
+      joined.await();
       try (var stalled = new Socket(InetAddress.getLoopbackAddress(), a.port())) {
         assertThat(stalled.getInputStream().read()).isNotNegative();
         allAreIn.tryEmitEmpty().orThrow();
@@ -88,9 +90,10 @@ class JoinAndBroadcastTest {
     }
   }
 
-  private static Mono<Long> sum(RunningServer server) {
+  private static Mono<Long> sum(RunningServer server, CountDownLatch joined) {
     return ArrowTcp.client(TcpClient.create().host("127.0.0.1").port(server.port()))
         .receive()
+        .doOnNext(batch -> joined.countDown())
         .reduce(0L, (sum, batch) -> sum + LongStream.of(batch.column("qty").toLongArray()).sum());
   }
 

@@ -16,29 +16,43 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.http.client.HttpClient;
 
 class WholeFlightTest extends FlightNetworkTest {
   private final Mailbox<Set<String>> headers = new Mailbox<>();
 
-  /** A ticket is the number of a batch, and the lower it is, the later that comes. */
+  private Mono<?> firstPartWaitsFor = Mono.empty();
+
+  /** A ticket is the number of a batch. */
   private final FlightService parts =
       getting(
           (call, ticket) -> {
             headers.add(call.headers().names());
             int number = Integer.parseInt(ticket.text());
             return Flux.just(FlightData.of(BATCHES.get(number)))
-                .delaySubscription(Duration.ofMillis(400 - 200L * number));
+                .delaySubscription(number == 0 ? firstPartWaitsFor.then() : Mono.<Void>empty());
           });
 
   @Test
-  void endpointsComeInOrderOnlyIfTheFlightSaysSo() {
-    FlightClient client = serving(parts);
+  void endpointsComeInOrderIfTheFlightSaysSo() {
+    firstPartWaitsFor = Mono.delay(Duration.ofMillis(300));
     FlightInfo info = flightOf(part(0), part(1, "arrow-flight-reuse-connection://?"), part(2, ""));
 
-    Outcome.of(client.flight(info.inOrder()).receive()).assertIs(BATCHES);
-    Outcome.of(client.flight(info).receive())
-        .assertIs(List.of(BATCHES.get(2), BATCHES.get(1), BATCHES.get(0)));
+    Outcome.of(serving(parts).flight(info.inOrder()).receive()).assertIs(BATCHES);
+  }
+
+  @Test
+  void andOtherwiseSeveralAtOnce() {
+    Sinks.Empty<Void> otherHasCome = Sinks.empty();
+    firstPartWaitsFor = otherHasCome.asMono();
+
+    Outcome.of(
+            serving(parts)
+                .flight(flightOf(part(0), part(1)))
+                .receive()
+                .doOnNext(batch -> otherHasCome.tryEmitEmpty()))
+        .assertIs(List.of(BATCHES.get(1), BATCHES.get(0)));
   }
 
   @Test
