@@ -61,7 +61,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
       Flux<FlightData> elements,
       Streams streams) {
     return streams.encode(
-        streams.paced(elements),
+        streams.paced(elements, FlightData::batch),
         FlightData::batch,
         (counted, guard) ->
             new StageOperator<FlightData, ByteBuffer>(

@@ -3,6 +3,7 @@ package io.arrowflux.transport.guard;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Pace;
 import io.arrowflux.transport.budget.CallAccount;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a source be asked for a batch only when there is room for one like its last. */
 final class OutputGuard extends Charges implements Pace {
@@ -24,8 +25,8 @@ final class OutputGuard extends Charges implements Pace {
   }
 
   /** The first may have to wait for a response's headers before the encoder takes it. */
-  void arrived(Object item) {
-    if (batchBytes == 0 && item instanceof RecordBatch batch) {
+  void arrived(@Nullable RecordBatch batch) {
+    if (batchBytes == 0 && batch != null) {
       expect(1 + batch.byteSize());
       account.reserve(batchBytes);
     }

@@ -112,7 +112,14 @@ public final class Streams {
 
   /** A source that is asked for a batch only when there is memory for one. */
   public <T> Flux<T> paced(Flux<T> source) {
-    return guards.serves ? output.applyTo(source).doOnNext(output::arrived) : source;
+    return paced(source, item -> item instanceof RecordBatch batch ? batch : null);
+  }
+
+  /** The same for items that may hold a batch. */
+  public <T> Flux<T> paced(Flux<T> source, Function<T, @Nullable RecordBatch> batchOf) {
+    return guards.serves
+        ? output.applyTo(source).doOnNext(item -> output.arrived(batchOf.apply(item)))
+        : source;
   }
 
   /** Fails the peer's stream for whoever reads it, and then {@link #interruption}. */
