@@ -32,6 +32,10 @@
     <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>
+    <!-- Tests are over before the optimising compiler pays off, and many of them wait. -->
+    <quick.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.flags>
+    <argLine>${quick.flags}</argLine>
+    <forkCount>2</forkCount>
     <!-- For tests with BlockHound or Arrow Java. The product itself needs no flag. -->
     <blockhound.flags>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</blockhound.flags>
     <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED</arrow.flags>

@@ -148,7 +148,8 @@
             </goals>
             <configuration>
               <groups>arrow-java</groups>
-              <argLine>${arrow.flags}</argLine>
+              <argLine>${quick.flags} ${arrow.flags}</argLine>
+              <forkCount>1</forkCount>
             </configuration>
           </execution>
           <execution>
@@ -158,7 +159,8 @@
             </goals>
             <configuration>
               <groups>blockhound</groups>
-              <argLine>${blockhound.flags}</argLine>
+              <argLine>${quick.flags} ${blockhound.flags}</argLine>
+              <forkCount>1</forkCount>
             </configuration>
           </execution>
         </executions>

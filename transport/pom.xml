@@ -133,7 +133,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${blockhound.flags} -Xmx1g -Dio.netty.leakDetection.targetRecords=0</argLine>
+          <argLine>${quick.flags} ${blockhound.flags} -Xmx1g -Dio.netty.leakDetection.targetRecords=0</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -168,10 +168,8 @@ public final class Channels {
     var reading = new AtomicReference<Subscription>(Operators.emptySubscription());
     return chunks
         .doOnSubscribe(reading::set)
-        .doOnError(
-            error ->
-                Objects.requireNonNull(reading.get())
-                    .cancel()) // or Reactor Netty signals it a second time
+        // Or Reactor Netty signals the error again when it lets go of the request.
+        .doOnError(error -> Objects.requireNonNull(reading.get()).cancel())
         .onErrorMap(Channels::lost)
         .concatWith(
             Mono.defer(

@@ -50,7 +50,10 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
                           .doOnError(inbox::end)
                           .onErrorComplete()
                           .subscribe(inbox::add, null, () -> inbox.end(null)));
-          return inbox.doOnSubscribe(subscription -> start.run()).doOnCancel(feed::dispose);
+          // Cancelled from another thread, Reactor Netty may signal an error twice.
+          return inbox
+              .doOnSubscribe(subscription -> start.run())
+              .doOnCancel(() -> Channels.onLoop(channel, feed::dispose));
         });
   }
 

@@ -129,7 +129,7 @@ final class RequestLink implements ClientLink {
   }
 
   private void dropUnread() {
-    connection.inbound().receive().subscribe(null, ignored -> {});
+    Channels.body(connection.inbound().receive(), connection).onErrorComplete().subscribe();
   }
 
   private static <T> Mono<T> refusal(HttpResponseStatus status, Flux<ByteBuffer> chunks) {
