@@ -1,5 +1,7 @@
 package io.arrowflux.column;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.arrowflux.column.internal.BufferSink;
 import io.arrowflux.column.internal.BufferSource;
 import io.arrowflux.memory.Bitmap;
@@ -11,6 +13,7 @@ import io.arrowflux.memory.OffsetsBuilder;
 import io.arrowflux.memory.Utf8;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The variable-size layout for text and bytes: validity, offsets, and the values end to end. */
@@ -131,12 +134,44 @@ final class BinaryColumn extends Column {
       if (text == null || !holdsText) {
         return append(text);
       }
-      makeRoom(text.length());
+      makeRoom(text.length(), 1);
       if (!data.appendAscii(text)) {
         return append(text);
       }
       offsets.append(text.length());
       return countValue();
+    }
+
+    /** Joined, texts are encoded with a few wide instructions instead of a loop for each. */
+    void appendTexts(@Nullable String[] texts, int chars) {
+      var joined = new StringBuilder(chars);
+      int[] ends = new int[texts.length];
+      boolean nulls = false;
+      for (int i = 0; i < texts.length; i++) {
+        String text = texts[i];
+        nulls |= text == null;
+        ends[i] = data.length() + joined.append(text == null ? "" : text).length();
+      }
+      byte[] bytes = joined.toString().getBytes(UTF_8);
+      if (bytes.length > joined.length()) {
+        Stream.of(texts).forEach(this::appendString);
+        return;
+      }
+      makeRoom(bytes.length, texts.length);
+      data.append(Bytes.of(bytes));
+      if (nulls) {
+        for (int i = 0; i < texts.length; i++) {
+          if (texts[i] == null) {
+            appendNull();
+          } else {
+            offsets.append(ends[i] - offsets.end());
+            countValue();
+          }
+        }
+      } else {
+        offsets.appendEnds(ends);
+        countValues(texts.length);
+      }
     }
 
     @Override
@@ -150,17 +185,17 @@ final class BinaryColumn extends Column {
     }
 
     private void add(Bytes value) {
-      makeRoom(value.length());
+      makeRoom(value.length(), 1);
       data.append(value);
       offsets.append(value.length());
       countValue();
     }
 
     /** Grows at once to what the reserved rows will take, if they are like those so far. */
-    private void makeRoom(int size) {
+    private void makeRoom(int size, int rows) {
       if (size > data.capacity() - data.length()) {
         long needed = (long) data.length() + size;
-        double growth = Math.min(MOST_GROWTH, 1.1 * reservedRows() / (length() + 1));
+        double growth = Math.min(MOST_GROWTH, 1.1 * reservedRows() / ((long) length() + rows));
         long likely = Math.min(Bytes.MAX_LENGTH, (long) (growth * needed));
         data.reserve(Math.max(needed, likely) - data.length());
       }

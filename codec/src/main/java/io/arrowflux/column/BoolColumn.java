@@ -9,6 +9,7 @@ import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The boolean layout: validity, and one bit per value. */
@@ -77,6 +78,12 @@ final class BoolColumn extends Column {
     public ColumnBuilder appendBoolean(boolean value) {
       bits.append(value);
       return countValue();
+    }
+
+    @Override
+    public ColumnBuilder appendBooleans(boolean[] values, int from, int count) {
+      bits.append(values, Objects.checkFromIndexSize(from, count, values.length), count);
+      return countValues(count);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Finish;
+import io.arrowflux.memory.Utf8;
 import io.arrowflux.schema.DataType;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -71,10 +72,21 @@ final class Bulk {
 
   static boolean[] booleans(Column column, int from, boolean[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
+    if (column instanceof BoolColumn plain) {
+      plain.bits.copyTo(from, target, at, count);
+      forEachInvalid(column, from, count, i -> target[at + i] = false);
+      return target;
+    }
     for (int i = 0; i < count; i++) {
       target[at + i] = !column.isNull(from + i) && column.getBoolean(from + i);
     }
     return target;
+  }
+
+  static void texts(BinaryColumn column, int from, @Nullable String[] target, int count) {
+    checkRanges(column, from, target.length, 0, count);
+    Utf8.decode(column.data, column.offsets.slice(from, count + 1), target, count);
+    forEachInvalid(column, from, count, i -> target[i] = null);
   }
 
   /** The elements in a list's row, or null. */

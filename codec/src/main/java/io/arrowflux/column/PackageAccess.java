@@ -52,6 +52,16 @@ final class PackageAccess extends ColumnAccess {
   }
 
   @Override
+  public void copyTexts(Column column, int from, @Nullable String[] target, int count) {
+    Bulk.texts((BinaryColumn) column, from, target, count);
+  }
+
+  @Override
+  public void appendTexts(ColumnBuilder builder, @Nullable String[] texts, int chars) {
+    ((BinaryColumn.Builder) builder).appendTexts(texts, chars);
+  }
+
+  @Override
   public Column snapshot(ColumnBuilder builder) {
     return builder.build(Finish.SNAPSHOT);
   }

@@ -1,5 +1,6 @@
 package io.arrowflux.compression;
 
+import io.arrowflux.memory.Bytes;
 import java.util.Arrays;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4SafeDecompressor;
@@ -32,17 +33,20 @@ final class Lz4NativeBlock {
   /** As {@link Lz4Block#decode}, or {@link #DECLINED}. */
   int decode(byte[] in, int from, int end, Lz4Block.Output out, int outFrom, int windowStart) {
     int window = Math.min(WINDOW_BYTES, outFrom - windowStart);
-    if (end - from < LEAST_BYTES
-        || (window > 0 && end - from > WINDOW_BYTES)
-        || mayHaveZeroDistance(in, from, end)) {
+    if (end - from < LEAST_BYTES || (window > 0 && end - from > WINDOW_BYTES)) {
       return DECLINED;
     }
     try {
-      return window == 0
-          ? outFrom
-              + decompressor.decompress(
-                  in, from, end - from, out.array(), outFrom, out.end() - outFrom)
-          : decodeLinked(in, from, end, out, outFrom - window, window);
+      int outEnd =
+          window == 0
+              ? outFrom
+                  + decompressor.decompress(
+                      in, from, end - from, out.array(), outFrom, out.end() - outFrom)
+              : decodeLinked(in, from, end, out, outFrom - window, window);
+      // The native code reads a match at distance 0 as zeros, where the format calls it corrupt.
+      return hasFourZeros(out.array(), outFrom, outEnd) && mayHaveZeroDistance(in, from, end)
+          ? DECLINED
+          : outEnd;
     } catch (LZ4Exception e) {
       return DECLINED;
     }
@@ -60,7 +64,7 @@ final class Lz4NativeBlock {
     if (literals == LONG_LENGTH) {
       do {
         literals += Byte.toUnsignedInt(in[rest]);
-      } while (in[rest++] == -1); // it ends within the block, which was walked
+      } while (in[rest++] == -1 && rest < end);
     }
     int beyondToken = literals + window - LONG_LENGTH;
     if (beyondToken < 0) {
@@ -82,7 +86,26 @@ final class Lz4NativeBlock {
     }
   }
 
-  /** The native code reads a match at distance 0 as zeros, where the format calls it corrupt. */
+  /** As many as the shortest match has. */
+  private static boolean hasFourZeros(byte[] bytes, int from, int end) {
+    int last = end - Long.BYTES - 3;
+    for (int at = from; at < last; at += Long.BYTES) {
+      if (fourZerosStartIn(bytes, at)) {
+        return true;
+      }
+    }
+    return last >= from && fourZerosStartIn(bytes, last);
+  }
+
+  private static boolean fourZerosStartIn(byte[] bytes, int word) {
+    long any =
+        Bytes.longAt(bytes, word)
+            | Bytes.longAt(bytes, word + 1)
+            | Bytes.longAt(bytes, word + 2)
+            | Bytes.longAt(bytes, word + 3);
+    return ((any - 0x0101_0101_0101_0101L) & ~any & 0x8080_8080_8080_8080L) != 0; // a byte is zero
+  }
+
   private static boolean mayHaveZeroDistance(byte[] in, int from, int end) {
     int read = from;
     while (read < end) {

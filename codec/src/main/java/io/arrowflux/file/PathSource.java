@@ -15,6 +15,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
@@ -31,7 +32,7 @@ public final class PathSource {
 
   private final @Nullable MappedStorage mapped;
   private boolean opened;
-  private @Nullable FileMessages byFooter;
+  private @Nullable Supplier<@Nullable Message> byFooter;
 
   private final Framer framer;
   private final FramedBytes inOrder;
@@ -79,11 +80,12 @@ public final class PathSource {
   private @Nullable Message next() throws IOException {
     if (!opened) {
       opened = true;
-      byFooter =
+      FileMessages file =
           FileMessages.open(mapped == null ? new ChannelStorage(channel) : mapped, size, options);
+      byFooter = file == null ? null : mapped == null ? new ReadAhead(file)::next : file::next;
     }
     if (byFooter != null) {
-      return byFooter.next();
+      return byFooter.get();
     }
     Message message = inOrder.poll();
     while (message == null && !inOrder.hasEnded()) {

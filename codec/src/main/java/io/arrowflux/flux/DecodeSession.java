@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import reactor.core.Exceptions;
 import reactor.util.context.Context;
 
 /**
@@ -129,7 +130,7 @@ final class DecodeSession<I> extends DrainLoop {
       if (event instanceof Event.Task task) {
         workers.start(task.work());
       } else if (event == Event.Pause.END) {
-        finish(inlet.error());
+        finish(null);
       } else if (event instanceof Event.Pause) {
         if (demand && event == Event.Pause.NEEDS_INPUT) {
           inlet.demand();
@@ -139,7 +140,7 @@ final class DecodeSession<I> extends DrainLoop {
         next = event;
       }
     } catch (Throwable e) {
-      finish(e);
+      finish(Exceptions.unwrap(e));
     }
     return true;
   }

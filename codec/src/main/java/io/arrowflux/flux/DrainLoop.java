@@ -26,21 +26,10 @@ abstract class DrainLoop {
   void afterDrain() {}
 
   final void drain() {
-    if (notes.getAndIncrement() == 0) {
-      leave(true);
-    }
-  }
-
-  /** Enters the loop without a step, unless another thread is in it. */
-  final boolean tryEnter() {
-    return notes.compareAndSet(0, 1);
-  }
-
-  final void leave(boolean afterAStep) {
-    int seen = afterAStep ? 1 : notes.decrementAndGet();
-    if (seen == 0) {
+    if (notes.getAndIncrement() != 0) {
       return;
     }
+    int seen = 1;
     do {
       try {
         rethrowFromOutside();

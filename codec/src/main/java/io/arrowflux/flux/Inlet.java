@@ -1,6 +1,5 @@
 package io.arrowflux.flux;
 
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageSource;
@@ -94,8 +93,9 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
     if (open != null && empty && ended && sourceError == null) {
       message = open.pollAfterEnd();
     }
-    if (empty && ended && sourceError instanceof ArrowException cut) {
-      throw cut; // an earlier framer's, which gets the same treatment as our own
+    Throwable cut = sourceError;
+    if (empty && ended && cut != null) {
+      throw Exceptions.propagate(cut); // the decoder first delivers what it has put aside
     }
     starved = empty && !ended && !awaiting;
     exhausted = empty && ended;
@@ -111,11 +111,6 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   @Override
   public long partialBytes() {
     return partialBytes;
-  }
-
-  /** What the source failed with, if the decoder got that far. */
-  @Nullable Throwable error() {
-    return exhausted ? sourceError : null;
   }
 
   /** After a poll gave null: has {@link #sendRequest} ask for an item, unless one is on its way. */

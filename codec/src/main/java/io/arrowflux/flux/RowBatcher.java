@@ -17,12 +17,15 @@ import reactor.core.scheduler.Schedulers;
  * is not wanted yet goes on filling, so slow consumers get larger batches.
  */
 public final class RowBatcher<T> implements Stage<T, RecordBatch> {
-  private static final int PREFETCH = 128;
+  private static final int PREFETCH = 256;
 
   /** A batch in the making. */
-  public interface Draft<T> {
-    /** Returns whether it is now full. If it throws, the earlier rows still count. */
-    boolean add(T row);
+  public interface Draft {
+    /** Adds rows until it is full, and returns how many. If it throws, the earlier ones count. */
+    int add(Object[] rows, int from, int count);
+
+    /** How many rows it would rather be given at once. 0 if it is full. */
+    int runLength();
 
     /** About what the rows take. */
     long bytes();
@@ -31,22 +34,20 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   }
 
   /** Makes a draft, given how many rows the one before had. */
-  private final IntFunction<? extends Draft<? super T>> drafts;
+  private final IntFunction<Draft> drafts;
 
   private final long maxWaitNanos;
   private final Account account;
   private final Runnable wake;
   private final Scheduler timer = Schedulers.parallel();
-  private @Nullable Draft<? super T> draft;
+  private @Nullable Draft draft;
   private @Nullable Alarm alarm;
   private int lastRows;
   private long charged;
-  private boolean full;
   private boolean started;
   private boolean ended;
 
-  private RowBatcher(
-      IntFunction<? extends Draft<? super T>> drafts, Duration maxWait, Account account) {
+  private RowBatcher(IntFunction<Draft> drafts, Duration maxWait, Account account) {
     this.drafts = drafts;
     this.account = account;
     maxWaitNanos = NANOSECONDS.convert(maxWait);
@@ -55,7 +56,7 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
 
   /** The waiting rows are charged to the {@link Guard} in the context, if there is one. */
   public static <T> Flux<RecordBatch> batch(
-      Flux<T> rows, IntFunction<? extends Draft<? super T>> drafts, Duration maxWait) {
+      Flux<T> rows, IntFunction<Draft> drafts, Duration maxWait) {
     return Flux.deferContextual(
         context -> {
           Guard guard = context.<Guard>getOrEmpty(Guard.class).orElse(Guard.NONE);
@@ -66,14 +67,15 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
 
   @Override
   public void accept(T row) {
-    if (draft != null) {
-      full = draft.add(row);
-      return;
-    }
-    Draft<? super T> opened = drafts.apply(lastRows);
-    full = opened.add(row);
+    Draft opened = drafts.apply(lastRows);
+    opened.add(new Object[] {row}, 0, 1);
     draft = opened;
-    alarm = full ? null : new Alarm(timer, maxWaitNanos, wake);
+    alarm = isFull() ? null : new Alarm(timer, maxWaitNanos, wake);
+  }
+
+  @Override
+  public int accept(Object[] rows, int from, int count) {
+    return draft == null ? Stage.super.accept(rows, from, count) : draft.add(rows, from, count);
   }
 
   @Override
@@ -89,11 +91,11 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   @Override
   public @Nullable RecordBatch poll(boolean wanted) {
     started |= wanted;
-    Draft<? super T> open = draft;
+    Draft open = draft;
     if (open == null) {
       return null;
     }
-    if (!wanted || !(full || ended || (alarm != null && alarm.rang()))) {
+    if (!wanted || !(isFull() || ended || (alarm != null && alarm.rang()))) {
       chargeFor(open.bytes());
       return null;
     }
@@ -120,7 +122,12 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
 
   @Override
   public boolean isFull() {
-    return full;
+    return runLength() == 0;
+  }
+
+  @Override
+  public int runLength() {
+    return draft == null ? 1 : draft.runLength();
   }
 
   @Override
@@ -130,7 +137,6 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
     }
     alarm = null;
     draft = null;
-    full = false;
     chargeFor(0);
   }
 

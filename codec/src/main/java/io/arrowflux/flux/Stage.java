@@ -7,6 +7,13 @@ public interface Stage<I, O> {
   /** Takes an input. If it throws, earlier outputs still go out. */
   void accept(I input);
 
+  /** Takes the first of some inputs, or more of them, and returns how many. */
+  @SuppressWarnings("unchecked") // the operator gives no others
+  default int accept(Object[] inputs, int from, int count) {
+    accept((I) inputs[from]);
+    return 1;
+  }
+
   /** The inputs are complete. */
   default void finish() {}
 
@@ -26,8 +33,13 @@ public interface Stage<I, O> {
     return wanted;
   }
 
-  /** How many inputs to ask for at once. With more than one, it is polled only when it is full. */
+  /** How many inputs to ask for at once: a power of two. */
   default int prefetch() {
+    return 1;
+  }
+
+  /** With a prefetch: how many inputs may gather before it must see them, unless it is woken. */
+  default int runLength() {
     return 1;
   }
 

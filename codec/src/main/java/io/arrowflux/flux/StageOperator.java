@@ -1,6 +1,5 @@
 package io.arrowflux.flux;
 
-import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -12,7 +11,6 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Operators;
-import reactor.util.concurrent.Queues;
 import reactor.util.context.Context;
 
 /**
@@ -38,7 +36,8 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final CoreSubscriber<? super O> downstream;
     private final Stage<I, O> stage;
     private final int prefetch;
-    private final Queue<I> inputs;
+    private final InputRing inputs;
+    private final InputRing.Taker taker;
     private final AtomicLong requested = new AtomicLong();
 
     /** Inputs that the loop wants, and upstream has not heard of yet. */
@@ -49,10 +48,13 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private volatile boolean inputEnded;
     private volatile boolean cancelled;
 
+    /** The count of inputs from which on each one starts the loop. */
+    private volatile long endOfRun;
+
     // The loop's own.
     private @Nullable O output;
     private long emitted;
-    private int awaited;
+    private long asked;
     private boolean stageEnded;
     private @Nullable Throwable ending;
     private boolean terminated;
@@ -61,7 +63,8 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       this.downstream = downstream;
       stage = stages.apply(this::drain);
       prefetch = stage.prefetch();
-      inputs = Queues.<I>get(prefetch).get();
+      inputs = new InputRing(prefetch);
+      taker = stage::accept;
     }
 
     @Override
@@ -77,15 +80,11 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
-      if (prefetch == 1 || !tryEnter()) {
-        enqueue(next);
+      if (!inputEnded && !inputs.add(next)) {
+        upstream.cancel();
+        onError(Exceptions.failWithOverflow());
+      } else if (inputs.added() >= endOfRun) {
         drain();
-      } else if (awaited > 0 && !stageEnded && !stage.isFull() && inputs.isEmpty()) {
-        feed(next); // most small inputs need no more than this
-        leave(stageEnded || stage.isFull() || awaited == prefetch / 2);
-      } else {
-        enqueue(next);
-        leave(true);
       }
     }
 
@@ -135,8 +134,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
         } else if (hasDemand()) {
           O next = output;
           output = null;
-          emitted++;
-          downstream.onNext(next);
+          deliver(next);
         } else {
           return;
         }
@@ -152,53 +150,65 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       }
     }
 
-    private void enqueue(I next) {
-      if (!inputEnded && !inputs.offer(next)) {
-        upstream.cancel();
-        error = Exceptions.failWithOverflow();
-        inputEnded = true;
-      }
-    }
-
     /** Returns false if it has to wait. */
     private boolean advance() {
       boolean wanted = hasDemand();
-      output = stage.poll(wanted);
-      if (output != null || (!stageEnded && !stage.isFull() && takeInputs())) {
+      if (!stageEnded && prefetch > 1 && !stage.isFull() && takeInputs()) {
+        return true;
+      }
+      O next = stage.poll(wanted);
+      if (next != null) {
+        deliver(next);
         return true;
       }
       if (stageEnded) {
         if (!stage.isBusy()) {
           terminate();
         }
-      } else if (awaited <= prefetch / 2 && stage.hasRoom(wanted)) {
-        due.addAndGet(prefetch - awaited);
-        awaited = prefetch;
+        return false;
       }
-      return false;
+      return (prefetch == 1 && takeInputs()) || awaitInputs(wanted);
+    }
+
+    private void deliver(O next) {
+      if (hasDemand() && !cancelled) {
+        emitted++;
+        downstream.onNext(next);
+      } else {
+        output = next;
+      }
     }
 
     private boolean takeInputs() {
       boolean ended = inputEnded; // read first, or the last input could be missed
-      I next = inputs.poll();
-      if (next == null && ended) {
-        endStage(error);
+      if (inputs.isEmpty()) {
+        if (ended) {
+          endStage(error);
+        }
+        return ended;
       }
-      for (I each = next; each != null; ) {
-        feed(each);
-        each = prefetch == 1 || stageEnded || stage.isFull() ? null : inputs.poll();
-      }
-      return next != null || ended;
-    }
-
-    private void feed(I next) {
-      awaited--;
       try {
-        stage.accept(next);
+        inputs.giveTo(taker);
       } catch (Throwable e) {
         upstream.cancel();
         endStage(e);
       }
+      return true;
+    }
+
+    /** Returns true if the next run is there already. */
+    private boolean awaitInputs(boolean wanted) {
+      long taken = inputs.taken();
+      int awaited = (int) (asked - taken);
+      if (awaited <= prefetch / 2 && stage.hasRoom(wanted)) {
+        due.addAndGet(prefetch - awaited);
+        asked = taken + prefetch;
+      }
+      if (prefetch == 1) {
+        return false;
+      }
+      endOfRun = Math.min(taken + stage.runLength(), asked - prefetch / 2);
+      return !inputs.isEmpty() && !stage.isFull() && inputs.added() >= endOfRun;
     }
 
     private void endStage(@Nullable Throwable failure) {

@@ -53,6 +53,15 @@ public final class Bitmap {
     return word >>> (bit & 7);
   }
 
+  public void copyTo(int index, boolean[] target, int at, int count) {
+    for (int done = 0, left = count; left > 0; left -= Long.SIZE, done += Long.SIZE) {
+      long word = word(index + done);
+      for (int i = 0, bits = Math.min(left, Long.SIZE); i < bits; i++, word >>>= 1) {
+        target[at + done + i] = (word & 1) != 0;
+      }
+    }
+  }
+
   /** How many of the first {@code bits} are set. */
   public int countSet(int bits) {
     int set = 0;

@@ -22,6 +22,16 @@ public final class BitmapBuilder {
     length++;
   }
 
+  public void append(boolean[] values, int from, int count) {
+    for (int at = from, left = count; left > 0; left -= Long.SIZE, at += Long.SIZE) {
+      long word = 0;
+      for (int i = Math.min(left, Long.SIZE) - 1; i >= 0; i--) {
+        word = word << 1 | (values[at + i] ? 1 : 0);
+      }
+      appendWord(word, left);
+    }
+  }
+
   public void appendSet(int count) {
     for (int left = count; left > 0; left -= Long.SIZE) {
       appendWord(-1, left);

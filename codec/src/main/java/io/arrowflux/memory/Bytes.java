@@ -138,6 +138,28 @@ public final class Bytes {
         : new String(toArray(index, count), UTF_8);
   }
 
+  /**
+   * For each of the first words: the word {@code step} bytes on, and its difference from this one,
+   * all or-ed together. Most of the time of decoding goes here, so each memory has its own loop.
+   */
+  long signsOfSteps(int words, int step) {
+    byte[] heap = loan == null ? array : loan.array;
+    long signs = 0;
+    if (heap == null) {
+      for (int i = 0; i < words; i++) {
+        long next = buffer.getLong(start + step + i * Long.BYTES);
+        signs |= next | (next - buffer.getLong(start + i * Long.BYTES));
+      }
+      return signs;
+    }
+    for (int i = 0; i < words; i++) {
+      long next = longAt(heap, start + step + i * Long.BYTES);
+      signs |= next | (next - longAt(heap, start + i * Long.BYTES));
+    }
+    checkLease();
+    return signs;
+  }
+
   public Bytes slice(int index, int count) {
     Objects.checkFromIndexSize(index, count, length);
     checkLease();
@@ -291,6 +313,10 @@ public final class Bytes {
       bytes[low] = bytes[high];
       bytes[high] = kept;
     }
+  }
+
+  public static long longAt(byte[] source, int index) {
+    return (long) LONG.get(source, index);
   }
 
   public static void putInt(byte[] target, int index, int value) {

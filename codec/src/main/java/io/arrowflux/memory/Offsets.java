@@ -31,15 +31,10 @@ public record Offsets(Bytes bytes, int width) {
 
   /** Checks that the offsets of {@code rows} values never fall, and stay within 0 and a limit. */
   public void check(int rows, int limit, String limitName) {
-    if (bytes.isLeased()) {
-      new Offsets(bytes.unguarded(), width).check(rows, limit, limitName);
-      bytes.checkLease();
-      return;
-    }
     if (getUnchecked(0) < 0) {
       throw ArrowException.Kind.MALFORMED.because("the offsets start at %d", getUnchecked(0));
     }
-    if (width == Integer.BYTES ? narrowOnesFall(rows) : wideOnesFall(rows)) {
+    if (anyFalls(rows)) {
       int row = 0;
       while (getUnchecked(row) <= getUnchecked(row + 1)) {
         row++;
@@ -54,24 +49,13 @@ public record Offsets(Bytes bytes, int width) {
     }
   }
 
-  /** Two offsets per step and no branch: a fall or a negative offset leaves a sign bit set. */
-  private boolean narrowOnesFall(int rows) {
-    long signs = 0;
-    int pairsEnd = (rows & ~1) * Integer.BYTES;
-    for (int at = 0; at < pairsEnd; at += Long.BYTES) {
-      long ends = bytes.getLong(at + Integer.BYTES);
-      signs |= ends | (ends - bytes.getLong(at));
-    }
-    return (signs & TWO_SIGN_BITS) != 0 || (rows > 0 && get(rows) < get(rows - 1));
-  }
-
-  private boolean wideOnesFall(int rows) {
-    long signs = 0;
-    int end = rows * Long.BYTES;
-    for (int at = 0; at < end; at += Long.BYTES) {
-      long next = bytes.getLong(at + Long.BYTES);
-      signs |= next | (next - bytes.getLong(at));
-    }
-    return signs < 0;
+  /**
+   * Without a branch: a fall or a negative offset leaves a sign bit set. Narrow ones go in pairs.
+   */
+  private boolean anyFalls(int rows) {
+    return width == Long.BYTES
+        ? bytes.signsOfSteps(rows, Long.BYTES) < 0
+        : (bytes.signsOfSteps(rows / 2, Integer.BYTES) & TWO_SIGN_BITS) != 0
+            || (rows > 0 && get(rows) < get(rows - 1));
   }
 }

@@ -1,6 +1,7 @@
 package io.arrowflux.memory;
 
 import io.arrowflux.error.ArrowException;
+import java.util.stream.IntStream;
 
 /** Grows {@link Offsets} that start at 0 and never fall. */
 public final class OffsetsBuilder {
@@ -29,6 +30,16 @@ public final class OffsetsBuilder {
     int shift = end - source.get(from);
     end = endAfter(source.get(to) - source.get(from));
     bytes.appendShifted(source, from + 1, to - from, shift, width);
+  }
+
+  /** Adds values that end at the given positions. */
+  public void appendEnds(int[] ends) {
+    if (width == Integer.BYTES && ends.length > 0) {
+      bytes.append(ends, 0, ends.length);
+      end = ends[ends.length - 1];
+    } else {
+      IntStream.of(ends).forEach(next -> append(next - end));
+    }
   }
 
   /** Makes room for {@code count} more values. */

@@ -1,6 +1,11 @@
 package io.arrowflux.memory;
 
-/** Checks UTF-8 in place, without making strings. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and decodes UTF-8 where it lies. */
 public final class Utf8 {
   private static final long EIGHT_HIGH_BITS = 0x8080_8080_8080_8080L;
 
@@ -18,6 +23,28 @@ public final class Utf8 {
     }
     source.checkLease();
     return (seen & EIGHT_HIGH_BITS) == 0;
+  }
+
+  /** Fills the start of an array with the texts between offsets. */
+  @SuppressWarnings({
+    "deprecation",
+    "ByteBufferBackingArray"
+  }) // that constructor is right for ASCII, and the quickest
+  public static void decode(Bytes data, Offsets offsets, @Nullable String[] target, int count) {
+    int first = offsets.get(0);
+    Bytes used = data.slice(first, offsets.get(count) - first);
+    boolean ascii = isAscii(used, 0, used.length());
+    ByteBuffer bytes = used.toArrayBacked();
+    byte[] array = bytes.array();
+    int shift = bytes.position() - first;
+    for (int i = 0, start = first; i < count; i++) {
+      int end = offsets.get(i + 1);
+      target[i] =
+          ascii
+              ? new String(array, 0, start + shift, end - start)
+              : new String(array, start + shift, end - start, UTF_8);
+      start = end;
+    }
   }
 
   public static boolean isValid(Bytes bytes, int from, int to) {

@@ -1,9 +1,9 @@
 package io.arrowflux.rows;
 
-import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.Schema;
-import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What a row is in Java, and how it becomes a batch's row and back. */
 interface Binding {
@@ -21,6 +21,11 @@ interface Binding {
   interface Writer {
     /** Returns about how many bytes the row took. */
     long append(Object builders, Object row);
+
+    /** Null if rows must be appended as they come. */
+    default @Nullable RunWriter ofRuns() {
+      return null;
+    }
   }
 
   interface Readers {
@@ -29,14 +34,10 @@ interface Binding {
 
   interface Reader {
     Object read(Object columns, int row, HeapAllowance heap);
-  }
 
-  default RecordBatch toBatch(Iterable<?> rows) {
-    BatchBuilder batch = RecordBatch.builder(schema());
-    Writer writer = writer();
-    for (Object row : rows) {
-      writer.append(batch, Objects.requireNonNull(row, "a record is null"));
+    /** The same for a whole batch, whose rows must be asked for in order. */
+    default IntFunction<Object> inOrder(RecordBatch batch, HeapAllowance heap) {
+      return row -> read(batch, row, heap);
     }
-    return batch.build();
   }
 }

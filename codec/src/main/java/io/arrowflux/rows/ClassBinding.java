@@ -105,7 +105,8 @@ final class ClassBinding implements Binding {
         bound.clear();
       }
       return bound.computeIfAbsent(
-          factory.shape().match(found), matches -> RecordReader.of(factory, matches, COLUMN_AT));
+          factory.shape().match(found),
+          matches -> new RunReader(factory, matches, RecordReader.of(factory, matches, COLUMN_AT)));
     };
   }
 

@@ -27,21 +27,21 @@ final class Cursor<T> {
     return reader;
   }
 
-  /** The record at each position of a batch. Each has the whole allowance. */
+  /** A batch's records, to be asked for in order. Each has the whole allowance. */
   IntFunction<T> over(RecordBatch batch) {
-    Binding.Reader bound = bind(batch.schema());
+    IntFunction<Object> rows = bind(batch.schema()).inOrder(batch, heap);
     return row -> {
       heap.renew();
-      return (T) bound.read(batch, row, heap);
+      return (T) rows.apply(row);
     };
   }
 
   /** Adds all rows of a batch. They share the allowance with those before them. */
   void readInto(List<T> records, RecordBatch batch) {
-    Binding.Reader bound = bind(batch.schema());
+    IntFunction<Object> rows = bind(batch.schema()).inOrder(batch, heap);
     int count = heap.spendOnElements(batch.rowCount());
     for (int row = 0; row < count; row++) {
-      records.add((T) bound.read(batch, row, heap));
+      records.add((T) rows.apply(row));
     }
   }
 }

@@ -10,7 +10,8 @@ import java.util.function.BinaryOperator;
 
 /** Finds method handles, and deals with what they throw. */
 final class Handles {
-  private static final MethodHandle SUM = sum();
+  private static final MethodHandle SUM =
+      ofStatic(MethodHandles.lookup(), "sum", long.class, long.class, long.class);
 
   private Handles() {}
 
@@ -21,6 +22,23 @@ final class Handles {
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
     }
+  }
+
+  /** A static method of the class that made the lookup. */
+  static MethodHandle ofStatic(
+      MethodHandles.Lookup owner, String name, Class<?> result, Class<?>... parameters) {
+    try {
+      return owner.findStatic(owner.lookupClass(), name, methodType(result, parameters));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+
+  /** From an {@code Object[]} to what it holds at a position. */
+  static MethodHandle elementAt(int position, Class<?> type) {
+    return MethodHandles.insertArguments(
+            MethodHandles.arrayElementGetter(Object[].class), 1, position)
+        .asType(methodType(type, Object.class));
   }
 
   /** Calls void handles of one type in turn. Halving keeps the calls shallow enough to inline. */
@@ -44,13 +62,9 @@ final class Handles {
             halved(all.subList(0, half), join), halved(all.subList(half, all.size()), join));
   }
 
-  private static MethodHandle sum() {
-    try {
-      return MethodHandles.lookup()
-          .findStatic(Long.class, "sum", methodType(long.class, long.class, long.class));
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("sum", e);
-    }
+  @SuppressWarnings("UnusedMethod") // called through its handle
+  private static long sum(long first, long second) {
+    return first + second;
   }
 
   /** A handle declares Throwable, but only a sneaky record can throw a checked exception. */

@@ -37,6 +37,12 @@ final class HeapAllowance {
     }
   }
 
+  boolean trySpend(long bytes) {
+    boolean fits = bytes <= left;
+    left -= fits ? bytes : 0;
+    return fits;
+  }
+
   /** Returns the count, once it is safe to allocate. */
   int spendOnElements(int count) {
     spend(count * BYTES_PER_ELEMENT);

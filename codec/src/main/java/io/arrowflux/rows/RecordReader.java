@@ -15,6 +15,11 @@ record RecordReader(Class<?> type, int properties, MethodHandle handle) implemen
   private static final MethodType READ =
       MethodType.methodType(Object.class, Object.class, int.class, HeapAllowance.class);
 
+  /** Takes a handle for each property that has a column, by the property's position. */
+  RecordReader(RecordFactory factory, Map<Integer, MethodHandle> values) {
+    this(factory.shape().type(), factory.shape().slots().size(), factory.from(values, READ));
+  }
+
   /** Takes the handle that gives a batch's or a struct's column at a position. */
   static RecordReader of(
       RecordFactory factory, List<RecordShape.Match> matches, MethodHandle columnAt) {
@@ -27,8 +32,7 @@ record RecordReader(Class<?> type, int properties, MethodHandle handle) implemen
               MethodHandles.insertArguments(columnAt, 1, match.position()));
       values.put(match.property(), value.asType(value.type().changeParameterType(0, Object.class)));
     }
-    return new RecordReader(
-        factory.shape().type(), factory.shape().slots().size(), factory.from(values, READ));
+    return new RecordReader(factory, values);
   }
 
   @Override

@@ -8,12 +8,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Appends an object's properties to their columns. All go through one method handle, which the JIT
  * compiles as it would a method written for the class.
  */
-record RecordWriter(MethodHandle handle) implements Binding.Writer {
+record RecordWriter(MethodHandle handle, @Override @Nullable RunWriter ofRuns)
+    implements Binding.Writer {
   /** Takes the handle that gives a batch's or a struct's builder at a position. */
   static Binding.Writer of(RecordShape shape, View view, MethodHandle builderAt) {
     List<MethodHandle> properties = new ArrayList<>();
@@ -27,7 +29,7 @@ record RecordWriter(MethodHandle handle) implements Binding.Writer {
                   Members.getter(shape.properties().get(i).member(), slot.javaType()))
               .asType(methodType(long.class, Object.class, Object.class)));
     }
-    var writer = new RecordWriter(Handles.summed(properties));
+    var writer = new RecordWriter(Handles.summed(properties), RunWriter.of(shape));
     return Modifier.isFinal(shape.type().getModifiers())
         ? writer
         : writer.reportingSubclasses(shape.type(), view);

@@ -193,7 +193,7 @@ public final class Rows<T> {
    * @throws ArrowException if a value does not fit its column
    */
   public RecordBatch toBatch(Iterable<? extends T> records) {
-    return binding.toBatch(records);
+    return PendingBatch.ofAll(binding, records);
   }
 
   /**

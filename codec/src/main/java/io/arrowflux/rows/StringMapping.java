@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Strings, as plain text or marked as JSON. */
 record StringMapping(Metadata metadata) implements Mapping {
+  static long bytesOf(String text) {
+    return (long) Integer.BYTES + text.length();
+  }
+
   static String read(Column column, int row, HeapAllowance heap) {
     String text = Objects.requireNonNull(column.getString(row));
     heap.spend(text.length());
@@ -24,7 +28,7 @@ record StringMapping(Metadata metadata) implements Mapping {
   @Override
   public long append(ColumnBuilder column, Object value) {
     column.appendString((String) value);
-    return (long) Integer.BYTES + ((String) value).length();
+    return bytesOf((String) value);
   }
 
   @Override

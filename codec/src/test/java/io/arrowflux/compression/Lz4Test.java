@@ -7,6 +7,8 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.handmade.Lz4Frames;
 import io.arrowflux.handmade.Wire;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.testing.Sample;
+import io.arrowflux.testing.Seeded;
 import io.arrowflux.testing.Streams;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -144,6 +146,30 @@ class Lz4Test {
   })
   void refusesBlocksThatBreakARule(String hex, String why) {
     assertRefused(frameOf(0, hex), 100, why);
+  }
+
+  /** Long blocks go to native code, which does not refuse it. */
+  @Seeded
+  void refusesAMatchAtNoDistanceAnywhereInALongBlock(long seed) {
+    Random random = Sample.random(seed);
+    int bad = random.nextInt(400);
+    var sound = new StringBuilder();
+    var damaged = new StringBuilder();
+    int length = 12;
+    for (int i = 0; i < 400; i++) {
+      int literals = 1 + random.nextInt(14);
+      int beyondFour = random.nextInt(1 << random.nextInt(4));
+      String start = "%x%x".formatted(literals, beyondFour) + "61".repeat(literals);
+      sound.append(start).append("0100");
+      damaged.append(start).append(i == bad ? "0000" : "0100");
+      length += literals + 4 + beyondFour;
+    }
+    String end = "c0" + "61".repeat(12);
+    String first = "f005" + "61".repeat(20);
+
+    assertThat(decompress(frameOf(0, sound + end), length)).containsOnly('a');
+    assertRefused(frameOf(0, damaged + end), length, "a match starts before");
+    assertRefused(frameOf(0, first, damaged + end), 20 + length, "a match starts before");
   }
 
   @Test

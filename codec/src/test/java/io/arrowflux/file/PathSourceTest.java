@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.handmade.Outcome;
 import io.arrowflux.handmade.RawBatch;
 import io.arrowflux.handmade.RawMessage;
@@ -31,6 +32,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -63,6 +65,26 @@ class PathSourceTest {
     assertThat(Streams.all(read.map(batch -> Thread.currentThread().getName())))
         .hasSize(2)
         .anyMatch(name -> name.startsWith("boundedElastic"));
+  }
+
+  @Test
+  void bodiesThatAreReadAheadComeInOrderAndBeforeALaterFault() throws IOException {
+    RecordBatch[] mixed =
+        IntStream.range(0, 12)
+            .mapToObj(i -> Streams.numbers(i, i % 5 == 4 ? 3 : 20_000 + i))
+            .toArray(RecordBatch[]::new);
+    byte[] file = Streams.encode(EncodeOptions.defaults().withFormat(Format.FILE), mixed);
+    Path sound = Files.write(directory.resolve("sound"), file);
+    // The frames of a file are its schema's and then its batches'.
+    int eighth =
+        (int) Streams.all(ArrowFlux.frames(Flux.just(ByteBuffer.wrap(file)))).get(8).offset();
+    Arrays.fill(file, eighth + 8, eighth + 12, (byte) 0x7f);
+    Path damaged = Files.write(directory.resolve("damaged"), file);
+
+    assertThat(Streams.all(ArrowFlux.read(sound))).containsExactly(mixed);
+    StepVerifier.create(ArrowFlux.read(damaged))
+        .expectNext(Arrays.copyOf(mixed, 7))
+        .verifyError(ArrowException.class);
   }
 
   @Test

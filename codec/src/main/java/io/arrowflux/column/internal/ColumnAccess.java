@@ -49,6 +49,12 @@ public abstract class ColumnAccess {
       @Nullable Column[] columns,
       IntFunction<Column> loader);
 
+  /** Fills the start of an array from a column of text with offsets. */
+  public abstract void copyTexts(Column column, int from, @Nullable String[] target, int count);
+
+  /** Appends to a builder of text with offsets, given how long the texts are together. */
+  public abstract void appendTexts(ColumnBuilder builder, @Nullable String[] texts, int chars);
+
   /** What a builder holds so far. */
   public abstract Column snapshot(ColumnBuilder builder);
 

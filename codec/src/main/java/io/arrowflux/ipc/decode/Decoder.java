@@ -103,6 +103,7 @@ public final class Decoder {
       return step.result;
     } catch (RuntimeException e) {
       underWay.clear();
+      cut = step.message.isInFile() ? cut : null; // in a stream, this fault came first
       return fail(e);
     }
   }

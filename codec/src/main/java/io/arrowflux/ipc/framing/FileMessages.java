@@ -9,24 +9,25 @@ import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.format.MessageTable;
 import io.arrowflux.memory.Bytes;
-import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of a file in the order of a stream, found through its footer. */
 public final class FileMessages {
   private final Footer footer;
-  private final Iterator<Footer.Block> blocks;
+  private final List<Footer.Block> blocks;
   private final Storage storage;
   private final Bodies bodies;
   private final DecodeOptions options;
   private long index;
+  private int passed;
   private boolean ended;
 
   FileMessages(
       Footer footer, List<Footer.Block> blocks, long alreadyRead, Storage storage, Bodies bodies) {
     this.footer = footer;
-    this.blocks = blocks.iterator();
+    this.blocks = blocks;
     this.storage = storage;
     this.bodies = bodies;
     options = bodies.options;
@@ -67,15 +68,10 @@ public final class FileMessages {
   /** The schema, each dictionary, each batch, an end marker, then null. */
   public @Nullable Message next() {
     if (index == 0) {
-      return message(tableOf(footer.schemaMessage()), Body.EMPTY, footer.position());
+      return message(tableOf(footer.schemaMessage()), Body.EMPTY, index++, footer.position());
     }
-    if (blocks.hasNext()) {
-      Footer.Block block = blocks.next();
-      try {
-        return read(block);
-      } catch (ArrowException e) {
-        throw e.inMessage(index, block.offset());
-      }
+    if (nextBodyLength() >= 0) {
+      return nextBlock().get();
     }
     Message end =
         ended
@@ -86,7 +82,25 @@ public final class FileMessages {
     return end;
   }
 
-  private Message read(Footer.Block block) {
+  /** What the footer says of the next message. -1 if that is no dictionary or batch. */
+  public long nextBodyLength() {
+    return index == 0 || passed == blocks.size() ? -1 : blocks.get(passed).bodyLength();
+  }
+
+  /** Passes a dictionary or batch. Any thread may then read it, beside others. */
+  public Supplier<Message> nextBlock() {
+    Footer.Block block = blocks.get(passed++);
+    long number = index++;
+    return () -> {
+      try {
+        return read(block, number);
+      } catch (ArrowException e) {
+        throw e.inMessage(number, block.offset());
+      }
+    };
+  }
+
+  private Message read(Footer.Block block, long number) {
     Limits.checkMetadata(block.metadataLength() - Framing.PREFIX_BYTES, options);
     Limits.checkBody(block.bodyLength(), options);
     Bytes framed = storage.read(block.offset(), block.metadataLength());
@@ -103,7 +117,8 @@ public final class FileMessages {
           "a body has %d bytes, but the footer gives it %d",
           table.bodyLength(), block.bodyLength());
     }
-    return message(table, body(table, block.offset() + block.metadataLength()), block.offset());
+    return message(
+        table, body(table, block.offset() + block.metadataLength()), number, block.offset());
   }
 
   private Body body(MessageTable table, long offset) {
@@ -115,8 +130,8 @@ public final class FileMessages {
     return body.toBody();
   }
 
-  private Message message(MessageTable table, Body body, long offset) {
-    return bodies.framed(new Message(table, body, index++, offset, Message.Origin.FOOTER, options));
+  private Message message(MessageTable table, Body body, long number, long offset) {
+    return bodies.framed(new Message(table, body, number, offset, Message.Origin.FOOTER, options));
   }
 
   private static MessageTable tableOf(Bytes flatBuffer) {

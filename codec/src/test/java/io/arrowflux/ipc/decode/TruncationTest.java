@@ -19,12 +19,16 @@ import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Streams;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
+import reactor.test.StepVerifier;
 
 class TruncationTest {
   private static final Schema SCHEMA =
@@ -105,6 +109,20 @@ class TruncationTest {
             ArrowFlux.encode(sample.stream(), EncodeOptions.defaults().withFormat(Format.FILE)));
 
     Outcome.of(Arrays.copyOf(file, file.length - 20)).assertRefusedAfter(3, TRUNCATED, "footer");
+  }
+
+  @Test
+  void soDoesOneWhoseSourceFailsThere() {
+    byte[] file =
+        Chunker.join(
+            ArrowFlux.encode(sample.stream(), EncodeOptions.defaults().withFormat(Format.FILE)));
+    var lost = new IOException("lost");
+    Flux<ByteBuffer> chunks =
+        Flux.just(ByteBuffer.wrap(file, 0, file.length - 20)).concatWith(Flux.error(lost));
+
+    StepVerifier.create(ArrowFlux.decode(chunks))
+        .expectNextCount(3)
+        .verifyErrorMatches(lost::equals);
   }
 
   private static int batchesIn(List<Frame> frames) {

@@ -54,8 +54,7 @@ final class ServedCall implements Call {
   public Publisher<?> run() {
     Mono<Void> allowed =
         authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
-    return Interruption.of(
-        allowed.thenMany(Fatal.asSignal(Flux.defer(this::dispatch))), deadline());
+    return Interruption.of(allowed.thenMany(Fatal.defer(this::dispatch)), deadline());
   }
 
   @Override
@@ -148,8 +147,7 @@ final class ServedCall implements Call {
             (first, all) -> {
               if (first.get() instanceof FlightDescriptor descriptor) {
                 gotData = true;
-                return Fatal.asSignal(
-                    Flux.defer(() -> method.apply(descriptor, DataReader.elementsOf(all))));
+                return Fatal.defer(() -> method.apply(descriptor, DataReader.elementsOf(all)));
               }
               return first.isOnError()
                   ? all.then()

@@ -1,6 +1,7 @@
 package io.arrowflux.transport.guard;
 
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
@@ -16,7 +17,12 @@ public final class Fatal {
 
   /** The function, whose result fails with whatever calling it or subscribing to that throws. */
   public static <A, T> Function<A, Flux<T>> guarded(Function<A, ? extends Publisher<T>> handler) {
-    return argument -> asSignal(Flux.defer(() -> handler.apply(argument)));
+    return argument -> defer(() -> handler.apply(argument));
+  }
+
+  /** As {@link Flux#defer}, but it fails with whatever is thrown. */
+  public static <T> Flux<T> defer(Supplier<? extends Publisher<T>> source) {
+    return asSignal(Flux.defer(source));
   }
 
   /** Fails with whatever subscribing to the source throws. */

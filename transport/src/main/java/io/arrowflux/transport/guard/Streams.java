@@ -83,13 +83,7 @@ public final class Streams {
 
   /** The schema, the batches and whatever else the protocol sends, as they came. */
   public Flux<Object> everything(Input input) {
-    return read(
-        input,
-        decoding ->
-            counted(
-                Direction.IN,
-                decoding.everything(),
-                item -> item instanceof RecordBatch batch ? batch : null));
+    return read(input, decoding -> counted(Direction.IN, decoding.everything(), Streams::ifBatch));
   }
 
   /** Messages with no Arrow in them, under the same guards. The listener does not hear of them. */
@@ -112,7 +106,7 @@ public final class Streams {
 
   /** A source that is asked for a batch only when there is memory for one. */
   public <T> Flux<T> paced(Flux<T> source) {
-    return paced(source, item -> item instanceof RecordBatch batch ? batch : null);
+    return paced(source, Streams::ifBatch);
   }
 
   /** The same for items that may hold a batch. */
@@ -215,6 +209,10 @@ public final class Streams {
             listener.onBatch(peer, direction, batch);
           }
         });
+  }
+
+  private static @Nullable RecordBatch ifBatch(Object item) {
+    return item instanceof RecordBatch batch ? batch : null;
   }
 
   private final class Owner implements CallAccount.Owner {

@@ -98,7 +98,7 @@ public final class Server {
     if (late) {
       streams.interrupt(shuttingDown());
     }
-    Flux<?> course = late ? Flux.never() : Fatal.asSignal(Flux.defer(call::run));
+    Flux<?> course = late ? Flux.never() : Fatal.defer(call::run);
     Interruption.of(course, streams.interruption())
         .then(Mono.defer(call::finish))
         .onErrorResume(

@@ -11,7 +11,7 @@ import java.util.stream.StreamSupport;
 
 /** Where the sides run, and for how long. */
 final class Bench {
-  static final int WARMUP_ITERATIONS = 10;
+  static final int WARMUP_ITERATIONS = 16;
   static final int MEASURED_ITERATIONS = 4;
 
   final Path folder = Path.of("target", "bench").toAbsolutePath();

@@ -30,7 +30,7 @@ record Jmh(String module, String method, String workload, String flags) implemen
   private static final String WARM_HEAP = "-Xms1g -XX:+AlwaysPreTouch";
 
   /** Network code takes longer to compile, and has to share the cores with the compiler. */
-  private static final int NETWORK_WARMUP_ITERATIONS = 20;
+  private static final int NETWORK_WARMUP_ITERATIONS = 32;
 
   static Jmh ours(String module, String method, String workload) {
     return new Jmh(module, method, workload, "");
