@@ -198,10 +198,12 @@ public final class FlatReader {
   }
 
   private int within(int position, int width) {
-    if (position < 0 || position > bytes.length - width) {
+    try {
+      return Objects.checkIndex(
+          position, bytes.length - width + 1); // the JIT merges it with the read's own
+    } catch (IndexOutOfBoundsException e) {
       throw outside(position, width);
     }
-    return position;
   }
 
   /** As {@link #within}, for computed numbers that may not fit an int. */

@@ -11,7 +11,7 @@ final class InputRing {
   }
 
   private final Object[] slots;
-  private volatile long added;
+  private final AtomicLong added = new AtomicLong();
   private final AtomicLong taken = new AtomicLong();
 
   /** The capacity is a power of two. */
@@ -21,17 +21,21 @@ final class InputRing {
 
   /** Returns false if it is full. */
   boolean add(Object input) {
-    long count = added;
+    long count = added.getPlain();
     if (count - taken.get() == slots.length) {
       return false;
     }
     slots[(int) count & (slots.length - 1)] = input;
-    added = count + 1;
+    if (slots.length == 1) {
+      added.setRelease(count + 1); // the taker is always told
+    } else {
+      added.set(count + 1);
+    }
     return true;
   }
 
   long added() {
-    return added;
+    return added.get();
   }
 
   long taken() {
@@ -39,13 +43,13 @@ final class InputRing {
   }
 
   boolean isEmpty() {
-    return added == taken.get();
+    return added.get() == taken.get();
   }
 
   void giveTo(Taker taker) {
     long before = taken.get();
     int from = (int) before & (slots.length - 1);
-    int count = taker.take(slots, from, (int) Math.min(added - before, slots.length - from));
+    int count = taker.take(slots, from, (int) Math.min(added.get() - before, slots.length - from));
     Arrays.fill(slots, from, from + count, null);
     taken.setRelease(before + count);
   }

@@ -1,6 +1,5 @@
 package io.arrowflux.flux;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +39,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final InputRing.Taker taker;
     private final AtomicLong requested = new AtomicLong();
 
-    /** Inputs that the loop wants, and upstream has not heard of yet. */
-    private final AtomicInteger due = new AtomicInteger();
+    /** How many inputs the loop has wanted so far, and of how many upstream has heard. */
+    private final AtomicLong wantedInputs = new AtomicLong();
+
+    private final AtomicLong askedInputs = new AtomicLong();
 
     private Subscription upstream = Operators.emptySubscription();
     private volatile @Nullable Throwable error;
@@ -54,7 +55,6 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     // The loop's own.
     private @Nullable O output;
     private long emitted;
-    private long asked;
     private boolean stageEnded;
     private @Nullable Throwable ending;
     private boolean terminated;
@@ -144,7 +144,9 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     /** Requests outside the loop, so that a source that lingers there cannot hold up a timer. */
     @Override
     void afterDrain() {
-      int count = due.get() == 0 ? 0 : due.getAndSet(0);
+      long wanted = wantedInputs.get();
+      long count =
+          wanted > askedInputs.get() ? wanted - askedInputs.getAndAccumulate(wanted, Math::max) : 0;
       if (count > 0) {
         upstream.request(count);
       }
@@ -153,7 +155,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     /** Returns false if it has to wait. */
     private boolean advance() {
       boolean wanted = hasDemand();
-      if (!stageEnded && prefetch > 1 && !stage.isFull() && takeInputs()) {
+      if (!stageEnded && !stage.isFull() && takeInputs()) {
         return true;
       }
       O next = stage.poll(wanted);
@@ -167,7 +169,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
         }
         return false;
       }
-      return (prefetch == 1 && takeInputs()) || awaitInputs(wanted);
+      return awaitInputs(wanted);
     }
 
     private void deliver(O next) {
@@ -199,15 +201,13 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     /** Returns true if the next run is there already. */
     private boolean awaitInputs(boolean wanted) {
       long taken = inputs.taken();
-      int awaited = (int) (asked - taken);
-      if (awaited <= prefetch / 2 && stage.hasRoom(wanted)) {
-        due.addAndGet(prefetch - awaited);
-        asked = taken + prefetch;
+      if (wantedInputs.getPlain() - taken <= prefetch / 2 && stage.hasRoom(wanted)) {
+        wantedInputs.setRelease(taken + prefetch);
       }
       if (prefetch == 1) {
         return false;
       }
-      endOfRun = Math.min(taken + stage.runLength(), asked - prefetch / 2);
+      endOfRun = Math.min(taken + stage.runLength(), wantedInputs.getPlain() - prefetch / 2);
       return !inputs.isEmpty() && !stage.isFull() && inputs.added() >= endOfRun;
     }
 

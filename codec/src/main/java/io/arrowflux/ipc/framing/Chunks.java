@@ -63,7 +63,10 @@ final class Chunks {
   }
 
   private @Nullable ByteBuffer takeJoined() {
-    ByteBuffer chunk = joinedLength == 0 ? null : joined().toByteBuffer();
+    if (joinedLength == 0) {
+      return null;
+    }
+    ByteBuffer chunk = joined().toByteBuffer();
     Arrays.fill(pieces, 0, pieceCount, Bytes.EMPTY);
     pieceCount = 0;
     joinedLength = 0;

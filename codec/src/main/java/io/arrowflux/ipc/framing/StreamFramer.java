@@ -108,7 +108,7 @@ final class StreamFramer implements Framer {
 
   @Override
   public long partialBytes() {
-    return prefix.position()
+    return (part == Part.PREFIX ? prefix.position() : prefixLength)
         + (part == Part.BODY ? metadataLength : 0L)
         + (partial == null ? 0 : partial.chargedBytes());
   }
@@ -138,6 +138,15 @@ final class StreamFramer implements Framer {
   }
 
   private boolean readPrefix(ByteBuffer input) {
+    if (prefix.position() == 0
+        && input.remaining() >= Framing.PREFIX_BYTES
+        && input.getInt(input.position()) == Framing.CONTINUATION) {
+      long both = input.getLong();
+      long little = input.order() == ByteOrder.LITTLE_ENDIAN ? both : Long.reverseBytes(both);
+      marked = true;
+      setLengths(Framing.PREFIX_BYTES, (int) (little >>> Integer.SIZE));
+      return true;
+    }
     if (!fillPrefix(input, Integer.BYTES)) {
       return false;
     }
@@ -184,11 +193,6 @@ final class StreamFramer implements Framer {
   }
 
   private boolean fillPrefix(ByteBuffer input, int count) {
-    int lacking = count - prefix.position();
-    if (lacking == Integer.BYTES && input.remaining() >= Integer.BYTES) {
-      int word = input.getInt();
-      prefix.putInt(input.order() == ByteOrder.LITTLE_ENDIAN ? word : Integer.reverseBytes(word));
-    }
     while (prefix.position() < count && input.hasRemaining()) {
       prefix.put(input.get());
     }
