@@ -80,7 +80,7 @@ class ArchitectureTest {
         .should()
         .onlyHaveDependentClassesThat()
         .haveNameMatching(
-            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.PendingBatch|kafka.ArrowRecords|Conforming|Partitioning.*)")
+            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.(PendingBatch|ValueArray)|kafka.ArrowRecords|Conforming|Partitioning.*)")
         .check(CODEC);
   }
 

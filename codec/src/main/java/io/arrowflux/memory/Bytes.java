@@ -183,10 +183,6 @@ public final class Bytes {
     return Integer.compare(length, other.length);
   }
 
-  public boolean isLeased() {
-    return loan != null;
-  }
-
   /** The same memory without a check per read. Call {@link #checkLease} after the last read. */
   Bytes unguarded() {
     return loan == null ? this : of(loan.array, start, length);

@@ -1,5 +1,7 @@
 package io.arrowflux.examples;
 
+import static io.arrowflux.examples.OtherSide.JAVASCRIPT;
+import static io.arrowflux.examples.OtherSide.PYTHON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,7 +57,7 @@ import reactor.core.publisher.Flux;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 
-/** The code of docs/recipes.md. Its Python runs too, where there is one. */
+/** The code of docs/recipes.md. Its Python and JavaScript run too, where they can. */
 @Timeout(120)
 class RecipesTest {
   private static final Rows<Trade> ROWS = Rows.of(Trade.class);
@@ -73,7 +75,8 @@ class RecipesTest {
     try (server) {
       assertTrades(
           ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + server.port()).receive());
-      assertPython("Serve records", server.port(), "1000");
+      assertPrints(PYTHON, "Serve records", server.port(), "1000");
+      assertPrints(JAVASCRIPT, "Serve records", server.port(), "1000");
     }
   }
 
@@ -89,7 +92,7 @@ class RecipesTest {
     Flux<RecordBatch> batches = client.flight(FlightDescriptor.path("trades")).receive();
     try (server) {
       assertTrades(batches);
-      assertPython("Serve Flight", server.port(), "1000");
+      assertPrints(PYTHON, "Serve Flight", server.port(), "1000");
     }
   }
 
@@ -103,7 +106,7 @@ class RecipesTest {
           .send(stream)
           .block();
       assertTrades(ArrowFlux.read(target));
-      assertPython("Store an upload", server.port(), "204");
+      assertPrints(PYTHON, "Store an upload", server.port(), "204");
     }
   }
 
@@ -116,8 +119,8 @@ class RecipesTest {
             Column.of(pair, List.of(1f, 2f), List.of(3f, 4f)));
     InputStream input =
         new ByteArrayInputStream(
-            Python.isThere()
-                ? Python.run("Sum embeddings", folder, 0)
+            PYTHON.isThere()
+                ? PYTHON.run("Sum embeddings", folder, 0)
                 : ArrowMessages.encodeStream(two));
     double[] sum = new double[2];
     try (ArrowInput in = ArrowInput.open(input)) {
@@ -199,7 +202,7 @@ class RecipesTest {
       assertThat(rows).isEqualTo(1_000);
     }
     assertTrades(ArrowFlux.read(target));
-    assertPython("Export a query", 0, "1000");
+    assertPrints(PYTHON, "Export a query", 0, "1000");
   }
 
   @Test
@@ -287,9 +290,10 @@ class RecipesTest {
         .containsExactlyElementsOf(trades.toIterable());
   }
 
-  private void assertPython(String heading, int port, String printed) throws Exception {
-    if (Python.isThere()) {
-      assertThat(new String(Python.run(heading, folder, port), UTF_8).strip()).isEqualTo(printed);
+  private void assertPrints(OtherSide side, String heading, int port, String printed)
+      throws Exception {
+    if (side.isThere()) {
+      assertThat(new String(side.run(heading, folder, port), UTF_8).strip()).isEqualTo(printed);
     }
   }
 }
