@@ -15,7 +15,7 @@ import reactor.util.Loggers;
 /** How a server or client behaves. Immutable: each {@code with} method returns a changed copy. */
 public final class TransportOptions {
   private static final Logger LOG = Loggers.getLogger("io.arrowflux.transport");
-  private static final long THIRD_OF_THE_HEAP = Runtime.getRuntime().maxMemory() / 3;
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
   private static final TransportOptions DEFAULTS = new TransportOptions(new Values());
 
   /** Changed only before it is published, through the final field below. */
@@ -25,7 +25,7 @@ public final class TransportOptions {
     @Nullable Boolean requireEndMarker;
     int maxMessageBytes = 256 << 20;
     int maxConnections = 10_000;
-    long maxMemoryBytes = THIRD_OF_THE_HEAP;
+    long maxMemoryBytes = HEAP / 5;
     @Nullable Long maxPartialBytes;
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(3);
@@ -93,7 +93,8 @@ public final class TransportOptions {
 
   /**
    * Limits all the memory that a server's peers make it hold, in both directions. When it is spent,
-   * streams wait, and peers that make no progress fail. Default: a third of the heap.
+   * streams wait, and peers that make no progress fail. Default: a fifth of the heap, since the G1
+   * collector may spend twice a large array's size on it, and needs that room in one piece.
    */
   public TransportOptions withMaxMemoryBytes(long bytes) {
     requirePositive("maxMemoryBytes", bytes);
@@ -196,7 +197,7 @@ public final class TransportOptions {
   /** See {@link #withMaxPartialBytes}. */
   public long maxPartialBytes() {
     return Objects.requireNonNullElse(
-        values.maxPartialBytes, Math.max(THIRD_OF_THE_HEAP, values.maxMemoryBytes));
+        values.maxPartialBytes, Math.max(HEAP / 3, values.maxMemoryBytes));
   }
 
   /** See {@link #withMaxMemoryBytes}. */

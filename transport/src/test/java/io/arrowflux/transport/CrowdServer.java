@@ -8,10 +8,13 @@ import io.arrowflux.transport.testing.Watchdog;
 import io.arrowflux.transport.testing.Wire;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -35,6 +38,10 @@ public final class CrowdServer {
     Watchdog.watchBuffers();
     var gauge = new Gauge();
     var outOfMemory = new AtomicInteger();
+    var directPeak = new AtomicLong();
+    Flux.interval(Duration.ofMillis(20))
+        .onBackpressureDrop()
+        .subscribe(tick -> directPeak.accumulateAndGet(directBytes(), Math::max));
     TransportOptions options =
         TransportOptions.defaults()
             .withListener(gauge)
@@ -55,9 +62,21 @@ public final class CrowdServer {
     Watchdog.lookForLeaks();
     List<?> leaks = Watchdog.takeFindings();
     System.out.printf(
-        "%d MiB charged at most, %d waits, %d evictions, %d out of memory, leaks: %s%n",
-        gauge.peak.get() >> 20, gauge.waits.get(), gauge.evictions.get(), outOfMemory.get(), leaks);
-    System.exit(outOfMemory.get() + leaks.size() == 0 ? 0 : 1);
+        "%d MiB charged and %d MiB direct at most, %d waits, %d evictions, %d out of memory, leaks: %s%n",
+        gauge.peak.get() >> 20,
+        directPeak.get() >> 20,
+        gauge.waits.get(),
+        gauge.evictions.get(),
+        outOfMemory.get(),
+        leaks);
+    boolean bounded = directPeak.get() < options.maxMemoryBytes();
+    System.exit(bounded && outOfMemory.get() == 0 && leaks.isEmpty() ? 0 : 1);
+  }
+
+  private static long directBytes() {
+    return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+        .sum();
   }
 
   private static Publisher<RecordBatch> answer(RecordBatch batch) {

@@ -119,8 +119,7 @@ final class PartialBody {
     if (count <= capacity - filled) {
       return true;
     }
-    int grown =
-        (int) Math.min(ranges.storedLength(), Math.max(believed, GROWTH * ((long) filled + count)));
+    int grown = nextCapacity(filled + count);
     if (!account.tryCharge(grown)) {
       return false;
     }
@@ -128,6 +127,15 @@ final class PartialBody {
     growTo(grown);
     account.adjust(-before);
     return true;
+  }
+
+  /** Counted back from the whole, so that the last copy is from a fraction of it. */
+  private int nextCapacity(int needed) {
+    int step = ranges.storedLength();
+    while (step > believed && step / GROWTH >= needed) {
+      step /= GROWTH;
+    }
+    return step;
   }
 
   private void growTo(int length) {

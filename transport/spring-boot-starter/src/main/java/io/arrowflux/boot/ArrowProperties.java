@@ -19,7 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param maxMessageSize Largest message that the server receives. Default: 256MB, or the decoding
  *     limits if they are lower.
  * @param maxMemorySize All the memory that requests and responses may hold together. When it is
- *     spent they wait. Default: a third of the heap.
+ *     spent they wait. Default: a fifth of the heap.
  * @param maxPartialSize The part of that memory for partly received messages. Default: all of it.
  * @param stallTimeout How long a peer may be silent in the middle of a message. Default: 30s.
  * @param requireEndMarker Whether a stream must have its end marker where only the closing of the

@@ -27,7 +27,7 @@ public final class Budget {
   public static final Duration ROUND = Duration.ofMillis(250);
 
   /** A call that holds less than this fraction may use what large ones leave free. */
-  private static final int SMALL_FRACTION = 64;
+  private static final int SMALL_FRACTION = 32;
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();
@@ -114,7 +114,7 @@ public final class Budget {
   private boolean fits(CallAccount account, long bytes, long taken) {
     Line.Place place = account.place;
     boolean small = account.held() + bytes <= limit / SMALL_FRACTION;
-    long ceiling = small ? limit : place == Line.Place.FRONT ? limit - limit / 8 : limit / 2;
+    long ceiling = small ? limit : place == Line.Place.FRONT ? limit - limit / 4 : limit / 2;
     return place == Line.Place.FIRST || taken - overdraft() + bytes <= ceiling;
   }
 

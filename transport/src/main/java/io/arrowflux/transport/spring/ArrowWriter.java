@@ -8,6 +8,7 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.media.MediaTypes;
+import io.netty.channel.Channel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -174,13 +175,14 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
 
     private Mono<Void> respond(Publisher<?> body, BodyType found, EncodeOptions encoding) {
       response.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
+      Channel channel = Channels.of(ArrowCodecs.nativeOf(request));
       return response.writeAndFlushWith(
           guards.within(
               ArrowCodecs.peer(request),
-              Channels.of(ArrowCodecs.nativeOf(request)),
+              channel,
               streams ->
                   Interruption.of(
-                      new Pieces(streams.account(), response.bufferFactory())
+                      new Pieces(streams.account(), response.bufferFactory(), channel)
                           .of(new BodyEncoder(guards, streams, encoding).encode(body, found)),
                       streams
                           .interruption()
