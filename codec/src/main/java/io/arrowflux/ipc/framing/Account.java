@@ -5,7 +5,12 @@ public record Account(Guard guard, Runnable retry) {
   public static final Account UNLIMITED = new Account(Guard.NONE, () -> {});
 
   public boolean tryCharge(long bytes) {
-    return bytes == 0 || guard.tryCharge(bytes, retry);
+    return tryCharge(bytes, bytes);
+  }
+
+  /** Asks for one step towards a whole. */
+  boolean tryCharge(long bytes, long whole) {
+    return bytes == 0 || guard.tryCharge(bytes, whole, retry);
   }
 
   /** Charges, or gives back if negative, without waiting. */

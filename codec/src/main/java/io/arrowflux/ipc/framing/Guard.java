@@ -16,9 +16,10 @@ public interface Guard {
   /**
    * Asks for memory that is about to be allocated.
    *
+   * @param whole what a message that grows in steps says it will come to, and otherwise the same
    * @param retry run after a refusal, when it is worth asking again; the decoder may ask sooner
    */
-  default boolean tryCharge(long bytes, Runnable retry) {
+  default boolean tryCharge(long bytes, long whole, Runnable retry) {
     return true;
   }
 

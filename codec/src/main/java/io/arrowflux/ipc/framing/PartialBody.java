@@ -120,7 +120,7 @@ final class PartialBody {
       return true;
     }
     int grown = nextCapacity(filled + count);
-    if (!account.tryCharge(grown)) {
+    if (!account.tryCharge(grown, ranges.storedLength())) {
       return false;
     }
     int before = capacity;

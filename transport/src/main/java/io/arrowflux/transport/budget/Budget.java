@@ -16,8 +16,9 @@ import reactor.core.scheduler.Schedulers;
  * The memory that one server's calls hold together. Those that find no room wait in a {@link Line},
  * and while any do, the peers that make no progress are evicted.
  *
- * <p>Half-received messages could fill it and then wait for one another for ever. So large ones
- * share only a half, the first few in the line may go further, and the very first may overdraw.
+ * <p>Half-received messages could fill it and then wait for one another for ever. So a message
+ * grows only while all of it would fit, with room to spare for smaller ones. The first few in the
+ * line may go further, and the very first may overdraw.
  */
 public final class Budget {
   /** How long a peer may make no progress while others wait for what it holds. */
@@ -26,8 +27,14 @@ public final class Budget {
   /** How often a server under pressure looks for such peers. */
   public static final Duration ROUND = Duration.ofMillis(250);
 
-  /** A call that holds less than this fraction may use what large ones leave free. */
+  /** A call that holds less than this fraction may use all that large ones leave free. */
   private static final int SMALL_FRACTION = 32;
+
+  /** A larger one leaves so many times its size free, up to half of the budget. */
+  private static final int ROOM_LEFT = 2;
+
+  /** So little of a message is granted whatever size it announces. */
+  private static final long TRIFLE = 16 << 10;
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();
@@ -35,6 +42,8 @@ public final class Budget {
   private final Line line = new Line();
   private final AtomicBoolean wakingIsDue = new AtomicBoolean();
   private final AtomicBoolean roundIsDue = new AtomicBoolean();
+  private volatile long evictedAt;
+  private volatile boolean evicting;
 
   public Budget(long limit) {
     this.limit = limit;
@@ -56,11 +65,16 @@ public final class Budget {
     return limit / 4 / Math.max(1, accounts.size());
   }
 
+  /** Whether those who wait are being served by evictions, so that no other need take turns. */
+  boolean isEvicting() {
+    return evicting;
+  }
+
   /** Takes memory, or else has the account wait for it. */
-  boolean take(CallAccount account, long bytes, Runnable retry) {
-    if (!tryTake(account, bytes)) {
-      boolean newly = line.await(account, bytes, retry);
-      if (!tryTake(account, bytes)) { // it may be at the front now, or have missed a release
+  boolean take(CallAccount account, long bytes, long whole, Runnable retry) {
+    if (bytes > 0 && !tryTake(account, bytes, whole)) {
+      boolean newly = line.await(new Line.Wait(account, bytes, whole, retry));
+      if (!tryTake(account, bytes, whole)) { // it may be at the front now, or have missed a release
         watch();
         if (newly) {
           account.owner.onWait();
@@ -99,10 +113,10 @@ public final class Budget {
     }
   }
 
-  private boolean tryTake(CallAccount account, long bytes) {
+  private boolean tryTake(CallAccount account, long bytes, long whole) {
     while (true) {
       long before = used.get();
-      if (!fits(account, bytes, before)) {
+      if (!fits(account, bytes, whole, before)) {
         return false;
       }
       if (used.compareAndSet(before, before + bytes)) {
@@ -111,11 +125,15 @@ public final class Budget {
     }
   }
 
-  private boolean fits(CallAccount account, long bytes, long taken) {
+  private boolean fits(CallAccount account, long bytes, long whole, long taken) {
     Line.Place place = account.place;
-    boolean small = account.held() + bytes <= limit / SMALL_FRACTION;
-    long ceiling = small ? limit : place == Line.Place.FRONT ? limit - limit / 4 : limit / 2;
-    return place == Line.Place.FIRST || taken - overdraft() + bytes <= ceiling;
+    boolean front = place == Line.Place.FRONT;
+    // At the front, what could never fit goes on in steps, which shows whether its peer does.
+    long wanted = bytes <= TRIFLE || (front && whole > limit / 2) ? bytes : whole;
+    long size = account.held() + wanted;
+    long leftFree =
+        size <= limit / SMALL_FRACTION ? 0 : Math.min(ROOM_LEFT * size, limit / (front ? 4 : 2));
+    return place == Line.Place.FIRST || taken - overdraft() + wanted <= limit - leftFree;
   }
 
   /** What the first in the line holds does not count against the others. */
@@ -139,7 +157,7 @@ public final class Budget {
     }
     long promised = 0;
     for (Line.Wait wait : line.inServingOrder()) {
-      if (fits(wait.account(), wait.bytes(), used.get() + promised)) {
+      if (fits(wait.account(), wait.bytes(), wait.whole(), used.get() + promised)) {
         promised += wait.account().place == Line.Place.FIRST ? 0 : wait.bytes();
         line.granted(wait.account(), wait.retry());
         wait.account().owner.resume(wait.retry());
@@ -156,13 +174,18 @@ public final class Budget {
   private void round() {
     roundIsDue.set(false);
     long now = System.nanoTime();
-    accounts.forEach(account -> account.dropStaleReservation(now));
+    accounts.forEach(account -> account.dropStale(now));
     wake();
     long lacking =
         Math.max(0, used.get() - overdraft() - limit)
             + line.inServingOrder().stream().mapToLong(Line.Wait::bytes).sum();
+    if (now - evictedAt > 2 * PATIENCE.toNanos()) {
+      evicting = false;
+    }
     if (lacking > 0) {
       evict(lacking, now);
+    }
+    if (lacking > 0 || evicting) {
       watch();
     }
   }
@@ -182,6 +205,8 @@ public final class Budget {
     for (int i = 0; i < worstFirst.size() && freed < lacking; i++) {
       Laggard laggard = worstFirst.get(i);
       freed += laggard.bytes;
+      evictedAt = now;
+      evicting = true;
       laggard.account.close();
       laggard.account.owner.onEviction(
           new TransportException(

@@ -28,9 +28,14 @@ public final class CallAccount {
   private final Budget budget;
   private final AtomicLong held = new AtomicLong();
   private final AtomicLong reserved = new AtomicLong();
+
+  /** What it has just given back, and may take again without asking. */
+  private final AtomicLong spare = new AtomicLong();
+
   private final Lag reading = new Lag(this);
   private final Lag writing = new Lag(this);
   private volatile long reservedAt;
+  private volatile long sparedAt;
   private volatile boolean resting;
 
   CallAccount(Budget budget, Owner owner) {
@@ -38,9 +43,12 @@ public final class CallAccount {
     this.owner = owner;
   }
 
-  /** Asks for memory that is about to be allocated. After a refusal, {@code retry} is run once. */
-  public boolean tryCharge(long bytes, Runnable retry) {
-    if (!take(bytes, retry)) {
+  /**
+   * Asks for memory that is about to be allocated, as a step towards a whole or as all of it. After
+   * a refusal, {@code retry} is run once.
+   */
+  public boolean tryCharge(long bytes, long whole, Runnable retry) {
+    if (!take(bytes, whole, retry)) {
       return false;
     }
     if (!count(bytes)) {
@@ -51,14 +59,19 @@ public final class CallAccount {
 
   /** Charges for what cannot wait, or gives back if negative. */
   public void adjust(long bytes) {
-    if (count(bytes)) {
-      budget.adjust(bytes);
+    if (!count(bytes)) {
+      return;
+    }
+    if (bytes < 0 && budget.isEvicting() && place != Line.Place.FIRST) {
+      keepSpare(-bytes);
+    } else {
+      budget.adjust(bytes - takeSpare(bytes));
     }
   }
 
   /** Keeps room for a batch that is about to be asked for, as {@link #tryCharge} would. */
   public boolean tryReserve(long bytes, Runnable retry) {
-    if (!take(bytes, retry)) {
+    if (!take(bytes, bytes, retry)) {
       return false;
     }
     keepReserved(bytes);
@@ -113,7 +126,7 @@ public final class CallAccount {
   public void close() {
     long before = held.getAndSet(CLOSED);
     if (before != CLOSED) {
-      budget.close(this, before + reserved.getAndSet(0));
+      budget.close(this, before + reserved.getAndSet(0) + spare.getAndSet(0));
       owner.onMemory(-before);
     }
   }
@@ -134,23 +147,46 @@ public final class CallAccount {
     return Math.max(reading.nanos(now), writing.nanos(now));
   }
 
-  void dropStaleReservation(long now) {
+  /** Gives back the room that it has kept for too long without using it. */
+  void dropStale(long now) {
+    if (now - sparedAt > Budget.ROUND.toNanos()) {
+      giveBack(spare.getAndSet(0));
+    }
     if (reserved.get() > 0 && now - reservedAt > RESERVATION_NANOS) {
       dropReservation();
       rest();
     }
   }
 
-  private boolean take(long bytes, Runnable retry) {
+  private boolean take(long bytes, long whole, Runnable retry) {
     if (isClosed()) {
       budget.adjust(bytes); // its stream is ending, and must not wait in the line
       return true;
     }
-    boolean taken = budget.take(this, bytes, retry);
+    long own = takeSpare(bytes);
+    boolean taken = budget.take(this, bytes - own, whole - own, retry);
     if (!taken) {
       resting = false;
+      giveBack(own);
     }
     return taken;
+  }
+
+  /**
+   * Or each batch of a healthy stream would lose its room to the crowd, until the next eviction.
+   */
+  private void keepSpare(long bytes) {
+    sparedAt = System.nanoTime();
+    spare.addAndGet(bytes);
+    if (isClosed()) {
+      giveBack(spare.getAndSet(0));
+    }
+  }
+
+  private long takeSpare(long most) {
+    return most <= 0 || spare.get() == 0
+        ? 0
+        : Math.min(most, spare.getAndUpdate(now -> Math.max(0, now - most)));
   }
 
   private void keepReserved(long bytes) {

@@ -28,7 +28,7 @@ final class Line {
     }
   }
 
-  record Wait(CallAccount account, long bytes, Runnable retry) {}
+  record Wait(CallAccount account, long bytes, long whole, Runnable retry) {}
 
   /** A call can wait in each direction. */
   private record Entry(long heldBefore, Map<Runnable, Wait> waits) {}
@@ -41,7 +41,8 @@ final class Line {
   }
 
   /** Returns whether the account was not waiting before. */
-  synchronized boolean await(CallAccount account, long bytes, Runnable retry) {
+  synchronized boolean await(Wait wait) {
+    CallAccount account = wait.account;
     if (account.isClosed()) {
       return false;
     }
@@ -52,7 +53,7 @@ final class Line {
       account.place = Place.BEHIND;
       renumber();
     }
-    return entry.waits.put(retry, new Wait(account, bytes, retry)) == null;
+    return entry.waits.put(wait.retry, wait) == null;
   }
 
   synchronized void granted(CallAccount account, Runnable retry) {

@@ -14,8 +14,8 @@ class Charges implements Guard {
   }
 
   @Override
-  public boolean tryCharge(long bytes, Runnable retry) {
-    return !guards.serves || account.tryCharge(bytes, retry);
+  public boolean tryCharge(long bytes, long whole, Runnable retry) {
+    return !guards.serves || account.tryCharge(bytes, whole, retry);
   }
 
   @Override

@@ -47,9 +47,9 @@ final class InputGuard extends Charges {
   }
 
   @Override
-  public boolean tryCharge(long bytes, Runnable retry) {
+  public boolean tryCharge(long bytes, long whole, Runnable retry) {
     if (bytes > allowance) {
-      return super.tryCharge(bytes, retry);
+      return super.tryCharge(bytes, whole, retry);
     }
     allowance -= bytes;
     charge(bytes);

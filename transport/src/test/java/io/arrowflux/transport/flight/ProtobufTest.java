@@ -163,7 +163,7 @@ class ProtobufTest {
           private boolean grants;
 
           @Override
-          public boolean tryCharge(long bytes, Runnable retry) {
+          public boolean tryCharge(long bytes, long whole, Runnable retry) {
             grants = !grants;
             if (!grants) {
               retry.run();
