@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import socket
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -39,6 +40,7 @@ def main() -> None:
     parser.add_argument("codec")
     parser.add_argument("source", type=Path)
     parser.add_argument("target", type=Path, help="for the compressed stream, or else the timings")
+    parser.add_argument("--port", type=int, help="where to wait for each iteration's turn")
     parser.add_argument("--iterations", type=int)
     parser.add_argument("--millis", type=int)
     args = parser.parse_args()
@@ -53,7 +55,12 @@ def main() -> None:
     def work() -> int:
         return decode(stream) if args.job == "decode" else encode(table, args.codec, pa.MockOutputStream())
 
-    _warm_up, *millis = (millis_per_pass(work, args.millis) for _ in range(1 + args.iterations))
+    millis_per_pass(work, 4 * args.millis)  # warms up
+    millis: list[float] = []
+    for _ in range(args.iterations):
+        with socket.create_connection(("localhost", args.port)) as turn:
+            turn.recv(1)
+        millis.append(millis_per_pass(work, args.millis))
     args.target.write_text(json.dumps({"millis": millis, "answer": work()}))
 
 

@@ -43,22 +43,25 @@ final class DecimalColumn extends FixedWidthColumn {
   }
 
   static final class Builder extends SlotBuilder {
+    private static final int DIGITS_OF_A_LONG = 18;
+
     Builder(Field field) {
       super(field);
     }
 
     @Override
     void addValue(Object value) {
-      BigInteger unscaled = unscaled(decimal(value));
-      if (unscaled.bitLength() < Long.SIZE && width >= Long.BYTES) {
-        values.appendLong(unscaled.longValue());
+      BigDecimal scaled = scaled(decimal(value));
+      if (scaled.precision() <= DIGITS_OF_A_LONG && width >= Long.BYTES) {
+        long unscaled = scaled.scaleByPowerOfTen(scaled.scale()).longValue();
+        values.appendLong(unscaled);
         for (int done = Long.BYTES; done < width; done += Long.BYTES) {
-          values.appendLong(unscaled.signum() < 0 ? -1 : 0);
+          values.appendLong(unscaled < 0 ? -1 : 0);
         }
         countValue();
         return;
       }
-      byte[] bigEndian = unscaled.toByteArray();
+      byte[] bigEndian = scaled.unscaledValue().toByteArray();
       for (int i = 1; i <= width; i++) {
         values.appendByte(
             i <= bigEndian.length
@@ -82,10 +85,10 @@ final class DecimalColumn extends FixedWidthColumn {
       throw cannotHold(value);
     }
 
-    private BigInteger unscaled(BigDecimal value) {
+    private BigDecimal scaled(BigDecimal value) {
       var type = (DataType.Decimal) field.type();
       if (value.signum() == 0) {
-        return BigInteger.ZERO;
+        return BigDecimal.ZERO;
       }
       long digits = (long) value.precision() - value.scale() + type.scale();
       if (digits > type.precision()) {
@@ -94,7 +97,7 @@ final class DecimalColumn extends FixedWidthColumn {
       if (value.scale() > type.scale() && value.stripTrailingZeros().scale() > type.scale()) {
         throw cannotHold(value.toString(), ": round it first, or use a larger scale");
       }
-      return value.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
+      return value.setScale(type.scale(), RoundingMode.UNNECESSARY);
     }
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between java.time and the counts that temporal columns store. */
 final class Temporals {
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
   private static final long SECONDS_PER_DAY = 86_400;
   private static final long MILLIS_PER_DAY = SECONDS_PER_DAY * 1_000;
 
@@ -108,12 +109,13 @@ final class Temporals {
   }
 
   private static OptionalLong count(long seconds, int nanos, TimeUnit unit) {
-    if (nanos % nanosPer(unit) != 0) {
+    long counts = nanos * unit.perSecond() / NANOS_PER_SECOND;
+    if (counts * nanosPer(unit) != nanos) {
       throw new ArithmeticException("finer than " + unit);
     }
     // Borrowing a second keeps the product from overflowing just above the least count.
     long borrowed = seconds < 0 ? 1 : 0;
-    long fraction = nanos / nanosPer(unit) - borrowed * unit.perSecond();
+    long fraction = counts - borrowed * unit.perSecond();
     return OptionalLong.of(
         Math.addExact(Math.multiplyExact(seconds + borrowed, unit.perSecond()), fraction));
   }
@@ -127,6 +129,11 @@ final class Temporals {
   }
 
   private static long nanosPer(TimeUnit unit) {
-    return TimeUnit.NANOSECOND.perSecond() / unit.perSecond();
+    return switch (unit) {
+      case SECOND -> NANOS_PER_SECOND;
+      case MILLISECOND -> 1_000_000;
+      case MICROSECOND -> 1_000;
+      case NANOSECOND -> 1;
+    };
   }
 }

@@ -60,7 +60,7 @@ final class Conversions {
     } else if (type instanceof DataType.Time) {
       return value -> value instanceof String text ? LocalTime.parse(text) : value;
     } else if (type instanceof DataType.Timestamp timestamp) {
-      return timestamp(timestamp.timezone());
+      return timestamp(timestamp.zone().orElse(null));
     } else if (type instanceof DataType.Interval) {
       return value -> SqlText.interval(value.toString());
     } else if (type instanceof DataType.Duration) {
@@ -150,8 +150,7 @@ final class Conversions {
   }
 
   /** A reading without a zone is taken to be in the type's, if the user chose one. */
-  private static UnaryOperator<Object> timestamp(String timezone) {
-    ZoneId zone = timezone.isEmpty() ? null : ZoneId.of(timezone);
+  private static UnaryOperator<Object> timestamp(@Nullable ZoneId zone) {
     return value -> {
       Object time = finite(value instanceof String text ? SqlText.temporal(text) : value);
       time = time instanceof LocalDate day ? day.atStartOfDay() : time;

@@ -29,17 +29,18 @@ public final class ResultBatcher<R> {
 
   private final Query query;
   private final Schema schema;
-  private final List<Cell<R>> cells;
+  private final Cell<R>[] cells;
   private final List<UnaryOperator<Object>> conversions;
   private PendingColumn[] columns;
   private int rows;
   private long bytes;
   private boolean spoilt;
 
+  @SuppressWarnings("unchecked") // an array, since it is read for every value
   public ResultBatcher(Query query, List<ResultColumn> plan, IntFunction<Cell<R>> cellAt) {
     this.query = query;
     schema = Schema.of(plan.stream().map(ResultColumn::field).toList());
-    cells = IntStream.range(0, plan.size()).mapToObj(cellAt).toList();
+    cells = (Cell<R>[]) IntStream.range(0, plan.size()).mapToObj(cellAt).toArray(Cell<?>[]::new);
     conversions =
         schema.fields().stream().map(field -> Conversions.forColumn(field.type())).toList();
     columns = emptyColumns();
@@ -58,7 +59,7 @@ public final class ResultBatcher<R> {
     int at = 0;
     try {
       for (; at < pending.length; at++) {
-        size += cells.get(at).read(row, pending[at]);
+        size += cells[at].read(row, pending[at]);
       }
     } catch (ArrowException
         | IllegalArgumentException
@@ -94,7 +95,7 @@ public final class ResultBatcher<R> {
   }
 
   private PendingColumn[] emptyColumns() {
-    return IntStream.range(0, cells.size())
+    return IntStream.range(0, cells.length)
         .mapToObj(i -> new PendingColumn(schema.field(i).type(), conversions.get(i)))
         .toArray(PendingColumn[]::new);
   }

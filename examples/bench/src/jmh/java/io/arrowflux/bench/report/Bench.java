@@ -12,10 +12,9 @@ import java.util.stream.StreamSupport;
 /** Where the sides run, and for how long. */
 final class Bench {
   static final int WARMUP_ITERATIONS = 16;
-  static final int MEASURED_ITERATIONS = 4;
+  static final int MEASURED_ITERATIONS = 7;
 
   final Path folder = Path.of("target", "bench").toAbsolutePath();
-  final Path result = folder.resolve("last.json");
   final int iterationMillis = Integer.parseInt(System.getProperty("bench.millis"));
   final String python = System.getProperty("bench.python");
   private final Path log = folder.resolve("processes.log");
@@ -31,29 +30,19 @@ final class Bench {
   }
 
   void execute(List<String> command) throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(Redirect.appendTo(log.toFile()))
-            .start();
+    await(start(command));
+  }
+
+  Process start(List<String> command) throws IOException {
+    return new ProcessBuilder(command)
+        .redirectErrorStream(true)
+        .redirectOutput(Redirect.appendTo(log.toFile()))
+        .start();
+  }
+
+  void await(Process process) throws IOException, InterruptedException {
     if (process.waitFor() != 0) {
       throw new IOException("a process failed; see " + log);
     }
-  }
-
-  /** Runs a process that writes to {@link #result}. */
-  JsonNode resultOf(List<String> command) throws IOException, InterruptedException {
-    Files.deleteIfExists(result);
-    execute(command);
-    return new JsonMapper().readTree(result.toFile());
-  }
-
-  static double median(JsonNode numbers) {
-    double[] sorted =
-        StreamSupport.stream(numbers.spliterator(), false)
-            .mapToDouble(JsonNode::asDouble)
-            .sorted()
-            .toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 }

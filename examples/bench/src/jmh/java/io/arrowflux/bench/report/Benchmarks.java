@@ -28,9 +28,8 @@ public final class Benchmarks {
     List<Comparison> cases = chosen();
     for (int run = 1; run <= runs; run++) {
       System.out.printf("Run %d of %d%n", run, runs);
-      Map<Side, Side.Result> measured = new HashMap<>();
       for (Comparison each : cases) {
-        compare(each, measured);
+        compare(each);
       }
       report.writeTo(bench.folder);
     }
@@ -72,16 +71,9 @@ public final class Benchmarks {
   }
 
   /** A case that fails does not cost the others their run. */
-  private void compare(Comparison comparison, Map<Side, Side.Result> measured)
-      throws InterruptedException {
+  private void compare(Comparison comparison) throws InterruptedException {
     try {
-      for (Side side : List.of(comparison.ours(), comparison.peer())) {
-        if (!measured.containsKey(side)) {
-          measured.put(side, side.measure(bench));
-        }
-      }
-      Comparison.Outcome outcome =
-          comparison.outcome(measured.get(comparison.ours()), measured.get(comparison.peer()));
+      Comparison.Outcome outcome = comparison.measure(bench);
       report.add(comparison, outcome);
       System.out.printf(Locale.ROOT, "%-26s %6.2fx%n", comparison.name(), outcome.ratio());
     } catch (IOException | IllegalStateException e) {

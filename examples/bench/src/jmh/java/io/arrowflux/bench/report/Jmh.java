@@ -41,23 +41,30 @@ record Jmh(String module, String method, String workload, String flags) implemen
   }
 
   @Override
-  public Result measure(Bench bench) throws IOException, InterruptedException {
+  public List<String> command(Bench bench, int port, Path json) throws IOException {
     String time = bench.iterationMillis + "ms";
     int warmups = module.equals(CODEC) ? Bench.WARMUP_ITERATIONS : NETWORK_WARMUP_ITERATIONS;
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Djmh.ignoreLock=true"); // the other side's JMH is there too, but waits
     command.addAll(List.of("-cp", classPath(), "org.openjdk.jmh.Main", "\\." + method + "$"));
     command.addAll(List.of("-f", "1", "-foe", "true", "-bm", "avgt", "-tu", "ms"));
     command.addAll(List.of("-wi", "" + warmups, "-w", time));
     command.addAll(List.of("-i", "" + Bench.MEASURED_ITERATIONS, "-r", time));
-    command.addAll(List.of("-rf", "json", "-rff", bench.result.toString()));
+    command.addAll(List.of("-rf", "json", "-rff", json.toString()));
+    command.addAll(List.of("-prof", Turn.class.getName() + ":" + port));
     if (!workload.isEmpty()) {
       command.addAll(List.of("-p", "file=" + bench.workload(workload)));
     }
     command.add("-jvmArgsAppend=" + (WARM_HEAP + " " + flags).strip());
-    JsonNode result = bench.resultOf(command).required(0);
+    return command;
+  }
+
+  @Override
+  public Result resultOf(JsonNode json) {
+    JsonNode result = json.required(0);
     return new Result(
-        Bench.median(result.requiredAt("/primaryMetric/rawData/0")),
+        result.requiredAt("/primaryMetric/rawData/0"),
         result.at("/secondaryMetrics/answer/rawData/0/0").asDouble());
   }
 
@@ -67,6 +74,7 @@ record Jmh(String module, String method, String workload, String flags) implemen
         File.pathSeparator,
         target.resolve("test-classes").toString(),
         target.resolve("classes").toString(),
-        Files.readString(target.resolve("jmh.classpath")));
+        Files.readString(target.resolve("jmh.classpath")),
+        Path.of("examples/bench/target/test-classes").toAbsolutePath().toString()); // for Turn
   }
 }

@@ -31,20 +31,22 @@ record Pyarrow(String direction, String codec) implements Side {
   }
 
   @Override
-  public Result measure(Bench bench) throws IOException, InterruptedException {
+  public List<String> command(Bench bench, int port, Path json) {
     Path source = bench.workload(direction.equals("decode") ? logs(codec) : Workloads.LOGS);
-    JsonNode result =
-        bench.resultOf(
-            List.of(
-                bench.python,
-                SCRIPT,
-                direction,
-                codec,
-                source.toString(),
-                bench.result.toString(),
-                "--iterations=" + Bench.MEASURED_ITERATIONS,
-                "--millis=" + bench.iterationMillis));
-    return new Result(
-        Bench.median(result.required("millis")), result.required("answer").asDouble());
+    return List.of(
+        bench.python,
+        SCRIPT,
+        direction,
+        codec,
+        source.toString(),
+        json.toString(),
+        "--port=" + port,
+        "--iterations=" + Bench.MEASURED_ITERATIONS,
+        "--millis=" + bench.iterationMillis);
+  }
+
+  @Override
+  public Result resultOf(JsonNode json) {
+    return new Result(json.required("millis"), json.required("answer").asDouble());
   }
 }

@@ -62,10 +62,7 @@ final class Report {
         comparison.peerName());
   }
 
-  /** Of an even number of runs, the worse of the middle two. */
   private Outcome median(Comparison comparison) {
-    List<Outcome> sorted =
-        runs.get(comparison).stream().sorted(Comparator.comparingDouble(Outcome::ratio)).toList();
-    return sorted.get((sorted.size() - 1) / 2);
+    return Outcome.median(runs.get(comparison));
   }
 }

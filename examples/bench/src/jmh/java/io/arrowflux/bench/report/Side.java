@@ -1,16 +1,22 @@
 package io.arrowflux.bench.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
-/** One side of a comparison. Equal sides are measured once in a run. */
+/** One side of a comparison, which runs as a {@link Contestant}. */
 interface Side {
   /**
-   * One measurement.
+   * What a side has measured.
    *
-   * @param millis the median time of one pass over the workload
+   * @param millis for each iteration, the time of one pass over the workload
    * @param answer what that pass computed, or 0 if the benchmark checks that itself
    */
-  record Result(double millis, double answer) {}
+  record Result(JsonNode millis, double answer) {}
 
-  Result measure(Bench bench) throws IOException, InterruptedException;
+  /** A process that waits for its turns on a loopback port, and writes JSON to a path. */
+  List<String> command(Bench bench, int port, Path json) throws IOException;
+
+  Result resultOf(JsonNode json);
 }
