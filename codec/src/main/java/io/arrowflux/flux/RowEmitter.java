@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
-/** Turns each batch into one item per row, made only when the one before has gone out. */
+/** Turns each batch into one item per row, asked for only when the one before has gone out. */
 public final class RowEmitter<T> implements Stage<RecordBatch, T> {
   private final Function<RecordBatch, IntFunction<T>> opener;
   private @Nullable IntFunction<T> items;

@@ -4,6 +4,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,9 @@ final class RunReader implements Binding.Reader {
   /** Reads from an {@code Object[]} with each source's array, or else its column. */
   private final RecordReader fromRuns;
 
+  /** Fills an array with a run's objects. Null if some column is read value by value. */
+  private final @Nullable MethodHandle wholeRun;
+
   RunReader(RecordFactory factory, List<RecordShape.Match> matches, RecordReader plain) {
     this.plain = plain;
     Map<Integer, MethodHandle> values = new HashMap<>();
@@ -55,6 +59,8 @@ final class RunReader implements Binding.Reader {
                   slot.bind(match.field()).handle(), 0, Handles.elementAt(index, Column.class)));
     }
     fromRuns = new RecordReader(factory, values);
+    wholeRun =
+        sources.stream().allMatch(source -> source.kind != null) ? loop(fromRuns.handle()) : null;
   }
 
   @Override
@@ -75,11 +81,21 @@ final class RunReader implements Binding.Reader {
                         ? batch.column(source.position)
                         : source.kind.create(Math.min(RUN, batch.rowCount())))
             .toArray();
-    return row -> {
-      if (indexInRun(row) == 0) {
-        copyRun(batch, row, run);
+    return new IntFunction<>() {
+      private @Nullable Object[] made = {};
+
+      @Override
+      public Object apply(int row) {
+        if (indexInRun(row) == 0) {
+          made = readRun(batch, row, run, heap);
+        }
+        Object ready = made[indexInRun(row)];
+        if (ready == null) {
+          return fromRuns.read(run, row, heap);
+        }
+        heap.spendOnElements(fromRuns.properties());
+        return ready;
       }
-      return fromRuns.read(run, row, heap);
     };
   }
 
@@ -96,7 +112,9 @@ final class RunReader implements Binding.Reader {
     return textBytes <= (long) MOST_TEXT_PER_ROW * batch.rowCount() && heap.trySpend(textBytes);
   }
 
-  private void copyRun(RecordBatch batch, int from, Object[] run) {
+  /** Copies the columns, and returns the objects that could be made in one go. */
+  private @Nullable Object[] readRun(
+      RecordBatch batch, int from, Object[] run, HeapAllowance heap) {
     int count = Math.min(RUN, batch.rowCount() - from);
     for (int i = 0; i < run.length; i++) {
       Source source = sources.get(i);
@@ -104,6 +122,28 @@ final class RunReader implements Binding.Reader {
         source.kind.read(batch.column(source.position), from, run[i], count);
       }
     }
+    var made = new Object[count];
+    try {
+      if (wholeRun != null) {
+        wholeRun.invokeExact(made, (Object) run, heap);
+      }
+    } catch (Throwable e) {
+      // It comes again at its row, after those before it have gone out.
+    }
+    return made;
+  }
+
+  /** {@code made[i] = read(run, i, heap)} for all of {@code made}, compiled as one method. */
+  private static MethodHandle loop(MethodHandle read) {
+    MethodHandle store =
+        MethodHandles.collectArguments(MethodHandles.arrayElementSetter(Object[].class), 2, read);
+    MethodType step =
+        MethodType.methodType(
+            void.class, int.class, Object[].class, Object.class, HeapAllowance.class);
+    return MethodHandles.countedLoop(
+        MethodHandles.arrayLength(Object[].class),
+        null,
+        MethodHandles.permuteArguments(store, step, 1, 0, 2, 0, 3));
   }
 
   private static MethodHandle element(ValueArray kind, int index) {

@@ -47,6 +47,15 @@ class RunsTest {
 
   record Strict(long count) {}
 
+  /** Every column of it is copied, so whole runs of it are made at once. */
+  record Plain(long id, double price, String name) {
+    Plain {
+      if (name != null && name.equals("refused")) {
+        throw new IllegalArgumentException("no such name");
+      }
+    }
+  }
+
   private static final Rows<Flat> FLATS = Rows.of(Flat.class).withMaxWait(Duration.ofHours(1));
 
   @Seeded
@@ -109,6 +118,27 @@ class RunsTest {
             error ->
                 assertThat(error).isInstanceOf(ArrowException.class).hasMessageContaining("sum"));
     assertThat(written).hasValue(bad);
+  }
+
+  @Seeded
+  void theRowsBeforeOneThatItsConstructorRefusesAreRead(long seed) {
+    Random random = Sample.random(seed);
+    List<Flat> rows = flats(random);
+    int bad = random.nextInt(rows.size());
+    rows.set(bad, new Flat(0, 0, (short) 0, 0, 0, true, "refused", null, null));
+    RecordBatch batch = FLATS.toBatch(rows);
+    Rows<Plain> plains = Rows.of(Plain.class);
+
+    StepVerifier.create(Flux.just(batch).transform(plains.fromBatches()))
+        .expectNextSequence(
+            IntStream.range(0, bad)
+                .mapToObj(i -> plains.fromBatch(batch.slice(i, 1)).get(0))
+                .toList())
+        .verifyErrorSatisfies(
+            error ->
+                assertThat(error)
+                    .isInstanceOf(ArrowException.class)
+                    .hasRootCauseMessage("no such name"));
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.schema.TimeUnit;
 import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Streams;
@@ -17,6 +18,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,6 +84,16 @@ class QueryTest {
 
     assertThat(Plain.rows(Streams.all(query.batches())))
         .containsExactly(List.of("'; --", new BigDecimal("1.500")));
+  }
+
+  @OnEachDriver
+  void aLocalTimestampTakesAChosenZoneThatJavaLacks(Db db) {
+    SqlQuery query =
+        db.query("select timestamp '2026-07-01 12:00:00' as \"at\"")
+            .withType("at", new DataType.Timestamp(TimeUnit.MICROSECOND, "EST"));
+
+    assertThat(Plain.rows(Streams.all(query.batches())))
+        .containsExactly(List.of(Instant.parse("2026-07-01T17:00:00Z")));
   }
 
   @OnEachDriver
