@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 /** Who gets memory, with no network to blur the order. Nobody retries unless a test does. */
 class BudgetTest {
   private static final long MEGABYTE = 1 << 20;
-  private static final Runnable NO_RETRY = () -> {};
 
   private final Budget budget = new Budget(52 * MEGABYTE);
   private final List<CallAccount> accounts = new ArrayList<>();
@@ -41,7 +40,7 @@ class BudgetTest {
   @Test
   void aTrifleIsGrantedWhateverItAnnounces() {
     for (int i = 0; i < 100; i++) {
-      assertThat(open().tryCharge(4 << 10, 200 * MEGABYTE, NO_RETRY)).isTrue();
+      assertThat(open().tryCharge(4 << 10, 200 * MEGABYTE, BudgetTest::noRetry)).isTrue();
     }
   }
 
@@ -69,15 +68,17 @@ class BudgetTest {
   }
 
   private static boolean takesABatch(CallAccount account) {
-    return account.tryCharge(MEGABYTE, MEGABYTE, NO_RETRY);
+    return account.tryCharge(MEGABYTE, MEGABYTE, BudgetTest::noRetry);
   }
 
   private static boolean growTo(CallAccount account, long bytes, long whole) {
     long before = account.held();
-    boolean granted = account.tryCharge(bytes, whole, NO_RETRY);
+    boolean granted = account.tryCharge(bytes, whole, BudgetTest::noRetry);
     account.adjust(granted ? -before : 0);
     return granted;
   }
+
+  private static void noRetry() {}
 
   private CallAccount open() {
     CallAccount account =
