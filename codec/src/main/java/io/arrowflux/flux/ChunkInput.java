@@ -23,6 +23,10 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   private final Framer framer;
   private final Account account;
   private final boolean zeroCopy;
+
+  /** 0 with reused memory, so that a batch gives its array back before the next one takes any. */
+  private final int progressBytes;
+
   private final Queue<Message> framed = Queues.<Message>unbounded(64).get();
   private volatile @Nullable Throwable failure;
   private volatile @Nullable ByteBuffer kept;
@@ -32,6 +36,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     this.account = account;
     framer = framers.create(options, account);
     zeroCopy = options.zeroCopy();
+    progressBytes = options.reusedMemory() ? 0 : PROGRESS_BYTES;
   }
 
   @Override
@@ -86,7 +91,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     for (Message message = frame(cursor); message != null; message = frame(cursor)) {
       framed.add(message);
       // Once a schema is read, the framer knows which columns to skip.
-      if (cursor.position() - shown >= PROGRESS_BYTES || message.kind() == Frame.Kind.SCHEMA) {
+      if (cursor.position() - shown >= progressBytes || message.kind() == Frame.Kind.SCHEMA) {
         shown = cursor.position();
         progress.run();
       }

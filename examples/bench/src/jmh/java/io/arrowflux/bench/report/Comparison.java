@@ -19,7 +19,8 @@ record Comparison(String name, Side ours, String peerName, Side peer, double sla
   record Outcome(double ourMillis, double peerMillis) {
     /** Of an even number, the worse of the middle two. */
     static Outcome median(List<Outcome> all) {
-      List<Outcome> sorted = all.stream().sorted(Comparator.comparingDouble(Outcome::ratio)).toList();
+      List<Outcome> sorted =
+          all.stream().sorted(Comparator.comparingDouble(Outcome::ratio)).toList();
       return sorted.get((sorted.size() - 1) / 2);
     }
 
@@ -48,7 +49,10 @@ record Comparison(String name, Side ours, String peerName, Side peer, double sla
     }
     return Outcome.median(
         IntStream.range(0, Bench.MEASURED_ITERATIONS)
-            .mapToObj(i -> new Outcome(ours.millis().required(i).asDouble(), peer.millis().required(i).asDouble()))
+            .mapToObj(
+                i ->
+                    new Outcome(
+                        ours.millis().required(i).asDouble(), peer.millis().required(i).asDouble()))
             .toList());
   }
 }
