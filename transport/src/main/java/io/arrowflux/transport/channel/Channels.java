@@ -14,12 +14,11 @@ import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Subscription;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
@@ -27,12 +26,16 @@ import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.transport.Transport;
+import reactor.util.context.Context;
 
 /** The ways to set up and to end a channel that keep a failure apart from the end of the data. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 public final class Channels {
   /** How long a source that computes on an event loop may run before others get their turn. */
   public static final long TURN_NANOS = 1_000_000;
+
+  /** Where Reactor looks for a subscriber's own hook. It has no public name for this key. */
+  private static final String ON_ERROR_DROPPED = "reactor.onErrorDropped.local";
 
   private Channels() {}
 
@@ -165,11 +168,7 @@ public final class Channels {
    * discards, as it does after a malformed chunk.
    */
   public static <T> Flux<T> body(Flux<T> chunks, Object request) {
-    var reading = new AtomicReference<Subscription>(Operators.emptySubscription());
-    return chunks
-        .doOnSubscribe(reading::set)
-        // Or Reactor Netty signals the error again when it lets go of the request.
-        .doOnError(error -> Objects.requireNonNull(reading.get()).cancel())
+    return failingOnce(chunks)
         .onErrorMap(Channels::lost)
         .concatWith(
             Mono.defer(
@@ -186,6 +185,26 @@ public final class Channels {
         TransportException.Kind.CONNECTION_LOST,
         "the connection was lost before the end of the stream" + why,
         cause);
+  }
+
+  /**
+   * Reactor Netty signals an error again when it lets go of a request, on any thread. The operators
+   * that are ahead of ours would log that as dropped.
+   */
+  private static <T> Flux<T> failingOnce(Flux<T> chunks) {
+    return Flux.deferContextual(
+        context -> {
+          var delivered = new AtomicReference<Throwable>();
+          Consumer<Throwable> onDropped =
+              error -> {
+                if (!error.equals(delivered.get())) {
+                  Operators.onErrorDropped(error, Context.of(context));
+                }
+              };
+          return chunks
+              .contextWrite(Context.of(ON_ERROR_DROPPED, onDropped))
+              .doOnError(delivered::set);
+        });
   }
 
   private static void setLinger(Channel channel, int seconds) {
