@@ -27,7 +27,9 @@ final class Linger extends ChannelDuplexHandler {
 
   @Override
   public void handlerAdded(ChannelHandlerContext context) {
-    context.read();
+    if (!((DuplexChannel) context.channel()).isInputShutdown()) {
+      context.read();
+    }
   }
 
   @Override

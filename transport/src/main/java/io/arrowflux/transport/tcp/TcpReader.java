@@ -62,6 +62,9 @@ final class TcpReader extends ChannelInboundHandlerAdapter {
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      EpollRenewal.installIfNeeded(context.channel());
+    }
     boolean halfClosed =
         event instanceof ChannelInputShutdownEvent
             || (event instanceof SslCloseCompletionEvent tls && tls.isSuccess());

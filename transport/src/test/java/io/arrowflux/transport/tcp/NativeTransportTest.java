@@ -10,15 +10,19 @@ import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.testing.Batches;
+import io.arrowflux.transport.testing.Certificates;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
+import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.handler.ssl.SslContext;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -36,12 +40,26 @@ class NativeTransportTest extends NetworkTest {
 
   @Test
   void ownEpollLoopsDeliverEverything() throws Exception {
-    var loops = new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory());
-    closing(() -> loops.shutdownGracefully(0, 1, java.util.concurrent.TimeUnit.SECONDS).await());
+    var loops = epollLoops();
 
     everythingArrives(
         TcpServer.create().host(Wire.HOST).runOn(loops),
         server -> TcpClient.create().remoteAddress(server::address).runOn(loops));
+  }
+
+  @Test
+  void soDoTheyWithTls() throws Exception {
+    SslContext serverTls = Certificates.server("TLSv1.3");
+    SslContext clientTls = Certificates.client();
+    var loops = epollLoops();
+
+    everythingArrives(
+        TcpServer.create().host(Wire.HOST).runOn(loops).secure(tls -> tls.sslContext(serverTls)),
+        server ->
+            TcpClient.create()
+                .remoteAddress(server::address)
+                .runOn(loops)
+                .secure(tls -> tls.sslContext(clientTls)));
   }
 
   @Test
@@ -54,6 +72,12 @@ class NativeTransportTest extends NetworkTest {
           sockets.incrementAndGet();
           return TcpClient.create().remoteAddress(server::address);
         });
+  }
+
+  private EventLoopGroup epollLoops() {
+    var loops = new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory());
+    closing(() -> loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).await());
+    return loops;
   }
 
   private void everythingArrives(TcpServer tcp, Function<RunningServer, TcpClient> dial)
@@ -72,6 +96,16 @@ class NativeTransportTest extends NetworkTest {
     Outcome.of(
             connect.apply(endpoint.exchange(NativeTransportTest::slow)).exchange(stream(BATCHES)))
         .assertIs(BATCHES);
+    // The request is half-closed at once, and each write of the reply has to wait.
+    Outcome.of(
+            connect
+                .apply(endpoint.exchange(in -> afterAllOf(in, stream(BATCHES))))
+                .exchange(stream(BATCHES.subList(0, 1)), in -> slow(in).batches()))
+        .assertIs(BATCHES);
+  }
+
+  private static ArrowStream afterAllOf(ArrowStream request, ArrowStream reply) {
+    return reply.transform(all -> request.batches().thenMany(all));
   }
 
   private static ArrowStream slow(ArrowStream stream) {
