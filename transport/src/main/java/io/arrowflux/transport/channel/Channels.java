@@ -16,26 +16,20 @@ import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
 import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.transport.Transport;
-import reactor.util.context.Context;
 
 /** The ways to set up and to end a channel that keep a failure apart from the end of the data. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 public final class Channels {
   /** How long a source that computes on an event loop may run before others get their turn. */
   public static final long TURN_NANOS = 1_000_000;
-
-  /** Where Reactor looks for a subscriber's own hook. It has no public name for this key. */
-  private static final String ON_ERROR_DROPPED = "reactor.onErrorDropped.local";
 
   private Channels() {}
 
@@ -192,17 +186,12 @@ public final class Channels {
    * that are ahead of ours would log that as dropped.
    */
   private static <T> Flux<T> failingOnce(Flux<T> chunks) {
-    return Flux.deferContextual(
-        context -> {
+    return Flux.defer(
+        () -> {
           var delivered = new AtomicReference<Throwable>();
-          Consumer<Throwable> onDropped =
-              error -> {
-                if (!error.equals(delivered.get())) {
-                  Operators.onErrorDropped(error, Context.of(context));
-                }
-              };
           return chunks
-              .contextWrite(Context.of(ON_ERROR_DROPPED, onDropped))
+              .contextWrite(
+                  context -> Dropped.ignoring(error -> error.equals(delivered.get()), context))
               .doOnError(delivered::set);
         });
   }

@@ -2,6 +2,7 @@ package io.arrowflux.transport.guard;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Decoding;
 import io.arrowflux.flux.Pace;
 import io.arrowflux.ipc.DecodeOptions;
@@ -15,6 +16,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.budget.CallAccount;
 import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.Dropped;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -68,7 +70,9 @@ public final class Streams {
   /** Gives the operators in a handler's chain what they need to be fair and to be charged. */
   public Context addTo(Context context) {
     Context charged =
-        context.put(Streams.class, this).put(Guard.class, new Charges(guards, account));
+        Dropped.ignoring(this::racedWithInterruption, context)
+            .put(Streams.class, this)
+            .put(Guard.class, new Charges(guards, account));
     return channel == null ? charged : charged.put(Pace.class, new Turns(channel.eventLoop()));
   }
 
@@ -142,6 +146,12 @@ public final class Streams {
   public void close() {
     account.close();
     BufferShare.leave();
+  }
+
+  /** An interruption may come on any thread, just as the stream fails. The call reports one. */
+  private boolean racedWithInterruption(Throwable error) {
+    return interruptedBy != null
+        && (error instanceof TransportException || error instanceof ArrowException);
   }
 
   private <T> Flux<T> read(Input input, Function<Decoding, Flux<T>> use) {
