@@ -2,30 +2,54 @@ package io.arrowflux.flux;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 
-/** Wakes a stage when a batch has waited long enough. One per batch: a late one ends no other. */
+/**
+ * Wakes a stage when its batch has waited long enough. Scheduling wakes a thread, which is slow, so
+ * a task that is still pending serves the later batches too. Only the stage calls it.
+ */
 final class Alarm {
-  private final Disposable task;
-  private volatile boolean rang;
+  private final Scheduler timer = Schedulers.parallel();
+  private final long maxWaitNanos;
+  private final Runnable wake;
+  private @Nullable Disposable task;
+  private volatile boolean taskRan;
 
-  Alarm(Scheduler timer, long delayNanos, Runnable wake) {
-    task =
-        timer.schedule(
-            () -> {
-              rang = true;
-              wake.run();
-            },
-            Math.max(0, delayNanos),
-            NANOSECONDS);
+  Alarm(Duration maxWait, Runnable wake) {
+    maxWaitNanos = NANOSECONDS.convert(maxWait);
+    this.wake = wake;
   }
 
-  boolean rang() {
-    return rang;
+  long now() {
+    return timer.now(NANOSECONDS);
   }
 
-  void cancel() {
-    task.dispose();
+  /**
+   * Whether a batch that began at this time has waited long enough. If not, the stage is woken no
+   * later than then. Each batch begins no sooner than the one before.
+   */
+  boolean isDue(long began) {
+    if (task != null && !taskRan) {
+      return false;
+    }
+    long left = maxWaitNanos - (now() - began);
+    taskRan = false;
+    task = left > 0 ? timer.schedule(this::ring, left, NANOSECONDS) : null;
+    return task == null;
+  }
+
+  void close() {
+    if (task != null) {
+      task.dispose();
+    }
+  }
+
+  private void ring() {
+    taskRan = true;
+    wake.run();
   }
 }

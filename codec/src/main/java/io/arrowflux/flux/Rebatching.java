@@ -1,7 +1,5 @@
 package io.arrowflux.flux;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -14,8 +12,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /** Regroups rows into batches of a given size, or of what has come within a given time. */
 public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
@@ -25,9 +21,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
 
   private final int maxRows;
   private final long maxBytes;
-  private final @Nullable Duration maxWait;
-  private final Scheduler timer;
-  private final Runnable wake;
+  private final @Nullable Alarm alarm;
 
   /** Rows that are not yet known to fit the next batch. */
   private final Deque<Held> waiting = new ArrayDeque<>();
@@ -39,14 +33,11 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   private long bytes;
   private @Nullable Schema schema;
   private boolean ended;
-  private @Nullable Alarm alarm;
 
   private Rebatching(int maxRows, long maxBytes, @Nullable Duration maxWait, Runnable wake) {
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
-    this.maxWait = maxWait;
-    this.wake = wake;
-    timer = maxWait == null ? Schedulers.immediate() : Schedulers.parallel();
+    alarm = maxWait == null ? null : new Alarm(maxWait, wake);
   }
 
   public static Flux<RecordBatch> rebatch(
@@ -59,7 +50,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   @Override
   public void accept(RecordBatch batch) {
     if (batch.rowCount() > 0) {
-      waiting.add(new Held(batch, maxWait == null ? 0 : now()));
+      waiting.add(new Held(batch, alarm == null ? 0 : alarm.now()));
     }
   }
 
@@ -79,22 +70,15 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     if (pieces.isEmpty()) {
       return null;
     }
-    if (full || ended || (alarm != null && alarm.rang())) {
-      return join();
-    }
-    if (maxWait != null && alarm == null) {
-      alarm =
-          new Alarm(
-              timer, NANOSECONDS.convert(maxWait) - (now() - pieces.element().arrivedAt), wake);
-    }
-    return null;
+    return full || ended || (alarm != null && alarm.isDue(pieces.element().arrivedAt))
+        ? join()
+        : null;
   }
 
   @Override
   public void close() {
     if (alarm != null) {
-      alarm.cancel();
-      alarm = null;
+      alarm.close();
     }
   }
 
@@ -168,7 +152,6 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
 
   /** Joins as many pieces as the types can hold. The others stay for the next batch. */
   private RecordBatch join() {
-    close();
     RecordBatch joined = pieces.size() == 1 ? pieces.element().batch : concatWhatFits();
     Piece last;
     int rowsAfter = rows - joined.rowCount();
@@ -206,9 +189,5 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
       added.add(piece.batch);
     }
     return builder.build();
-  }
-
-  private long now() {
-    return timer.now(NANOSECONDS);
   }
 }

@@ -1,7 +1,5 @@
 package io.arrowflux.flux;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Guard;
@@ -9,8 +7,6 @@ import java.time.Duration;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * Gathers rows into batches, each of which ends when it is full or has waited long enough. One that
@@ -36,12 +32,10 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   /** Makes a draft, given how many rows the one before had. */
   private final IntFunction<Draft> drafts;
 
-  private final long maxWaitNanos;
   private final Account account;
-  private final Runnable wake;
-  private final Scheduler timer = Schedulers.parallel();
+  private final Alarm alarm;
   private @Nullable Draft draft;
-  private @Nullable Alarm alarm;
+  private long openedAt;
   private int lastRows;
   private long charged;
   private boolean started;
@@ -50,8 +44,7 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   private RowBatcher(IntFunction<Draft> drafts, Duration maxWait, Account account) {
     this.drafts = drafts;
     this.account = account;
-    maxWaitNanos = NANOSECONDS.convert(maxWait);
-    wake = account.retry();
+    alarm = new Alarm(maxWait, account.retry());
   }
 
   /** The waiting rows are charged to the {@link Guard} in the context, if there is one. */
@@ -70,7 +63,7 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
     Draft opened = drafts.apply(lastRows);
     opened.add(new Object[] {row}, 0, 1);
     draft = opened;
-    alarm = isFull() ? null : new Alarm(timer, maxWaitNanos, wake);
+    openedAt = alarm.now();
   }
 
   @Override
@@ -95,11 +88,11 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
     if (open == null) {
       return null;
     }
-    if (!wanted || !(isFull() || ended || (alarm != null && alarm.rang()))) {
+    if (!wanted || !(isFull() || ended || alarm.isDue(openedAt))) {
       chargeFor(open.bytes());
       return null;
     }
-    close();
+    dropDraft();
     RecordBatch batch = open.finish();
     lastRows = batch.rowCount();
     return batch;
@@ -132,10 +125,11 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
 
   @Override
   public void close() {
-    if (alarm != null) {
-      alarm.cancel();
-    }
-    alarm = null;
+    alarm.close();
+    dropDraft();
+  }
+
+  private void dropDraft() {
     draft = null;
     chargeFor(0);
   }

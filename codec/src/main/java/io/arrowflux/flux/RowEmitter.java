@@ -8,36 +8,49 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
-/** Turns each batch into one item per row, asked for only when the one before has gone out. */
+/** Turns each batch into one item per row. It makes a run of them when the one before has gone. */
 public final class RowEmitter<T> implements Stage<RecordBatch, T> {
-  private final Function<RecordBatch, IntFunction<T>> opener;
-  private @Nullable IntFunction<T> items;
-  private int row;
-  private int rowCount;
+  private static final Object[] NONE = {};
 
-  private RowEmitter(Function<RecordBatch, IntFunction<T>> opener) {
+  private final Function<RecordBatch, IntFunction<Object[]>> opener;
+  private @Nullable IntFunction<Object[]> runs;
+  private int rowsMade;
+  private int rowCount;
+  private Object[] run = NONE;
+  private int next;
+
+  private RowEmitter(Function<RecordBatch, IntFunction<Object[]>> opener) {
     this.opener = opener;
   }
 
-  /** Each subscription gets its own function, from a batch to the item at each position. */
+  /** Each subscription gets its own function, from a batch to the run that starts at a row. */
   public static <T> Flux<T> emit(
-      Publisher<RecordBatch> batches, Supplier<Function<RecordBatch, IntFunction<T>>> openers) {
+      Publisher<RecordBatch> batches,
+      Supplier<Function<RecordBatch, IntFunction<Object[]>>> openers) {
     return new StageOperator<RecordBatch, T>(batches, wake -> new RowEmitter<>(openers.get()));
   }
 
   @Override
   public void accept(RecordBatch batch) {
-    items = opener.apply(batch);
-    row = 0;
+    runs = opener.apply(batch);
+    rowsMade = 0;
     rowCount = batch.rowCount();
   }
 
   @Override
   public @Nullable T poll(boolean wanted) {
-    if (items != null && row < rowCount) {
-      return items.apply(row++);
+    if (next == run.length) {
+      runs = rowsMade < rowCount ? runs : null;
+      run = runs == null ? NONE : runs.apply(rowsMade);
+      rowsMade += run.length;
+      next = 0;
     }
-    items = null;
-    return null;
+    return pollReady();
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // the runs hold no other class
+  public @Nullable T pollReady() {
+    return next < run.length ? (T) run[next++] : null;
   }
 }

@@ -23,6 +23,11 @@ public interface Stage<I, O> {
   /** An output that is not {@code wanted} yet is kept until it is. */
   @Nullable O poll(boolean wanted);
 
+  /** After {@link #poll} gave an output: another that is made already, and due whatever comes. */
+  default @Nullable O pollReady() {
+    return null;
+  }
+
   /** After {@link #poll} gave null: whether outputs are still to come without further input. */
   default boolean isBusy() {
     return false;

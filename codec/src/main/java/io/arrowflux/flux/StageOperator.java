@@ -172,13 +172,16 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       return awaitInputs(wanted);
     }
 
-    private void deliver(O next) {
-      if (hasDemand() && !cancelled) {
-        emitted++;
+    /** Delivers an output and those that are ready behind it. The first that cannot go is kept. */
+    private void deliver(O first) {
+      O next = first;
+      long count = emitted;
+      for (long most = requested.get(); next != null && count < most && !cancelled; count++) {
         downstream.onNext(next);
-      } else {
-        output = next;
+        next = stage.pollReady();
       }
+      emitted = count;
+      output = next;
     }
 
     private boolean takeInputs() {

@@ -35,9 +35,9 @@ interface Binding {
   interface Reader {
     Object read(Object columns, int row, HeapAllowance heap);
 
-    /** The same for a whole batch, whose rows must be asked for in order. */
-    default IntFunction<Object> inOrder(RecordBatch batch, HeapAllowance heap) {
-      return row -> read(batch, row, heap);
+    /** Given the first row of a batch that is not yet read, gives it and perhaps some more. */
+    default IntFunction<Object[]> inRuns(RecordBatch batch, HeapAllowance heap) {
+      return row -> new Object[] {read(batch, row, heap)};
     }
   }
 }

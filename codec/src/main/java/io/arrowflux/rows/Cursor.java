@@ -27,21 +27,24 @@ final class Cursor<T> {
     return reader;
   }
 
-  /** A batch's records, to be asked for in order. Each has the whole allowance. */
-  IntFunction<T> over(RecordBatch batch) {
-    IntFunction<Object> rows = bind(batch.schema()).inOrder(batch, heap);
+  /** A batch's records, in runs. Each run has the whole allowance. */
+  IntFunction<Object[]> over(RecordBatch batch) {
+    IntFunction<Object[]> runs = bind(batch.schema()).inRuns(batch, heap);
     return row -> {
       heap.renew();
-      return (T) rows.apply(row);
+      return runs.apply(row);
     };
   }
 
   /** Adds all rows of a batch. They share the allowance with those before them. */
   void readInto(List<T> records, RecordBatch batch) {
-    IntFunction<Object> rows = bind(batch.schema()).inOrder(batch, heap);
+    IntFunction<Object[]> runs = bind(batch.schema()).inRuns(batch, heap);
     int count = heap.spendOnElements(batch.rowCount());
-    for (int row = 0; row < count; row++) {
-      records.add((T) rows.apply(row));
+    for (int row = 0; row < count; ) {
+      for (Object record : runs.apply(row)) {
+        records.add((T) record);
+        row++;
+      }
     }
   }
 }

@@ -6,9 +6,11 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class RunReader implements Binding.Reader {
   /** A run's texts are made before they are asked for, so they must be short. */
   private static final int MOST_TEXT_PER_ROW = 1024;
 
+  private static final Object[] NONE = {};
   private static final MethodHandle INDEX_IN_RUN =
       Handles.ofStatic(MethodHandles.lookup(), "indexInRun", int.class, int.class);
 
@@ -69,9 +72,9 @@ final class RunReader implements Binding.Reader {
   }
 
   @Override
-  public IntFunction<Object> inOrder(RecordBatch batch, HeapAllowance heap) {
+  public IntFunction<Object[]> inRuns(RecordBatch batch, HeapAllowance heap) {
     if (batch.rowCount() < FEWEST_ROWS || !takesRuns(batch, heap)) {
-      return plain.inOrder(batch, heap);
+      return plain.inRuns(batch, heap);
     }
     Object[] run =
         sources.stream()
@@ -81,21 +84,9 @@ final class RunReader implements Binding.Reader {
                         ? batch.column(source.position)
                         : source.kind.create(Math.min(RUN, batch.rowCount())))
             .toArray();
-    return new IntFunction<>() {
-      private @Nullable Object[] made = {};
-
-      @Override
-      public Object apply(int row) {
-        if (indexInRun(row) == 0) {
-          made = readRun(batch, row, run, heap);
-        }
-        Object ready = made[indexInRun(row)];
-        if (ready == null) {
-          return fromRuns.read(run, row, heap);
-        }
-        heap.spendOnElements(fromRuns.properties());
-        return ready;
-      }
+    return row -> {
+      Object[] made = indexInRun(row) == 0 ? readRun(batch, row, run, heap) : NONE;
+      return made.length > 0 ? made : new Object[] {fromRuns.read(run, row, heap)};
     };
   }
 
@@ -113,8 +104,7 @@ final class RunReader implements Binding.Reader {
   }
 
   /** Copies the columns, and returns the objects that could be made in one go. */
-  private @Nullable Object[] readRun(
-      RecordBatch batch, int from, Object[] run, HeapAllowance heap) {
+  private Object[] readRun(RecordBatch batch, int from, Object[] run, HeapAllowance heap) {
     int count = Math.min(RUN, batch.rowCount() - from);
     for (int i = 0; i < run.length; i++) {
       Source source = sources.get(i);
@@ -122,15 +112,18 @@ final class RunReader implements Binding.Reader {
         source.kind.read(batch.column(source.position), from, run[i], count);
       }
     }
+    if (wholeRun == null) {
+      return NONE;
+    }
+    heap.spendOnElements(count * fromRuns.properties());
     var made = new Object[count];
     try {
-      if (wholeRun != null) {
-        wholeRun.invokeExact(made, (Object) run, heap);
-      }
+      wholeRun.invokeExact(made, (Object) run, heap);
+      return made;
     } catch (Throwable e) {
       // It comes again at its row, after those before it have gone out.
+      return Arrays.stream(made).takeWhile(Objects::nonNull).toArray();
     }
-    return made;
   }
 
   /** {@code made[i] = read(run, i, heap)} for all of {@code made}, compiled as one method. */

@@ -22,6 +22,8 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 import reactor.test.publisher.TestPublisher;
+import reactor.test.scheduler.VirtualTimeScheduler;
+import reactor.test.subscriber.TestSubscriber;
 
 class FlowTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
@@ -71,6 +73,26 @@ class FlowTest {
         .thenCancel()
         .verify(PATIENCE);
     feed.assertCancelled();
+  }
+
+  @Test
+  void batchesThatFillInTimeShareOneTimer() {
+    TestPublisher<Count> feed = TestPublisher.create();
+    var clock = VirtualTimeScheduler.create();
+
+    StepVerifier.withVirtualTime(
+            () -> PATIENT.withMaxRows(2).withMaxWait(SECOND).stream(feed).batches(),
+            () -> clock,
+            Long.MAX_VALUE)
+        .then(() -> feed.next(new Count(0), new Count(1), new Count(2), new Count(3)))
+        .expectNext(numbers(0, 2), numbers(2, 2))
+        .expectNoEvent(SECOND.dividedBy(2))
+        .then(() -> feed.next(new Count(4)))
+        .then(() -> assertThat(clock.getScheduledTaskCount()).isOne())
+        .expectNoEvent(SECOND)
+        .expectNext(numbers(4, 1))
+        .thenCancel()
+        .verify(PATIENCE);
   }
 
   @Test
@@ -161,6 +183,21 @@ class FlowTest {
         .thenCancel()
         .verify(PATIENCE);
     assertThat(taken).hasValue(2);
+  }
+
+  @Test
+  void readingStopsInTheMiddleOfARun() {
+    Flux<Count> read = Flux.just(numbers(0, 1_000)).transform(PATIENT.fromBatches());
+    TestSubscriber<Count> slow = TestSubscriber.builder().initialRequest(100).build();
+    var seen = new AtomicInteger();
+
+    read.subscribe(slow);
+    assertThat(slow.getReceivedOnNext()).hasSize(100);
+    slow.request(200);
+    assertThat(slow.getReceivedOnNext()).isEqualTo(Streams.all(counts(300)));
+
+    read.doOnNext(count -> seen.incrementAndGet()).take(10, false).blockLast(PATIENCE);
+    assertThat(seen).hasValue(10);
   }
 
   @Test
