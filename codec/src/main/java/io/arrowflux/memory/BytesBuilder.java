@@ -102,15 +102,16 @@ public final class BytesBuilder {
     int at = claim((long) count * width);
     byte[] target = array;
     if (width == Integer.BYTES && source.width() == Integer.BYTES) {
-      source.bytes().copyTo(from * Integer.BYTES, target, at, count * Integer.BYTES);
       // Two at a time. No offset overflows or falls below zero, so a carry cancels out.
       long both = ((long) shift << Integer.SIZE) + shift;
+      Bytes narrow = source.bytes();
       int end = at + count * Integer.BYTES;
+      int distance = from * Integer.BYTES - at;
       for (; at <= end - Long.BYTES; at += Long.BYTES) {
-        Bytes.LONG.set(target, at, (long) Bytes.LONG.get(target, at) + both);
+        Bytes.LONG.set(target, at, narrow.getLong(at + distance) + both);
       }
       if (at < end) {
-        Bytes.INT.set(target, at, (int) Bytes.INT.get(target, at) + shift);
+        Bytes.INT.set(target, at, narrow.getInt(at + distance) + shift);
       }
       return;
     }
