@@ -144,17 +144,18 @@ public final class Bytes {
    */
   long signsOfSteps(int words, int step) {
     byte[] heap = loan == null ? array : loan.array;
+    int end = start + words * Long.BYTES;
     long signs = 0;
     if (heap == null) {
-      for (int i = 0; i < words; i++) {
-        long next = buffer.getLong(start + step + i * Long.BYTES);
-        signs |= next | (next - buffer.getLong(start + i * Long.BYTES));
+      for (int at = start; at < end; at += Long.BYTES) {
+        long next = buffer.getLong(at + step);
+        signs |= next | (next - buffer.getLong(at));
       }
       return signs;
     }
-    for (int i = 0; i < words; i++) {
-      long next = longAt(heap, start + step + i * Long.BYTES);
-      signs |= next | (next - longAt(heap, start + i * Long.BYTES));
+    for (int at = start; at < end; at += Long.BYTES) {
+      long next = longAt(heap, at + step);
+      signs |= next | (next - longAt(heap, at));
     }
     checkLease();
     return signs;
