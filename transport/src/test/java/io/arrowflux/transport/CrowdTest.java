@@ -24,6 +24,7 @@ import io.arrowflux.transport.testing.Wire;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -126,6 +127,26 @@ class CrowdTest extends NetworkTest {
   @OnEachTransport
   void soDoManyOfOneSharedBatch(Wire wire) throws Exception {
     downloadBehind(wire, 150, Batches.endless(128 << 10), 128 << 10);
+  }
+
+  /** Resetting only its stream would leave the connection holding what was written. */
+  @Test
+  void anHttp2PeerThatNeverReadsItsSocketLosesIt() throws Exception {
+    int port = start(Wire.HTTP2.server(tight).send(stream(Heavy.fresh(MEGABYTE))));
+    List<RawPeer> deaf = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      deaf.add(closing(RawPeer.downloading(Wire.HTTP2, port)));
+    }
+    awaitUntil(() -> gauge.waits.get() > 0);
+
+    assertThat(Wire.HTTP2.client(port).receive().take(20).count().block(PATIENCE)).isEqualTo(20);
+
+    assertKind(errors.take(), TransportException.Kind.OVERLOADED);
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (deaf.stream().noneMatch(RawPeer::hasLostItsHttp2Connection)) {
+      assertThat(deadline - System.nanoTime()).as("time left for a reset").isPositive();
+      Thread.sleep(50);
+    }
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 
 /** A plain socket that starts a call of any transport, and then does as the test says. */
 public final class RawPeer implements Closeable {
@@ -22,6 +23,13 @@ public final class RawPeer implements Closeable {
       Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
       \r
       """;
+
+  private static final String HTTP2_PREFACE = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
+  private static final String HTTP2_GET =
+      "00000604000000000000047fff0000" // SETTINGS: a stream's window of 2 GiB
+          + "0000040800000000007ff00000" // WINDOW_UPDATE: the connection's likewise
+          + "000006010500000001828684410178"; // HEADERS: GET http://x/
+  private static final String HTTP2_UNKNOWN_FRAME = "000000ff0000000000";
 
   private final Socket socket = new Socket();
 
@@ -38,6 +46,9 @@ public final class RawPeer implements Closeable {
 
   /** Asks for a stream, and never reads it. */
   public static RawPeer downloading(Wire wire, int port) throws IOException {
+    if (wire == Wire.HTTP2) {
+      return new RawPeer(port).say(HTTP2_PREFACE).send(HexFormat.of().parseHex(HTTP2_GET));
+    }
     return new RawPeer(port)
         .say(
             switch (wire) {
@@ -67,6 +78,16 @@ public final class RawPeer implements Closeable {
   public RawPeer send(byte[] bytes, int from, int to) throws IOException {
     socket.getOutputStream().write(bytes, from, to - from);
     return this;
+  }
+
+  /** Finds out by sending a frame that HTTP/2 ignores. */
+  public boolean hasLostItsHttp2Connection() {
+    try {
+      send(HexFormat.of().parseHex(HTTP2_UNKNOWN_FRAME));
+      return false;
+    } catch (IOException reset) {
+      return true;
+    }
   }
 
   @Override
