@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
@@ -22,6 +23,7 @@ import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Our WebSocket servers, as the JDK's own client sees them. */
 class JdkClientTest extends NetworkTest {
@@ -29,10 +31,11 @@ class JdkClientTest extends NetworkTest {
 
   private final Mailbox<byte[]> messages = new Mailbox<>();
   private final Mailbox<Integer> closeCodes = new Mailbox<>();
+  private final Sinks.Empty<Void> opened = Sinks.empty();
 
   @Test
   void aContinuousStreamIsItsMessagesJoined() throws Exception {
-    open(Wire.WEBSOCKET.server(options).send(stream(BATCHES)));
+    open(Wire.WEBSOCKET.server(options).send(onceOpen(stream(BATCHES))));
 
     assertThat(closeCodes.take()).isEqualTo(1000);
     var joined = new ByteArrayOutputStream();
@@ -42,7 +45,7 @@ class JdkClientTest extends NetworkTest {
 
   @Test
   void eachSelfContainedMessageLoadsAlone() throws Exception {
-    open(Wire.WEBSOCKET_SELF_CONTAINED.server(options).send(stream(BATCHES)));
+    open(Wire.WEBSOCKET_SELF_CONTAINED.server(options).send(onceOpen(stream(BATCHES))));
 
     assertThat(closeCodes.take()).isEqualTo(1000);
     assertThat(messages.soFar().stream().map(Batches::decode))
@@ -53,7 +56,7 @@ class JdkClientTest extends NetworkTest {
   void aFailureClosesWithAnErrorCodeAfterTheSoundBatches() throws Exception {
     Flux<RecordBatch> failing =
         Flux.fromIterable(BATCHES).concatWith(Mono.error(new IllegalStateException()));
-    open(Wire.WEBSOCKET_SELF_CONTAINED.server(options).send(stream(failing)));
+    open(Wire.WEBSOCKET_SELF_CONTAINED.server(options).send(onceOpen(stream(failing))));
 
     assertThat(closeCodes.take()).isEqualTo(1011);
     assertThat(messages.soFar()).hasSameSizeAs(BATCHES);
@@ -79,6 +82,11 @@ class JdkClientTest extends NetworkTest {
 
     assertThat(closeCodes.take()).isEqualTo(1007);
     assertThat(errors.take()).hasMessageContaining("not Arrow");
+  }
+
+  /** The JDK's client now and then garbles what any server sends right behind the handshake. */
+  private ArrowSource onceOpen(ArrowStream stream) {
+    return out -> opened.asMono().then(Mono.defer(() -> out.apply(stream)));
   }
 
   private WebSocket open(ArrowServer server) {
@@ -109,6 +117,7 @@ class JdkClientTest extends NetworkTest {
     WebSocket socket =
         HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(address, listener).join();
     closing(socket::abort);
+    opened.tryEmitEmpty().orThrow();
     return socket;
   }
 }
