@@ -1,7 +1,13 @@
 package io.arrowflux.transport.channel;
 
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.transport.TransportException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
@@ -12,8 +18,24 @@ public final class Dropped {
 
   private Dropped() {}
 
+  /** For what may fail on one thread just as another thread ends it. A user's errors stay. */
+  public static Context ignoringOnceEnded(BooleanSupplier ended, Context context) {
+    return ignoring(error -> ended.getAsBoolean() && onlyTellsOfAnEnd(error), context);
+  }
+
+  /** For {@code switchOnFirst}, which logs an error that crosses a cancellation. */
+  public static <T> Flux<T> ignoringOnceCancelled(Flux<T> source) {
+    return Flux.defer(
+        () -> {
+          var cancelled = new AtomicBoolean();
+          return source
+              .contextWrite(context -> ignoringOnceEnded(cancelled::get, context))
+              .doOnCancel(() -> cancelled.set(true));
+        });
+  }
+
   /** Other errors go where they would have gone. */
-  public static Context ignoring(Predicate<Throwable> isNoNews, Context context) {
+  static Context ignoring(Predicate<Throwable> isNoNews, Context context) {
     Consumer<Throwable> hook =
         error -> {
           if (!isNoNews.test(error)) {
@@ -21,5 +43,11 @@ public final class Dropped {
           }
         };
     return context.put(HOOK, hook);
+  }
+
+  private static boolean onlyTellsOfAnEnd(Throwable error) {
+    return error instanceof TransportException
+        || error instanceof ArrowException
+        || error instanceof CancellationException;
   }
 }

@@ -5,6 +5,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.channel.Dropped;
 import io.arrowflux.transport.guard.Fatal;
 import java.util.Objects;
 import java.util.function.Function;
@@ -86,7 +87,8 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
               return Fatal.<ArrowStream, T>guarded(scope)
                   .apply(
                       ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
-            });
+            })
+        .transform(Dropped::ignoringOnceCancelled);
   }
 
   static ArrowException noSchema() {

@@ -2,7 +2,6 @@ package io.arrowflux.transport.guard;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Decoding;
 import io.arrowflux.flux.Pace;
 import io.arrowflux.ipc.DecodeOptions;
@@ -70,7 +69,7 @@ public final class Streams {
   /** Gives the operators in a handler's chain what they need to be fair and to be charged. */
   public Context addTo(Context context) {
     Context charged =
-        Dropped.ignoring(this::racedWithInterruption, context)
+        Dropped.ignoringOnceEnded(() -> interruptedBy != null, context)
             .put(Streams.class, this)
             .put(Guard.class, new Charges(guards, account));
     return channel == null ? charged : charged.put(Pace.class, new Turns(channel.eventLoop()));
@@ -146,12 +145,6 @@ public final class Streams {
   public void close() {
     account.close();
     BufferShare.leave();
-  }
-
-  /** An interruption may come on any thread, just as the stream fails. The call reports one. */
-  private boolean racedWithInterruption(Throwable error) {
-    return interruptedBy != null
-        && (error instanceof TransportException || error instanceof ArrowException);
   }
 
   private <T> Flux<T> read(Input input, Function<Decoding, Flux<T>> use) {

@@ -7,6 +7,7 @@ import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Watchdog;
+import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Operators;
 import reactor.core.publisher.Sinks;
@@ -38,6 +39,7 @@ class InterruptionTest extends NetworkTest {
 
     streams.interrupt(new IllegalStateException("stop"));
     Operators.onErrorDropped(Channels.lost(null), context);
+    Operators.onErrorDropped(new CancellationException(), context);
     Operators.onErrorDropped(new IllegalStateException("the user's"), context);
 
     assertThat(Watchdog.takeFindings()).singleElement().asString().contains("the user's");
