@@ -1,5 +1,6 @@
 package io.arrowflux.transport.channel;
 
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpResponse;
@@ -7,6 +8,11 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
+import java.util.function.Function;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
 import reactor.netty.http.HttpDecoderSpec;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.client.HttpResponseDecoderSpec;
@@ -21,6 +27,28 @@ public final class HttpClients {
   public static HttpClient tolerant(HttpClient client) {
     return withLargeHeaders(Channels.onNio(client, client.configuration().remoteAddress()))
         .doOnRequest((request, connection) -> connection.addHandlerFirst(new InterimFilter()));
+  }
+
+  /**
+   * Makes a request whose answer stays open for the subscriber. Were that cancelled just as the
+   * answer comes, Reactor Netty would keep the connection and what it has read.
+   */
+  public static <T> Mono<T> dial(HttpClient client, Function<HttpClient, Mono<T>> request) {
+    return Mono.defer(
+        () -> {
+          Disposable.Swap answer = Disposables.swap();
+          return request
+              .apply(
+                  client.doOnResponse(
+                      (head, connection) -> answer.replace(closingOnItsLoop(connection))))
+              .doOnCancel(answer::dispose);
+        });
+  }
+
+  /** Elsewhere, it could close a channel that has just gone back to the pool. */
+  private static Disposable closingOnItsLoop(Connection connection) {
+    Channel channel = connection.channel();
+    return () -> Channels.onLoop(channel, connection::dispose);
   }
 
   /** A limit that the user has set stays. Reactor Netty takes its settings only all at once. */

@@ -44,19 +44,19 @@ final class Dialer {
 
   Mono<RequestLink> dial(Verb verb) {
     if (verb == Verb.RECEIVE) {
-      return download();
+      return HttpClients.dial(downloads, this::download);
     }
     return query == null
         ? upload()
         : Mono.error(new IllegalStateException("a query's client can only receive"));
   }
 
-  private Mono<RequestLink> download() {
+  private Mono<RequestLink> download(HttpClient client) {
     byte[] body = query;
     return responseTo(
             body == null
-                ? downloads.get().uri(uri)
-                : downloads
+                ? client.get().uri(uri)
+                : client
                     .disableRetry(true) // a query may change something
                     .post()
                     .uri(uri)
@@ -74,12 +74,10 @@ final class Dialer {
           dialed.onCancel(
               responseTo(request)
                   .contextWrite(dialed.contextView())
-                  .subscribe(
-                      response::tryEmitValue,
-                      error -> {
-                        var unused = response.tryEmitError(error);
-                        dialed.error(error);
-                      }));
+                  .doOnError(response::tryEmitError)
+                  .doOnError(dialed::error)
+                  .onErrorComplete()
+                  .subscribe(response::tryEmitValue));
         });
   }
 

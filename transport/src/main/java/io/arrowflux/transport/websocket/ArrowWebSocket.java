@@ -80,9 +80,7 @@ public final class ArrowWebSocket {
         WebSocketLink.PROTOCOL,
         options,
         verb ->
-            http.websocket()
-                .uri(uri)
-                .connect()
+            HttpClients.dial(http, each -> each.websocket().uri(uri).connect())
                 .onErrorMap(WebSocketClientHandshakeException.class, ArrowWebSocket::refusal)
                 .map(
                     connection ->
