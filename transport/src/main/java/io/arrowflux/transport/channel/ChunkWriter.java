@@ -70,7 +70,9 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
         result -> {
           var writer = new ChunkWriter(output, progress, account, result);
           result.onDispose(writer::stop);
-          chunks.subscribe(writer);
+          // A BaseSubscriber logs an error that crosses its cancellation. Hidden, since a fused
+          // doOnError would throw an Error.
+          chunks.hide().doOnError(writer::hookOnError).onErrorComplete().subscribe(writer);
         });
   }
 

@@ -27,7 +27,11 @@ final class OpenedSource {
     Flux<FlightData> elements =
         Interruption.of(opened.asMono().flatMapMany(all -> all), ended.asMono());
     return Flux.using(
-        () -> Fatal.asSignal(run).subscribe(null, ended::tryEmitError, ended::tryEmitEmpty),
+        () ->
+            Fatal.asSignal(run)
+                .doOnError(ended::tryEmitError)
+                .onErrorComplete()
+                .subscribe(null, null, ended::tryEmitEmpty),
         running -> elements.concatWith(ended.asMono().then(Mono.fromRunnable(this::requireSent))),
         Disposable::dispose,
         false);
