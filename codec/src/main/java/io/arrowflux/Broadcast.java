@@ -1,6 +1,6 @@
 package io.arrowflux;
 
-import io.arrowflux.flux.Broadcasting;
+import io.arrowflux.pipeline.Broadcasting;
 import io.arrowflux.schema.Schema;
 
 /**

@@ -2,7 +2,7 @@ package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.flux.Partitioner;
+import io.arrowflux.pipeline.Partitioner;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.flux.Rebatching;
+import io.arrowflux.pipeline.Rebatching;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;

@@ -29,6 +29,7 @@ class ArchitectureTest {
           List.of(".ipc.framing"),
           List.of(".ipc.decode", ".ipc.encode"),
           List.of(".flux", ".file"),
+          List.of(".pipeline"),
           List.of(""),
           List.of(".rows..", ".arrowjava..", ".kafka", ".sql.."),
           List.of(".jdbc", ".r2dbc"));
@@ -94,6 +95,7 @@ class ArchitectureTest {
                     "",
                     ".ipc",
                     ".flux",
+                    ".pipeline",
                     ".file",
                     ".rows..",
                     ".arrowjava..",

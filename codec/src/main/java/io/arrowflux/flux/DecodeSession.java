@@ -73,7 +73,7 @@ final class DecodeSession<I> extends DrainLoop {
   }
 
   @Override
-  void step() {
+  protected void step() {
     while (true) {
       if (closed) {
         decoder = null;
@@ -104,12 +104,12 @@ final class DecodeSession<I> extends DrainLoop {
   }
 
   @Override
-  void afterDrain() {
+  protected void afterDrain() {
     inlet.sendRequest();
   }
 
   @Override
-  void abort(Throwable thrown) {
+  protected void abort(Throwable thrown) {
     next = null;
     finish(thrown);
     if (outlet == null || outlet.isDone()) {

@@ -9,23 +9,23 @@ import reactor.util.context.Context;
  * Runs an operator's steps one thread at a time, without a lock: a thread that finds another at
  * work leaves it a note to go round again.
  */
-abstract class DrainLoop {
+public abstract class DrainLoop {
   private final AtomicInteger notes = new AtomicInteger();
   private volatile @Nullable Throwable thrownOutside;
 
   /** Does all that can be done now. */
-  abstract void step();
+  protected abstract void step();
 
   /**
    * Ends the subscription with what a source or subscriber threw. Reactor lets an {@link Error}
    * such as {@link NoClassDefFoundError} fly up the stack, where nobody would end the call.
    */
-  abstract void abort(Throwable thrown);
+  protected abstract void abort(Throwable thrown);
 
   /** Called once this thread has left the loop. */
-  void afterDrain() {}
+  protected void afterDrain() {}
 
-  final void drain() {
+  public final void drain() {
     if (notes.getAndIncrement() != 0) {
       return;
     }

@@ -116,14 +116,14 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     }
 
     @Override
-    void abort(Throwable thrown) {
+    protected void abort(Throwable thrown) {
       upstream.cancel();
       close();
       downstream.onError(thrown);
     }
 
     @Override
-    void step() {
+    protected void step() {
       while (!terminated) {
         if (cancelled) {
           close();
@@ -143,7 +143,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     /** Requests outside the loop, so that a source that lingers there cannot hold up a timer. */
     @Override
-    void afterDrain() {
+    protected void afterDrain() {
       long wanted = wantedInputs.get();
       long count =
           wanted > askedInputs.get() ? wanted - askedInputs.getAndAccumulate(wanted, Math::max) : 0;

@@ -1,4 +1,4 @@
-/** Internal: the Reactor operators, which drive the synchronous core under backpressure. */
+/** Internal: decoding and encoding as Reactor operators, and the loops that drive any operator. */
 @NullMarked
 package io.arrowflux.flux;
 

@@ -3,7 +3,7 @@ package io.arrowflux.rows;
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.flux.RowBatcher;
+import io.arrowflux.pipeline.RowBatcher;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;

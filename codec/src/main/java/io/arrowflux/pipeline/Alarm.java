@@ -1,4 +1,4 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 

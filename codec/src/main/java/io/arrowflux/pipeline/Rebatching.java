@@ -1,8 +1,11 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.Pace;
+import io.arrowflux.flux.Stage;
+import io.arrowflux.flux.StageOperator;
 import io.arrowflux.schema.Schema;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,6 +1,8 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.Stage;
+import io.arrowflux.flux.StageOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;

@@ -1,7 +1,8 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.Pace;
 import io.arrowflux.ipc.encode.SharedCompression;
 import java.util.ArrayList;
 import java.util.List;

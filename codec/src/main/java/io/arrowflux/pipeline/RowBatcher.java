@@ -1,6 +1,8 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.Stage;
+import io.arrowflux.flux.StageOperator;
 import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Guard;
 import java.time.Duration;

@@ -1,6 +1,7 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.DrainLoop;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -87,7 +88,7 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   }
 
   @Override
-  final void step() {
+  protected final void step() {
     boolean last = sourceEnded; // read first, or the last batch could be missed
     RecordBatch batch = arrived.poll();
     if (batch != null && !ended) {
@@ -105,7 +106,7 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   }
 
   @Override
-  final void afterDrain() {
+  protected final void afterDrain() {
     if (requestIsDue.get() && requestIsDue.getAndSet(false)) {
       Thread before = asking; // a source may answer within a request that is further up the stack
       asking = Thread.currentThread();
@@ -118,7 +119,7 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   }
 
   @Override
-  final void abort(Throwable thrown) {
+  protected final void abort(Throwable thrown) {
     sourceError = thrown;
     stop(thrown);
     drain();

@@ -1,6 +1,7 @@
-package io.arrowflux.flux;
+package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.DrainLoop;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -118,7 +119,7 @@ final class Branch extends DrainLoop implements Subscription {
   }
 
   @Override
-  void step() {
+  protected void step() {
     CoreSubscriber<? super RecordBatch> actual = subscriber;
     while (actual != null && !gone) {
       boolean last = ended; // read first, or the last batch could be missed
@@ -135,12 +136,12 @@ final class Branch extends DrainLoop implements Subscription {
   }
 
   @Override
-  void afterDrain() {
+  protected void afterDrain() {
     trunk.onChange();
   }
 
   @Override
-  void abort(Throwable thrown) {
+  protected void abort(Throwable thrown) {
     terminate(thrown);
   }
 
