@@ -26,7 +26,9 @@ module io.arrowflux.codec {
   exports io.arrowflux.sql;
   exports io.arrowflux.flux to
       io.arrowflux.transport;
-  exports io.arrowflux.rows.internal to
+  exports io.arrowflux.protobuf to
+      io.arrowflux.transport;
+  exports io.arrowflux.rows.mapping to
       io.arrowflux.transport;
   exports io.arrowflux.ipc.framing to
       io.arrowflux.transport;

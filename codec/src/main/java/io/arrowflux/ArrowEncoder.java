@@ -25,10 +25,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The chunks are those of {@link ArrowFlux#encode}: read-only, at most 64 KiB, and yours to
  * keep. Compression runs on the calling thread. One thread may use it at a time.
  *
- * <h2>Pitfalls</h2>
- *
- * <p>Output that stops after a batch is a valid stream. If your source fails, send {@link
- * ArrowMessages#failureMarker} in place of {@link #finish}, so that the reader fails too.
+ * <p>If your source fails, send {@link ArrowMessages#failureMarker} in place of {@link #finish}.
+ * This library's readers notice a missing end without it, and other Arrow libraries do not.
  */
 public final class ArrowEncoder {
   private final Encoder encoder;
@@ -45,7 +43,8 @@ public final class ArrowEncoder {
 
   /** An encoder for one stream or file. */
   public static ArrowEncoder create(Schema schema, EncodeOptions options) {
-    return new ArrowEncoder(new Encoder(schema, options, Metadata.EMPTY));
+    return new ArrowEncoder(
+        new Encoder(schema, options, Encoder.promisingEndMarker(Metadata.EMPTY, options)));
   }
 
   /** The schema's chunks, for a reader that should not wait. Otherwise the next call gives them. */

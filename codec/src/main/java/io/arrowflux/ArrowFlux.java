@@ -29,14 +29,10 @@ import reactor.core.publisher.Mono;
  * <p>Each subscription has its own state. Bad input fails with an {@link ArrowException}, after
  * every sound batch before it was delivered.
  *
- * <h2>Pitfalls</h2>
- *
- * <p>A chunk is borrowed only during {@code onNext}, so its source may then reuse it. An operator
- * that queues, such as {@code publishOn}, must therefore come after {@code decode} if the source is
- * Reactor Netty or Spring.
- *
- * <p>Input that stops between two messages is a valid stream. When an encoded Flux fails, make the
- * failure visible to the reader, as the transports and {@link #write} do.
+ * <p>A chunk is borrowed only during {@code onNext}, so its source may then reuse it, as Reactor
+ * Netty and Spring do. Decoding therefore fails at once, with an {@link IllegalStateException}, if
+ * such chunks come through an operator that queues. Put {@code publishOn} or {@code flatMap} after
+ * {@code decode}.
  */
 public final class ArrowFlux {
   private ArrowFlux() {}
@@ -96,7 +92,9 @@ public final class ArrowFlux {
 
   /**
    * Encodes into read-only chunks of at most 64 KiB, which never change and may be kept. The schema
-   * goes out at once, and each batch as soon as it comes. A batch with other fields is an error.
+   * goes out at once, and each batch as soon as it comes. A batch with other fields is an error. If
+   * the stream fails after its first byte, the last chunk is {@link ArrowMessages#failureMarker},
+   * so that any reader fails too.
    */
   public static Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options) {
     return Encoding.encode(stream.schema(), stream.batches(), options);

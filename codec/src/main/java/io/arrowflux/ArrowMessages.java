@@ -12,10 +12,13 @@ import io.arrowflux.ipc.framing.FileOrder;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.Storage;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Encodes and decodes one message at a time, for queues and RPC. All is synchronous, and
@@ -60,7 +63,9 @@ public final class ArrowMessages {
 
   /** A schema as one message, to go with bare batches. */
   public static byte[] encodeSchema(Schema schema) {
-    return join(ArrowEncoder.create(schema).start());
+    // It promises no end marker, since it does not start a stream.
+    var encoder = new Encoder(schema, EncodeOptions.defaults(), Metadata.EMPTY);
+    return join(Stream.generate(encoder::pollChunk).takeWhile(Objects::nonNull).toList());
   }
 
   /** The schema of a schema message, a stream or a file. */

@@ -7,6 +7,7 @@ import io.arrowflux.flux.Pace;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import java.math.RoundingMode;
 import java.nio.LongBuffer;
 import java.util.Objects;
 import java.util.Set;
@@ -103,8 +104,16 @@ public final class ArrowStream {
    * @throws ArrowException at once, if a required column is missing or two types can never convert
    */
   public ArrowStream conformTo(Schema target) {
-    var unused = new Conforming(schema, target);
-    return new ArrowStream(target, Flux.defer(() -> batches.map(new Conforming(schema, target))));
+    return conformTo(target, RoundingMode.UNNECESSARY);
+  }
+
+  /**
+   * As {@link #conformTo(Schema)}, and rounds as {@link Column#cast(DataType, RoundingMode)} does.
+   */
+  public ArrowStream conformTo(Schema target, RoundingMode rounding) {
+    var unused = new Conforming(schema, target, rounding);
+    return new ArrowStream(
+        target, Flux.defer(() -> batches.map(new Conforming(schema, target, rounding))));
   }
 
   /**

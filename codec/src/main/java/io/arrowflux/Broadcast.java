@@ -5,7 +5,8 @@ import io.arrowflux.schema.Schema;
 
 /**
  * One live stream, for subscribers who come and go. It starts with the first, and runs until its
- * source ends or it is disposed. Each gets the batches from its arrival on.
+ * source ends or it is disposed. Each gets the batches from its arrival on, and its first says how
+ * many rows it has missed. One who comes too late for any gets an error.
  *
  * <pre>{@code
  * Broadcast feed = quotes.broadcast();
@@ -28,7 +29,10 @@ public final class Broadcast {
     FAIL,
     /** It loses its oldest batches, and finds their row count under {@link #SKIPPED_ROWS}. */
     SKIP,
-    /** The source waits for it, and so do all others. */
+    /**
+     * The source waits for it, and so do all others. A stream made before the source starts is
+     * waited for even before it is subscribed to, and so gets every row.
+     */
     WAIT
   }
 

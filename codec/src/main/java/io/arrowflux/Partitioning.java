@@ -1,11 +1,14 @@
 package io.arrowflux;
 
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.compute.Split;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.pipeline.Partitioner;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -92,7 +95,11 @@ public final class Partitioning {
 
     @Override
     public Map<Object, RecordBatch> split(RecordBatch batch) {
-      return Collections.unmodifiableMap(ColumnAccess.get().split(batch, hashed, columns));
+      List<Layout> keys = Layouts.of(batch.select(columns));
+      Map<?, int[]> rows = hashed == BY_KEY ? Split.byKey(keys) : Split.byHash(keys, hashed);
+      Map<Object, RecordBatch> parts = new LinkedHashMap<>();
+      rows.forEach((part, own) -> parts.put(part, Layouts.part(batch, own)));
+      return parts;
     }
 
     @Override

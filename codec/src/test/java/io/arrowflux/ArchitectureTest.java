@@ -6,6 +6,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,10 +20,13 @@ class ArchitectureTest {
       List.of(
           List.of(".error.internal"),
           List.of(".error"),
-          List.of(".flatbuf"),
+          List.of(".flatbuf", ".protobuf"),
           List.of(".memory"),
           List.of(".schema"),
-          List.of(".column.."),
+          List.of(".value"),
+          List.of(".layout"),
+          List.of(".compute"),
+          List.of(".column"),
           List.of(".work"),
           List.of(".compression"),
           List.of(".ipc"),
@@ -31,7 +36,9 @@ class ArchitectureTest {
           List.of(".flux", ".file"),
           List.of(".pipeline"),
           List.of(""),
-          List.of(".rows..", ".arrowjava..", ".kafka", ".sql.."),
+          List.of(".rows.reflect"),
+          List.of(".rows.mapping"),
+          List.of(".rows", ".arrowjava", ".kafka", ".sql.."),
           List.of(".jdbc", ".r2dbc"));
 
   private static final JavaClasses CODEC =
@@ -67,22 +74,14 @@ class ArchitectureTest {
 
   /** The two depend on each other, as a back door must. So it stays this narrow. */
   @Test
-  void onlyTheseOpenTheColumnsAndOnlyToThese() {
-    classes()
-        .that()
-        .resideInAPackage("io.arrowflux.column.internal")
-        .should()
-        .haveNameMatching(
-            ".*\\.(ColumnAccess.*|BufferSink|BufferSource|Dictionary|DictionaryMerger|package-info)")
-        .check(CODEC);
-    classes()
-        .that()
-        .resideInAPackage("io.arrowflux.column.internal")
-        .should()
-        .onlyHaveDependentClassesThat()
-        .haveNameMatching(
-            "io.arrowflux.(column\\..*|ipc.(de|en)code\\..*|arrowjava\\..*|rows.(PendingBatch|ValueArray)|kafka.ArrowRecords|Conforming|Partitioning.*)")
-        .check(CODEC);
+  void noPackagesFormACircle() {
+    SlicesRuleDefinition.slices().matching("io.(**)").should().beFreeOfCycles().check(CODEC);
+  }
+
+  /** A static field that changes is how a singleton installs itself. */
+  @Test
+  void noStaticFieldChanges() {
+    ArchRuleDefinition.fields().that().areStatic().should().beFinal().check(CODEC);
   }
 
   @Test

@@ -25,7 +25,7 @@ class ArrowMessagesTest {
 
   @Test
   void aStreamIsASchemaABareBatchAndTheEndMarker() {
-    assertThat(ArrowMessages.encodeStream(BATCH))
+    assertThat(Streams.unpromised(ArrowMessages.encodeStream(BATCH)))
         .isEqualTo(Streams.concat(ArrowMessages.encodeSchema(NUMBERS), BARE, END));
   }
 

@@ -9,10 +9,10 @@ import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Metadata;
+import io.arrowflux.testing.Allocations;
 import io.arrowflux.testing.Chunker;
 import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Streams;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
@@ -43,9 +43,11 @@ class BroadcastTest {
     feed.next(batch(2)).complete();
 
     assertThat(early.getReceivedOnNext()).containsExactly(batch(0));
-    assertThat(late.getReceivedOnNext()).containsExactly(batch(2));
+    assertThat(late.getReceivedOnNext())
+        .containsExactly(batch(2).withMetadata(Metadata.of(Broadcast.SKIPPED_ROWS, "200")));
     assertThat(late.isTerminatedComplete()).isTrue();
-    assertThat(subscribe(broadcast.stream(), 0).isTerminatedComplete()).isTrue();
+    assertThat(subscribe(broadcast.stream(), 0).expectTerminalError())
+        .hasMessageContaining("300 rows");
     assertThat(feed.subscribeCount()).isEqualTo(1);
   }
 
@@ -89,6 +91,31 @@ class BroadcastTest {
   }
 
   @Test
+  void aStreamToWaitForThatIsMadeBeforeTheStartGetsEveryRow() {
+    Broadcast quick =
+        ArrowStream.of(Streams.NUMBERS, Flux.range(0, 50).map(BroadcastTest::batch)).broadcast();
+    ArrowStream first = quick.stream(BOUND, Broadcast.WhenSlow.WAIT);
+    ArrowStream second = quick.stream(BOUND, Broadcast.WhenSlow.WAIT);
+
+    TestSubscriber<RecordBatch> early = subscribe(first, Long.MAX_VALUE);
+    assertThat(early.getReceivedOnNext()).hasSize(3);
+    TestSubscriber<RecordBatch> late = subscribe(second, Long.MAX_VALUE);
+
+    assertThat(late.getReceivedOnNext()).hasSize(50).isEqualTo(early.getReceivedOnNext());
+    assertThat(late.isTerminatedComplete()).isTrue();
+  }
+
+  @Test
+  void oneWhoComesAfterTheLastBatchGetsNoEmptySuccess() {
+    subscribe(broadcast.stream(), Long.MAX_VALUE);
+    feed.next(batch(0));
+    TestSubscriber<RecordBatch> late = subscribe(broadcast.stream(), 1);
+    feed.complete();
+
+    assertThat(late.expectTerminalError()).hasMessageContaining("100 rows");
+  }
+
+  @Test
   void aSourceThatIsAlwaysReadyGoesWithTheFastest() {
     var made = new AtomicInteger();
     Flux<RecordBatch> endless = Flux.generate(sink -> sink.next(batch(made.getAndIncrement())));
@@ -120,7 +147,7 @@ class BroadcastTest {
         EncodeOptions.defaults()
             .withCompression(Compression.ZSTD)
             .withScheduler(Schedulers.immediate());
-    long alone = allocatedBy(() -> Streams.encode(zstd, batch));
+    long alone = Allocations.of(() -> Streams.encode(zstd, batch));
     subscribe(shared.stream(), Long.MAX_VALUE);
     feed.next(batch.slice(0, 9));
     List<Mono<List<ByteBuffer>>> outputs =
@@ -131,18 +158,11 @@ class BroadcastTest {
             .limit(200)
             .toList();
 
-    long together = allocatedBy(() -> feed.next(batch).complete());
+    long together = Allocations.of(() -> feed.next(batch).complete());
 
     assertThat(together).isLessThan(200 * alone / 10);
     assertThat(Streams.decode(Chunker.join(outputs.get(199).flatMapIterable(all -> all))))
-        .containsExactly(batch);
-  }
-
-  private static long allocatedBy(Runnable work) {
-    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    work.run();
-    return threads.getCurrentThreadAllocatedBytes() - before;
+        .containsExactly(batch.withMetadata(Metadata.of(Broadcast.SKIPPED_ROWS, "9")));
   }
 
   private static RecordBatch batch(int number) {

@@ -74,7 +74,9 @@ class ConformTest {
     Faults.assertMismatch(
         () -> numbers.conformTo(Schema.of(Field.required("id", DataType.UTF8))), "\"id\"");
     Faults.assertMismatch(
-        () -> numbers.conformTo(Schema.of(text.withName("n"))), "cannot be cast", "\"n\"");
+        () -> numbers.conformTo(Schema.of(Field.nullable("n", DataType.DATE32))),
+        "cannot be cast",
+        "\"n\"");
   }
 
   @Test

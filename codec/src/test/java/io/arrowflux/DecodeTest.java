@@ -94,7 +94,8 @@ class DecodeTest {
 
   @Test
   void theEndMarkerIsOptionalUnlessRequired() {
-    Flux<ByteBuffer> unmarked = Chunker.WHOLE.cut(Arrays.copyOf(BYTES, BYTES.length - 8));
+    byte[] foreign = Streams.unpromised(BYTES);
+    Flux<ByteBuffer> unmarked = Chunker.WHOLE.cut(Arrays.copyOf(foreign, foreign.length - 8));
 
     assertThat(all(ArrowFlux.decode(unmarked))).containsExactly(A, B);
     StepVerifier.create(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.handmade.Outcome;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.DataType;
@@ -31,7 +32,7 @@ import reactor.test.publisher.TestPublisher;
 
 class EncodeTest {
   private static final RecordBatch A = numbers(0, 3);
-  private static final ByteBuffer SCHEMA = ByteBuffer.wrap(ArrowMessages.encodeSchema(NUMBERS));
+  private static final ByteBuffer SCHEMA = ArrowEncoder.create(NUMBERS).start().get(0);
   private static final ByteBuffer BATCH = ByteBuffer.wrap(ArrowMessages.encodeBatch(A));
   private static final ByteBuffer END = ByteBuffer.wrap(new byte[] {-1, -1, -1, -1, 0, 0, 0, 0});
 
@@ -64,10 +65,10 @@ class EncodeTest {
   }
 
   @Test
-  void aFailedSourceGetsNoEndMarker() {
+  void aFailedSourceGetsTheFailureMarkerInPlaceOfTheEnd() {
     StepVerifier.create(
             ArrowFlux.encode(NUMBERS, Flux.just(A).concatWith(Mono.error(new IOException("gone")))))
-        .expectNext(SCHEMA, BATCH)
+        .expectNext(SCHEMA, BATCH, ArrowMessages.failureMarker())
         .expectErrorMessage("gone")
         .verify(PATIENCE);
   }
@@ -79,7 +80,7 @@ class EncodeTest {
 
     StepVerifier.create(ArrowFlux.encode(NUMBERS, source))
         .then(() -> source.next(A, narrow))
-        .expectNext(SCHEMA, BATCH)
+        .expectNext(SCHEMA, BATCH, ArrowMessages.failureMarker())
         .expectErrorSatisfies(
             error ->
                 Faults.assertFault(error, ArrowException.Kind.MISMATCH, "n: int64", "n: int32"))
@@ -148,5 +149,29 @@ class EncodeTest {
     StepVerifier.create(ArrowFlux.encode(Flux.just(A, numbers(0, 100_000)), options).then())
         .expectError(RejectedExecutionException.class)
         .verify(PATIENCE);
+  }
+
+  @Test
+  void aFailureBeforeTheFirstByteSendsNothing() {
+    StepVerifier.create(ArrowFlux.encode(Flux.error(new IOException("gone"))))
+        .expectErrorMessage("gone")
+        .verify(PATIENCE);
+  }
+
+  @Test
+  void theFailureMarkerFollowsBatchesThatAreStillBeingCompressed() {
+    RecordBatch large = numbers(0, 500_000);
+    Flux<RecordBatch> failing = Flux.just(large, large).concatWith(Mono.error(new IOException()));
+    byte[] sent =
+        Chunker.join(
+            ArrowFlux.encode(
+                    NUMBERS, failing, EncodeOptions.defaults().withCompression(Compression.ZSTD))
+                .onErrorComplete());
+    byte[] marker = Chunker.join(Flux.just(ArrowMessages.failureMarker()));
+
+    Outcome.of(sent).assertRefusedAfter(2, ArrowException.Kind.TRUNCATED, "marked it as failed");
+    // A program written for an earlier release adds the marker itself.
+    Outcome.of(Streams.concat(sent, marker))
+        .assertRefusedAfter(2, ArrowException.Kind.TRUNCATED, "marked it as failed");
   }
 }

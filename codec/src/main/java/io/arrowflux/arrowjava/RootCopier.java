@@ -3,12 +3,12 @@ package io.arrowflux.arrowjava;
 import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
 import io.arrowflux.ArrowMessages;
-import io.arrowflux.column.Column;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.column.internal.Dictionary;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.format.DictionaryFields;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
@@ -43,19 +43,19 @@ final class RootCopier {
     Map<Long, Dictionary> dictionaries = new HashMap<>();
     refresh(schema.fields(), dictionaries);
     int rows = root.getRowCount();
-    Column[] columns = new Column[schema.fields().size()];
+    Layout[] columns = new Layout[schema.fields().size()];
     for (int i = 0; i < columns.length; i++) {
       Field field = schema.field(i);
-      Column column =
+      Layout column =
           VectorBuffers.viewOf(root.getVector(i), field).copy().read(field, dictionaries);
-      if (column.length() < rows) {
+      if (column.length < rows) {
         throw MISMATCH
-            .because("the root has %d rows, but its vector has %d", rows, column.length())
+            .because("the root has %d rows, but its vector has %d", rows, column.length)
             .inField(field.name());
       }
       columns[i] = column.slice(0, rows);
     }
-    return ColumnAccess.get().lazyBatch(schema, rows, Metadata.EMPTY, columns, i -> columns[i]);
+    return Layouts.batch(schema, rows, Metadata.EMPTY, List.of(columns));
   }
 
   /** By way of the schema's message, so that types are spelled out in one place only. */

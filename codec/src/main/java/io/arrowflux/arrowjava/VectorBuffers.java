@@ -2,11 +2,11 @@ package io.arrowflux.arrowjava;
 
 import static io.arrowflux.error.ArrowException.Kind.MISMATCH;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.internal.BufferSource;
-import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.column.internal.Dictionary;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.BufferSource;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
@@ -45,8 +45,8 @@ record VectorBuffers(List<Node> nodes, List<ByteBuffer> buffers) {
   }
 
   /** The column in these buffers, checked as a decoded one is. */
-  Column read(Field field, Map<Long, Dictionary> dictionaries) {
-    return ColumnAccess.get().read(field, new Source(this, dictionaries));
+  Layout read(Field field, Map<Long, Dictionary> dictionaries) {
+    return LayoutKind.read(field, new Source(this, dictionaries));
   }
 
   private void add(FieldVector vector, Field field) {
@@ -54,7 +54,7 @@ record VectorBuffers(List<Node> nodes, List<ByteBuffer> buffers) {
       List<ArrowBuf> own = vector.getFieldBuffers();
       List<FieldVector> children = childrenOf(vector, field.type());
       List<Field> childFields = field.type().children();
-      int extra = own.size() - ColumnAccess.get().bufferCount(field.type());
+      int extra = own.size() - LayoutKind.of(field.type()).bufferCount;
       if (children.size() != childFields.size() || extra < 0 || (extra > 0 && !isView(field))) {
         throw MISMATCH.because(
             "the schema says %s, but the vector is a %s; call syncSchema on the root",

@@ -1,6 +1,8 @@
 package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.LayoutBuilder;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Metadata;
@@ -23,14 +25,14 @@ public final class BatchBuilder {
   private final Schema schema;
   private final List<ColumnBuilder> columns;
 
-  private final ColumnBuilder rowsWithoutColumns = ColumnBuilder.of(DataType.NULL);
+  private final LayoutBuilder rowsWithoutColumns = LayoutBuilder.of(DataType.NULL);
 
   /** What all batches that were added have in common. */
   private @Nullable Metadata metadata;
 
   BatchBuilder(Schema schema) {
     this.schema = schema;
-    columns = schema.fields().stream().map(Layout::builder).toList();
+    columns = schema.fields().stream().map(LayoutKind::builder).map(ColumnBuilder::new).toList();
   }
 
   /** The builder of the column at a position. */
@@ -67,7 +69,8 @@ public final class BatchBuilder {
    */
   public BatchBuilder addRows(RecordBatch batch) {
     schema.requireSameFields(batch.schema());
-    addToEach(batch.rowCount(), (column, i) -> column.copy(batch.column(i), 0, batch.rowCount()));
+    addToEach(
+        batch.rowCount(), (column, i) -> column.layout.copy(batch.layout(i), 0, batch.rowCount()));
     metadata =
         metadata == null || metadata.equals(batch.metadata()) ? batch.metadata() : Metadata.EMPTY;
     return this;
@@ -84,13 +87,8 @@ public final class BatchBuilder {
         schema,
         rowCount,
         Objects.requireNonNullElse(metadata, Metadata.EMPTY),
-        Packing.pack(finish -> columns.stream().map(column -> column.build(finish)).toList()));
-  }
-
-  /** See {@link ColumnBuilder#truncate}. */
-  void truncate(int rows) {
-    columns.forEach(column -> column.truncate(rows));
-    rowsWithoutColumns.truncate(Math.min(rows, rowsWithoutColumns.length()));
+        Packing.pack(
+            finish -> columns.stream().map(column -> column.layout.build(finish)).toList()));
   }
 
   /** Adds {@code count} rows to every column, or to none. */
@@ -104,8 +102,8 @@ public final class BatchBuilder {
       try {
         add.accept(column, i);
       } catch (RuntimeException e) {
-        column.truncate(before);
-        columns.subList(0, i).forEach(done -> done.truncate(done.length() - count));
+        column.layout.truncate(before);
+        columns.subList(0, i).forEach(done -> done.layout.truncate(done.length() - count));
         throw e;
       }
     }

@@ -1,11 +1,15 @@
 package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.BoolLayout;
+import io.arrowflux.layout.FixedLayout;
+import io.arrowflux.layout.IndirectLayout;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.ListLayout;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.BitmapBuilder;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Finish;
-import io.arrowflux.memory.Utf8;
 import io.arrowflux.schema.DataType;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -18,85 +22,82 @@ import org.jspecify.annotations.Nullable;
 final class Bulk {
   private Bulk() {}
 
-  static long[] longs(Column column, int from, long[] target, int at, int count) {
+  static long[] longs(Layout column, int from, long[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
-    if (column instanceof IntegerColumn plain && plain.isSigned(Long.BYTES)) {
+    if (column instanceof FixedLayout plain && Primitives.isSigned(plain, Long.BYTES)) {
       plain.values.copyTo(from * Long.BYTES, target, at, count);
       forEachInvalid(column, from, count, i -> target[at + i] = 0);
       return target;
     }
     for (int i = 0; i < count; i++) {
-      target[at + i] = column.isNull(from + i) ? 0 : column.getLong(from + i);
+      target[at + i] = column.isNull(from + i) ? 0 : Primitives.getLong(column, from + i);
     }
     return target;
   }
 
-  static int[] ints(Column column, int from, int[] target, int at, int count) {
+  static int[] ints(Layout column, int from, int[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
-    if (column instanceof IntegerColumn plain && plain.isSigned(Integer.BYTES)) {
+    if (column instanceof FixedLayout plain && Primitives.isSigned(plain, Integer.BYTES)) {
       plain.values.copyTo(from * Integer.BYTES, target, at, count);
       forEachInvalid(column, from, count, i -> target[at + i] = 0);
       return target;
     }
     for (int i = 0; i < count; i++) {
-      target[at + i] = column.isNull(from + i) ? 0 : column.getInt(from + i);
+      target[at + i] =
+          column.isNull(from + i)
+              ? 0
+              : Primitives.toInt(Primitives.getLong(column, from + i), from + i);
     }
     return target;
   }
 
-  static double[] doubles(Column column, int from, double[] target, int at, int count) {
+  static double[] doubles(Layout column, int from, double[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
-    if (column instanceof FloatColumn plain && plain.width == Double.BYTES) {
+    if (column instanceof FixedLayout plain && plain.type.equals(DataType.FLOAT64)) {
       plain.values.copyTo(from * Double.BYTES, target, at, count);
       forEachInvalid(column, from, count, i -> target[at + i] = 0);
       return target;
     }
     for (int i = 0; i < count; i++) {
-      target[at + i] = column.isNull(from + i) ? 0 : column.getDouble(from + i);
+      target[at + i] = column.isNull(from + i) ? 0 : Primitives.getDouble(column, from + i);
     }
     return target;
   }
 
-  static float[] floats(Column column, int from, float[] target, int at, int count) {
+  static float[] floats(Layout column, int from, float[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
-    if (column instanceof FloatColumn plain && plain.width == Float.BYTES) {
+    if (column instanceof FixedLayout plain && plain.type.equals(DataType.FLOAT32)) {
       plain.values.copyTo(from * Float.BYTES, target, at, count);
       forEachInvalid(column, from, count, i -> target[at + i] = 0);
       return target;
     }
     for (int i = 0; i < count; i++) {
-      target[at + i] = column.isNull(from + i) ? 0 : column.floatAt(from + i);
+      target[at + i] = column.isNull(from + i) ? 0 : Primitives.getFloat(column, from + i);
     }
     return target;
   }
 
-  static boolean[] booleans(Column column, int from, boolean[] target, int at, int count) {
+  static boolean[] booleans(Layout column, int from, boolean[] target, int at, int count) {
     checkRanges(column, from, target.length, at, count);
-    if (column instanceof BoolColumn plain) {
+    if (column instanceof BoolLayout plain) {
       plain.bits.copyTo(from, target, at, count);
       forEachInvalid(column, from, count, i -> target[at + i] = false);
       return target;
     }
     for (int i = 0; i < count; i++) {
-      target[at + i] = !column.isNull(from + i) && column.getBoolean(from + i);
+      target[at + i] = !column.isNull(from + i) && Primitives.getBoolean(column, from + i);
     }
     return target;
   }
 
-  static void texts(BinaryColumn column, int from, @Nullable String[] target, int count) {
-    checkRanges(column, from, target.length, 0, count);
-    Utf8.decode(column.data, column.offsets.slice(from, count + 1), target, count);
-    forEachInvalid(column, from, count, i -> target[i] = null);
-  }
-
   /** The elements in a list's row, or null. */
-  static <A> @Nullable A row(Column column, int row, RangeReader<A> reader) {
+  static <A> @Nullable A row(Layout column, int row, RangeReader<A> reader) {
     if (column.isNull(row)) {
       return null;
-    } else if (column instanceof IndirectColumn indirect) {
+    } else if (column instanceof IndirectLayout indirect) {
       return row(indirect.target(row), indirect.targetRow(row), reader);
     }
-    if (!(column instanceof ListColumn list)) {
+    if (!(column instanceof ListLayout list)) {
       throw column.cannotRead("a list");
     }
     int from = list.slotStart(row);
@@ -109,70 +110,33 @@ final class Bulk {
   }
 
   /** One bit per row, set unless {@link Column#isNull} holds. */
-  static Bytes validity(Column column) {
-    if (column.validity != null && !(column instanceof IndirectColumn)) {
-      return column.validity.toBytes(column.length);
-    }
-    var bits = new BitmapBuilder();
-    bits.reserve(column.length);
-    if (mayHaveNulls(column)) {
-      for (int row = 0; row < column.length; row++) {
-        bits.append(!column.isNull(row));
-      }
-    } else {
+  static Bytes validity(Layout column) {
+    Bitmap present = column.presence();
+    if (present == null) {
+      var bits = new BitmapBuilder();
       bits.appendSet(column.length);
+      present = bits.build(Finish.SNAPSHOT);
     }
-    return bits.build(Finish.SNAPSHOT).toBytes(column.length);
+    return present.toBytes(column.length);
   }
 
-  static Column withValidity(Column column, boolean[] valid) {
-    if (valid.length != column.length) {
-      throw ArrowException.Kind.MISMATCH.because(
-          "expected the validity of %d rows, found that of %d", column.length, valid.length);
-    }
-    if (column instanceof RunEndColumn || column instanceof UnionColumn) { // they have no bitmap
-      ColumnBuilder builder = ColumnBuilder.of(column.type);
-      for (int row = 0; row < valid.length; row++) {
-        if (valid[row]) {
-          builder.copy(column, row, row + 1);
-        } else {
-          builder.appendNull();
-        }
-      }
-      return builder.build();
-    }
-    var bits = new BitmapBuilder();
-    bits.reserve(valid.length);
-    for (int row = 0; row < valid.length; row++) {
-      bits.append(valid[row] && column.isValid(row));
-    }
-    return column.slice(0, column.length, bits.build(Finish.SNAPSHOT));
+  private static boolean mayHaveNulls(Layout column) {
+    return column.validity != null || !column.hasOwnNulls();
   }
 
-  private static boolean mayHaveNulls(Column column) {
-    return column.validity != null
-        || column instanceof IndirectColumn
-        || column.type instanceof DataType.Null;
-  }
-
-  private static void checkRanges(Column column, int from, int targetLength, int at, int count) {
+  private static void checkRanges(Layout column, int from, int targetLength, int at, int count) {
     Objects.checkFromIndexSize(from, count, column.length);
     Objects.checkFromIndexSize(at, count, targetLength);
   }
 
   /** Gives each null's distance from {@code from}. */
-  private static void forEachInvalid(Column column, int from, int count, IntConsumer action) {
-    Bitmap validity = column.validity;
-    for (int left = count; validity != null && left > 0; left -= Long.SIZE) {
-      int done = count - left;
-      long nulls = ~validity.word(from + done) & Bitmap.lowBits(left);
-      for (; nulls != 0; nulls &= nulls - 1) {
-        action.accept(done + Long.numberOfTrailingZeros(nulls));
-      }
+  private static void forEachInvalid(Layout column, int from, int count, IntConsumer action) {
+    if (column.validity != null) {
+      column.validity.forEachClear(from, count, action);
     }
   }
 
   interface RangeReader<A> {
-    A read(Column column, int from, int count);
+    A read(Layout column, int from, int count);
   }
 }

@@ -1,7 +1,6 @@
 package io.arrowflux.column;
 
-import java.time.Duration;
-import java.time.Period;
+import io.arrowflux.value.Interval;
 
 /**
  * The value of an interval column. Its parts are independent, since months and days have no fixed
@@ -15,7 +14,6 @@ public record CalendarInterval(int months, int days, long nanos) {
   /** The interval in ISO 8601, such as {@code P14M3DT1.5S}. */
   @Override
   public String toString() {
-    String date = Period.of(0, months, days).toString();
-    return nanos == 0 ? date : date + Duration.ofNanos(nanos).toString().substring(1);
+    return new Interval(months, days, nanos).toString();
   }
 }

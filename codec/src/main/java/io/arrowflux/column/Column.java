@@ -1,16 +1,26 @@
 package io.arrowflux.column;
 
-import io.arrowflux.column.internal.BufferSink;
-import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.compute.Cast;
+import io.arrowflux.compute.Scalars;
+import io.arrowflux.compute.Take;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.DictionaryLayout;
+import io.arrowflux.layout.FixedLayout;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.ListLayout;
+import io.arrowflux.layout.RunEndLayout;
+import io.arrowflux.layout.StructLayout;
+import io.arrowflux.layout.UnionLayout;
 import io.arrowflux.memory.Bitmap;
+import io.arrowflux.memory.BitmapBuilder;
 import io.arrowflux.memory.Bytes;
-import io.arrowflux.memory.BytesBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -40,31 +50,63 @@ import org.jspecify.annotations.Nullable;
  * <p>To walk nested values without boxing, cast to {@link ListColumn}, {@link StructColumn}, {@link
  * UnionColumn}, {@link DictionaryColumn} or {@link RunEndColumn}.
  */
-public abstract sealed class Column
-    permits NullColumn,
-        BoolColumn,
-        FixedWidthColumn,
-        BinaryColumn,
-        ViewColumn,
-        ListColumn,
-        StructColumn,
-        IndirectColumn {
+public sealed class Column
+    permits ListColumn, StructColumn, DictionaryColumn, RunEndColumn, UnionColumn {
   private static final int MOST_VALUES_SHOWN = 20;
+  private static final byte[] NO_BYTES = {};
 
-  static {
-    ColumnAccess.install(new PackageAccess());
+  /** The columns whose getters read the array themselves, so that a loop needs no call. */
+  private enum Direct {
+    INT64,
+    INT32,
+    FLOAT64,
+    VALIDITY_ONLY,
+    NOTHING
   }
 
-  final DataType type;
-  final int length;
+  final Layout layout;
+  private final int length;
+  private final Direct direct;
+  private final byte[] values;
+  private final int start;
+  private final byte @Nullable [] validity;
+  private final long firstBit;
 
-  /** Null if the layout has none, or no row is null. */
-  final @Nullable Bitmap validity;
+  /** Kept so that all columns that are given this one as their dictionary share one. */
+  private volatile @Nullable Dictionary asDictionary;
 
-  Column(DataType type, int length, @Nullable Bitmap validity) {
-    this.type = type;
-    this.length = length;
-    this.validity = validity;
+  Column(Layout layout) {
+    this.layout = layout;
+    length = layout.length;
+    direct = directOf(layout);
+    Bytes numbers =
+        direct == Direct.VALIDITY_ONLY || direct == Direct.NOTHING ? null : layout.valuesOnly();
+    values = numbers == null ? NO_BYTES : numbers.array();
+    start = numbers == null ? 0 : numbers.start();
+    Bitmap bits = direct == Direct.NOTHING ? null : layout.validity;
+    validity = bits == null ? null : bits.bytes().array();
+    firstBit = bits == null ? 0 : (long) bits.bytes().start() * Byte.SIZE + bits.firstBit();
+  }
+
+  /** The column, of the class that suits its layout. */
+  static Column over(Layout layout) {
+    if (layout instanceof ListLayout lists) {
+      return new ListColumn(lists);
+    } else if (layout instanceof StructLayout struct) {
+      return new StructColumn(struct);
+    } else if (layout instanceof DictionaryLayout encoded) {
+      return new DictionaryColumn(encoded);
+    } else if (layout instanceof RunEndLayout runs) {
+      return new RunEndColumn(runs);
+    }
+    return layout instanceof UnionLayout union ? new UnionColumn(union) : new Column(layout);
+  }
+
+  /** The column of a dictionary's values, which gives that same dictionary back. */
+  static Column over(Dictionary dictionary) {
+    var values = (Column) dictionary.face(() -> over(dictionary.values()));
+    values.asDictionary = dictionary;
+    return values;
   }
 
   /** A column of the given natural values; see {@link ColumnBuilder#append}. */
@@ -103,7 +145,7 @@ public abstract sealed class Column
 
   /** What the values are. */
   public final DataType type() {
-    return type;
+    return layout.type;
   }
 
   /** The number of rows. */
@@ -112,57 +154,75 @@ public abstract sealed class Column
   }
 
   /** Whether a row has no value. */
-  public boolean isNull(int row) {
-    return !isValid(Objects.checkIndex(row, length));
+  public final boolean isNull(int row) {
+    Objects.checkIndex(row, length);
+    return direct == Direct.NOTHING ? layout.isNull(row) : !isValid(row);
   }
 
   /** Counts the rows for which {@link #isNull} holds. */
-  public int nullCount() {
-    return invalidCount();
+  public final int nullCount() {
+    return layout.nullCount();
   }
 
   /** A boolean. */
-  public boolean getBoolean(int row) {
-    throw cannotRead("a boolean");
+  public final boolean getBoolean(int row) {
+    return Primitives.getBoolean(layout, Objects.checkIndex(row, length));
   }
 
   /** As {@link #getLong}, for a value that fits an int. */
   public final int getInt(int row) {
-    long value = getLong(row);
-    if ((int) value != value) {
-      throw ArrowException.Kind.MISMATCH.because("%d in row %d does not fit an int", value, row);
+    if (direct == Direct.INT32 && isValid(Objects.checkIndex(row, length))) {
+      return Bytes.intAt(values, start + row * Integer.BYTES);
     }
-    return (int) value;
+    return Primitives.toInt(getLong(row), row);
   }
 
   /** An integer that fits a long, or how many units a date, time, timestamp or duration counts. */
-  public long getLong(int row) {
-    throw cannotRead("an integer");
+  public final long getLong(int row) {
+    Objects.checkIndex(row, length);
+    if (direct == Direct.INT64 && isValid(row)) {
+      return Bytes.longAt(values, start + row * Long.BYTES);
+    }
+    return direct == Direct.INT32 && isValid(row)
+        ? Bytes.intAt(values, start + row * Integer.BYTES)
+        : Primitives.getLong(layout, row);
   }
 
   /** The 64 bits of an unsigned integer, for use with {@link Long#toUnsignedString} and its kin. */
-  public long getUnsignedLong(int row) {
-    throw cannotRead("an unsigned integer");
+  public final long getUnsignedLong(int row) {
+    return Primitives.getUnsignedLong(layout, Objects.checkIndex(row, length));
   }
 
   /** A floating-point number of any width. */
-  public double getDouble(int row) {
-    throw cannotRead("a floating-point number");
+  public final double getDouble(int row) {
+    Objects.checkIndex(row, length);
+    return direct == Direct.FLOAT64 && isValid(row)
+        ? Bytes.doubleAt(values, start + row * Double.BYTES)
+        : Primitives.getDouble(layout, row);
   }
 
-  /** Text. Bytes that are not UTF-8, which only strict mode refuses, become U+FFFD. */
+  /**
+   * Text.
+   *
+   * @throws ArrowException if the bytes are not UTF-8. {@link #getBytes} gives them as they are
+   */
   public final @Nullable String getString(int row) {
-    return text(row);
+    if (isNull(row)) {
+      return null;
+    }
+    return layout.type instanceof DataType.Utf8
+        ? Scalars.text(layout, row)
+        : get(row, String.class);
   }
 
   /** A copy of a binary value, or of a text's UTF-8. */
-  public byte @Nullable [] getBytes(int row) {
-    return get(row, byte[].class);
+  public final byte @Nullable [] getBytes(int row) {
+    return isNull(row) ? null : layout.bytesOf(row).toArray();
   }
 
   /** How many bytes {@link #getBytes} would give; 0 for a null. */
   public final int byteLength(int row) {
-    return isNull(row) ? 0 : bytesOf(row).length();
+    return isNull(row) ? 0 : layout.bytesOf(row).length();
   }
 
   /**
@@ -171,7 +231,7 @@ public abstract sealed class Column
    * @return the number of bytes; 0 for a null
    */
   public final int copyBytes(int row, byte[] target, int at) {
-    Bytes value = isNull(row) ? Bytes.EMPTY : bytesOf(row);
+    Bytes value = isNull(row) ? Bytes.EMPTY : layout.bytesOf(row);
     value.copyTo(
         0, target, Objects.checkFromIndexSize(at, value.length(), target.length), value.length());
     return value.length();
@@ -179,7 +239,7 @@ public abstract sealed class Column
 
   /** A read-only, little-endian view of what {@link #getBytes} would give, or null. */
   public final @Nullable ByteBuffer getByteBuffer(int row) {
-    return isNull(row) ? null : view(bytesOf(row));
+    return isNull(row) ? null : view(layout.bytesOf(row));
   }
 
   /**
@@ -190,31 +250,33 @@ public abstract sealed class Column
    */
   public final float @Nullable [] getFloats(int row) {
     return Bulk.row(
-        this,
-        row,
+        layout,
+        Objects.checkIndex(row, length),
         (elements, from, count) -> Bulk.floats(elements, from, new float[count], 0, count));
   }
 
   /** As {@link #getFloats}, for elements that {@link #getDouble} reads. */
   public final double @Nullable [] getDoubles(int row) {
     return Bulk.row(
-        this,
-        row,
+        layout,
+        Objects.checkIndex(row, length),
         (elements, from, count) -> Bulk.doubles(elements, from, new double[count], 0, count));
   }
 
   /** As {@link #getFloats}, for elements that {@link #getLong} reads. */
   public final long @Nullable [] getLongs(int row) {
     return Bulk.row(
-        this,
-        row,
+        layout,
+        Objects.checkIndex(row, length),
         (elements, from, count) -> Bulk.longs(elements, from, new long[count], 0, count));
   }
 
   /** As {@link #getFloats}, for elements that {@link #getInt} reads. */
   public final int @Nullable [] getInts(int row) {
     return Bulk.row(
-        this, row, (elements, from, count) -> Bulk.ints(elements, from, new int[count], 0, count));
+        layout,
+        Objects.checkIndex(row, length),
+        (elements, from, count) -> Bulk.ints(elements, from, new int[count], 0, count));
   }
 
   /** The elements of a list, as natural values. */
@@ -231,7 +293,7 @@ public abstract sealed class Column
   public final <T> @Nullable T get(int row, Class<T> naturalClass) {
     Object value = get(row);
     if (value != null && !naturalClass.isInstance(value)) {
-      throw cannotRead(naturalClass.getSimpleName());
+      throw layout.cannotRead(naturalClass.getSimpleName());
     }
     return naturalClass.cast(value);
   }
@@ -260,8 +322,8 @@ public abstract sealed class Column
    *
    * @throws ArrowException if java.time cannot hold the value
    */
-  public @Nullable Object get(int row) {
-    return isNull(row) ? null : value(row);
+  public final @Nullable Object get(int row) {
+    return Naturals.get(layout, Objects.checkIndex(row, length));
   }
 
   /**
@@ -269,58 +331,59 @@ public abstract sealed class Column
    * what {@link #getLong} gives, or 0 if the row is null.
    */
   public final void copyTo(int from, long[] target, int at, int count) {
-    Bulk.longs(this, from, target, at, count);
+    Bulk.longs(layout, from, target, at, count);
   }
 
   /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getInt} gives. */
   public final void copyTo(int from, int[] target, int at, int count) {
-    Bulk.ints(this, from, target, at, count);
+    Bulk.ints(layout, from, target, at, count);
   }
 
   /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getDouble} gives. */
   public final void copyTo(int from, double[] target, int at, int count) {
-    Bulk.doubles(this, from, target, at, count);
+    Bulk.doubles(layout, from, target, at, count);
   }
 
   /** As {@link #copyTo(int, long[], int, int)}, for float16 and float32. */
   public final void copyTo(int from, float[] target, int at, int count) {
-    Bulk.floats(this, from, target, at, count);
+    Bulk.floats(layout, from, target, at, count);
   }
 
   /** As {@link #copyTo(int, long[], int, int)}, with what {@link #getBoolean} gives, or false. */
   public final void copyTo(int from, boolean[] target, int at, int count) {
-    Bulk.booleans(this, from, target, at, count);
+    Bulk.booleans(layout, from, target, at, count);
   }
 
   /** All rows, as {@link #copyTo(int, long[], int, int)} gives them. */
   public final long[] toLongArray() {
-    return Bulk.longs(this, 0, new long[length], 0, length);
+    return Bulk.longs(layout, 0, new long[length], 0, length);
   }
 
   /** All rows, as {@link #copyTo(int, int[], int, int)} gives them. */
   public final int[] toIntArray() {
-    return Bulk.ints(this, 0, new int[length], 0, length);
+    return Bulk.ints(layout, 0, new int[length], 0, length);
   }
 
   /** All rows, as {@link #copyTo(int, double[], int, int)} gives them. */
   public final double[] toDoubleArray() {
-    return Bulk.doubles(this, 0, new double[length], 0, length);
+    return Bulk.doubles(layout, 0, new double[length], 0, length);
   }
 
   /** All rows, as {@link #copyTo(int, float[], int, int)} gives them. */
   public final float[] toFloatArray() {
-    return Bulk.floats(this, 0, new float[length], 0, length);
+    return Bulk.floats(layout, 0, new float[length], 0, length);
   }
 
   /** All rows, as {@link #copyTo(int, boolean[], int, int)} gives them. */
   public final boolean[] toBooleanArray() {
-    return Bulk.booleans(this, 0, new boolean[length], 0, length);
+    return Bulk.booleans(layout, 0, new boolean[length], 0, length);
   }
 
   /** For each row, whether it has a value: the opposite of {@link #isNull}. */
   public final boolean[] toValidityArray() {
-    return new BoolColumn(DataType.BOOL, length, null, new Bitmap(Bulk.validity(this)))
-        .toBooleanArray();
+    var valid = new boolean[length];
+    new Bitmap(Bulk.validity(layout)).copyTo(0, valid, 0, length);
+    return valid;
   }
 
   /**
@@ -329,12 +392,12 @@ public abstract sealed class Column
    * reuses is copied, here and in the other views.
    */
   public final ByteBuffer valuesBuffer() {
-    return view(valuesOnly());
+    return view(layout.valuesOnly());
   }
 
   /** A read-only view of one bit per row, lowest first, which is set if the row has a value. */
   public final ByteBuffer validityBuffer() {
-    return view(Bulk.validity(this));
+    return view(Bulk.validity(layout));
   }
 
   /**
@@ -343,65 +406,68 @@ public abstract sealed class Column
    * @throws ArrowException if the array has another length
    */
   public final Column withValidity(boolean[] valid) {
-    return Bulk.withValidity(this, valid);
+    if (valid.length != length) {
+      throw ArrowException.Kind.MISMATCH.because(
+          "expected the validity of %d rows, found that of %d", length, valid.length);
+    }
+    var bits = new BitmapBuilder();
+    bits.append(valid, 0, length);
+    return over(Take.masked(layout, bits.build(Finish.SNAPSHOT)));
   }
 
   /**
-   * The same values as another type: in another layout, width, scale or unit, or parsed from ISO
-   * 8601 text. Structs are matched by name. A column that already fits is not copied.
+   * The same values as another type: in another layout, width, scale or unit, or to or from text.
+   * Structs are matched by name. A column that already fits is not copied.
    *
    * @throws ArrowException if the types can never convert, or naming the first value that would
    *     change
    */
   public final Column cast(DataType target) {
-    return new Cast(type, Field.nullable("", target)).apply(this, 0);
+    return cast(target, RoundingMode.UNNECESSARY);
+  }
+
+  /**
+   * As {@link #cast(DataType)}, but digits that the target cannot hold are rounded away. For dates
+   * and timestamps, {@code DOWN} always means earlier. A value out of range is still an error.
+   */
+  public final Column cast(DataType target, RoundingMode rounding) {
+    return with(new Cast(layout.type, Field.nullable("", target), rounding).apply(layout, 0));
   }
 
   /** A read-only view of all rows as natural values. */
   public final List<@Nullable Object> asList() {
-    return new ValueList(this, 0, length);
+    return new ValueList(layout, 0, length);
   }
 
   /**
    * {@code count} rows from {@code from} on. They share this column's memory, and keep it alive.
    */
   public final Column slice(int from, int count) {
-    Objects.checkFromIndexSize(from, count, length);
-    return count == length
-        ? this
-        : slice(from, count, validity == null ? null : validity.from(from));
+    return with(layout.slice(from, count));
   }
 
-  /** About how many bytes these rows take in a message, without padding and dictionaries. */
+  /**
+   * About how many bytes these rows and their whole dictionaries take in a stream, without padding.
+   */
   public final long byteSize() {
-    return (validity == null ? 0 : Bitmap.byteLength(length)) + valueBytes();
+    return layout.ownBytes() + Dictionary.bytesIn(List.of(layout));
   }
 
   /** Whether the other column has the same type and the same values, bit for bit. */
   @Override
   public final boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof Column that
-            && length == that.length
-            && type.equals(that.type)
-            && hasSameValues(that));
+    return other instanceof Column that && layout.equals(that.layout);
   }
 
   @Override
   public final int hashCode() {
-    int hash = 31 * type.hashCode() + length;
-    String previous = null;
-    for (int row = 0; row < length; row = repeatsUntil(row)) {
-      String key = key(row);
-      hash = key.equals(previous) ? hash : 31 * hash + key.hashCode();
-      previous = key;
-    }
-    return hash;
+    return layout.hashCode();
   }
 
   @Override
   public final String toString() {
-    var text = new StringJoiner(", ", type + " [", length > MOST_VALUES_SHOWN ? ", ...]" : "]");
+    var text =
+        new StringJoiner(", ", layout.type + " [", length > MOST_VALUES_SHOWN ? ", ...]" : "]");
     for (int row = 0; row < Math.min(length, MOST_VALUES_SHOWN); row++) {
       try {
         text.add(
@@ -415,111 +481,43 @@ public abstract sealed class Column
     return text.toString();
   }
 
-  /** The natural value of a row that is not null. */
-  abstract Object value(int row);
-
-  @Nullable String text(int row) {
-    return get(row, String.class);
-  }
-
-  /** The text or bytes in a row that is not null. */
-  Bytes bytesOf(int row) {
-    throw cannotRead("bytes");
-  }
-
-  /** The number in a row that is not null, if its type is no wider than a float. */
-  float floatAt(int row) {
-    throw cannotRead("floats");
-  }
-
-  /** The one buffer that holds these rows' values, and no others. */
-  Bytes valuesOnly() {
-    throw cannotRead("one buffer of values");
-  }
-
-  abstract Column slice(int from, int count, @Nullable Bitmap slicedValidity);
-
-  /** {@link #byteSize} without the validity bitmap. It never falls as rows are added. */
-  abstract long valueBytes();
-
-  /** Writes the node and buffers of these rows alone, then the children's. */
-  abstract void write(BufferSink sink);
-
-  /** Appends bytes that identify the value of a row that is not null, and show where they end. */
-  abstract void appendValueKey(int row, BytesBuilder key);
-
-  /** The checks that strict mode adds, on this column but not its children. */
-  void checkValues() {}
-
-  /**
-   * A later row up to which this row's value is known to repeat. Some layouts hold billions of
-   * equal rows in a few bytes, and comparing them must not take a step for each.
-   */
-  int repeatsUntil(int row) {
-    return row + 1;
-  }
-
-  void appendKey(int row, BytesBuilder key) {
-    key.appendByte(isValid(row) ? 1 : 0);
-    if (isValid(row)) {
-      appendValueKey(row, key);
+  final Dictionary asDictionary() {
+    Dictionary known = asDictionary;
+    if (known == null) {
+      known = new Dictionary(layout);
+      var unused = known.face(() -> this);
+      asDictionary = known;
     }
+    return known;
   }
 
-  /** A String, because hash maps stay fast on colliding keys that they can order. */
-  final String key(int row) {
-    var key = new BytesBuilder();
-    appendKey(row, key);
-    return new String(key.snapshot().toArray(), StandardCharsets.ISO_8859_1);
+  private boolean isValid(int row) {
+    long bit = firstBit + row;
+    return validity == null || (validity[(int) (bit >>> 3)] & (1 << (bit & 7))) != 0;
   }
 
-  final boolean isValid(int row) {
-    return validity == null || validity.get(row);
+  @SuppressWarnings("ReferenceEquality") // kernels return the layout itself if nothing changes
+  private Column with(Layout other) {
+    return other == layout ? this : over(other);
   }
 
-  final int invalidCount() {
-    return validity == null ? 0 : length - validity.countSet(length);
-  }
-
-  final void requireValue(int row) {
-    if (!isValid(Objects.checkIndex(row, length))) {
-      throw isNullError(row);
+  private static Direct directOf(Layout layout) {
+    if (!layout.hasOwnNulls() || (layout.validity != null && !layout.validity.bytes().isOnHeap())) {
+      return Direct.NOTHING;
     }
-  }
-
-  final void writeNodeAndValidity(BufferSink sink) {
-    int nulls = invalidCount();
-    sink.node(length, nulls);
-    sink.buffer(validity == null || nulls == 0 ? Bytes.EMPTY : validity.toBytes(length));
-  }
-
-  final ArrowException cannotRead(String wanted) {
-    return ArrowException.Kind.MISMATCH.because(
-        "a column of %s cannot be read as %s", type, wanted);
-  }
-
-  static ArrowException isNullError(int row) {
-    return ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
+    if (layout instanceof FixedLayout fixed && fixed.values.isOnHeap()) {
+      if (Primitives.isSigned(fixed, Long.BYTES)) {
+        return Direct.INT64;
+      } else if (Primitives.isSigned(fixed, Integer.BYTES)) {
+        return Direct.INT32;
+      } else if (layout.type.equals(DataType.FLOAT64)) {
+        return Direct.FLOAT64;
+      }
+    }
+    return Direct.VALIDITY_ONLY;
   }
 
   private static ByteBuffer view(Bytes bytes) {
     return bytes.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  /** A quick way to find a column of this type and length equal. It need not find all. */
-  boolean hasSameBuffers(Column other) {
-    return false;
-  }
-
-  private boolean hasSameValues(Column other) {
-    if (validity == null && other.validity == null && hasSameBuffers(other)) {
-      return true;
-    }
-    for (int row = 0; row < length; row = Math.min(repeatsUntil(row), other.repeatsUntil(row))) {
-      if (!key(row).equals(other.key(row))) {
-        return false;
-      }
-    }
-    return true;
   }
 }

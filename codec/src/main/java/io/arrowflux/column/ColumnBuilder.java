@@ -1,14 +1,23 @@
 package io.arrowflux.column;
 
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.memory.Bitmap;
-import io.arrowflux.memory.BitmapBuilder;
+import io.arrowflux.layout.BinaryLayout;
+import io.arrowflux.layout.BoolLayout;
+import io.arrowflux.layout.FixedLayout;
+import io.arrowflux.layout.LayoutBuilder;
+import io.arrowflux.layout.LayoutKind;
+import io.arrowflux.layout.ListLayout;
+import io.arrowflux.layout.StructLayout;
 import io.arrowflux.memory.Bytes;
-import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
-import io.arrowflux.schema.Field;
+import io.arrowflux.value.Counts;
+import io.arrowflux.value.Floats;
+import io.arrowflux.value.Misfit;
+import io.arrowflux.value.Numbers;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,127 +34,178 @@ import org.jspecify.annotations.Nullable;
  * Column column = lists.endValue().build();
  * }</pre>
  */
-public abstract class ColumnBuilder {
-  final Field field;
-  private int length;
+public final class ColumnBuilder {
+  final LayoutBuilder layout;
+  private final DataType type;
+  private final ValueAppender appender;
+  private final List<ColumnBuilder> children;
 
-  private int reservedRows;
+  // The builder again, if it takes that kind of primitive as it is.
+  private final FixedLayout.@Nullable Builder integers;
+  private final FixedLayout.@Nullable Builder reals;
+  private final BinaryLayout.@Nullable Builder texts;
 
-  /** Made at the first null. It lacks the rows since the last one, which saves each a step. */
-  private @Nullable BitmapBuilder validity;
+  /** The integers that need no further check. */
+  private final long least;
 
-  private int rowsBeforeValidity;
+  private final long greatest;
 
-  ColumnBuilder(Field field) {
-    this.field = field;
+  ColumnBuilder(LayoutBuilder layout) {
+    this.layout = layout;
+    type = layout.field.type();
+    boolean nested =
+        layout instanceof StructLayout.Builder || layout instanceof ListLayout.ListBuilder;
+    children =
+        IntStream.range(0, nested ? type.children().size() : 0)
+            .mapToObj(i -> new ColumnBuilder(layout.child(i)))
+            .toList();
+    appender = ValueAppender.of(layout, children);
+    integers =
+        FixedLayout.holdsIntegers(type) && !Counts.hasInvalidCounts(type)
+            ? (FixedLayout.Builder) layout
+            : null;
+    reals = type instanceof DataType.FloatingPoint ? (FixedLayout.Builder) layout : null;
+    texts =
+        type instanceof DataType.Utf8 && layout instanceof BinaryLayout.Builder binary
+            ? binary
+            : null;
+    DataType.Int range =
+        type instanceof DataType.Int own
+            ? own
+            : type instanceof DataType.Date ? DataType.INT32 : DataType.INT64;
+    least = Numbers.least(range);
+    greatest = Numbers.greatest(range);
   }
 
   /** An empty builder. */
   public static ColumnBuilder of(DataType type) {
-    return Layout.builder(Field.nullable("", type));
+    return new ColumnBuilder(LayoutBuilder.of(type));
   }
 
   /** The number of rows so far. */
-  public final int length() {
-    return length;
+  public int length() {
+    return layout.length();
   }
 
   /** Makes room for {@code rows} more rows, so that the buffers need not grow step by step. */
-  public final ColumnBuilder reserve(int rows) {
-    if (rows < 0) {
-      throw new IllegalArgumentException("cannot reserve " + rows + " rows");
-    }
-    requireRoom(rows);
-    reserveSlots(rows);
-    reservedRows = length + rows;
+  public ColumnBuilder reserve(int rows) {
+    layout.reserve(rows);
     return this;
   }
 
   /** Appends a null, if the field allows it. */
-  public final ColumnBuilder appendNull() {
-    if (!field.nullable() && !(field.type() instanceof DataType.Null)) {
-      throw notNullable();
-    }
-    int before = length;
-    try {
-      addNull();
-    } catch (RuntimeException e) {
-      throw undone(before, e);
-    }
-    return this;
+  public ColumnBuilder appendNull() {
+    return append(null);
   }
 
   /** Appends {@code count} nulls, if the field allows it. */
-  public final ColumnBuilder appendNulls(int count) {
+  public ColumnBuilder appendNulls(int count) {
     return appendEach(0, count, Integer.MAX_VALUE, i -> appendNull());
   }
 
   /** Appends a boolean. */
   public ColumnBuilder appendBoolean(boolean value) {
-    return append(value);
+    if (!(layout instanceof BoolLayout.Builder bools)) {
+      return append(value);
+    }
+    bools.appendBoolean(value);
+    return this;
   }
 
   /** Appends an integer, or the units that a date, time, timestamp or duration counts. */
   public ColumnBuilder appendLong(long value) {
-    return append(value);
+    if (integers == null || value < least || value > greatest) {
+      return append(value);
+    }
+    integers.appendBits(value);
+    return this;
   }
 
-  /** Appends a floating-point number, rounded to the column's width. */
+  /** Appends a number. Only here is it rounded, if the column is a float32 or a float16. */
   public ColumnBuilder appendDouble(double value) {
-    return append(value);
+    if (reals == null || reals.width != Double.BYTES) {
+      return appendNarrowed(value);
+    }
+    reals.appendBits(Double.doubleToRawLongBits(value));
+    return this;
   }
 
   /** Appends a text, or a null. */
   public ColumnBuilder appendString(@Nullable String text) {
-    return append(text);
+    return texts != null && text != null && texts.appendAscii(text) ? this : append(text);
   }
 
   /** Appends one binary value, or one text as UTF-8, from part of an array. */
-  public final ColumnBuilder appendBytes(byte[] bytes, int from, int count) {
-    addBytes(Bytes.of(bytes).slice(from, count));
-    return this;
+  public ColumnBuilder appendBytes(byte[] bytes, int from, int count) {
+    return append(Bytes.of(bytes).slice(from, count));
   }
 
   /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendLong} would. */
   public ColumnBuilder appendLongs(long[] values, int from, int count) {
-    return appendEach(from, count, values.length, i -> appendLong(values[i]));
+    if (integers == null || least != Long.MIN_VALUE) {
+      return appendEach(from, count, values.length, i -> appendLong(values[i]));
+    }
+    integers.values.append(values, Objects.checkFromIndexSize(from, count, values.length), count);
+    return counted(count);
   }
 
   /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendLong} would. */
   public ColumnBuilder appendInts(int[] values, int from, int count) {
-    return appendEach(from, count, values.length, i -> appendLong(values[i]));
+    if (integers == null || least != Integer.MIN_VALUE) {
+      return appendEach(from, count, values.length, i -> appendLong(values[i]));
+    }
+    integers.values.append(values, Objects.checkFromIndexSize(from, count, values.length), count);
+    return counted(count);
   }
 
   /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendDouble} would. */
   public ColumnBuilder appendDoubles(double[] values, int from, int count) {
-    return appendEach(from, count, values.length, i -> appendDouble(values[i]));
+    if (reals == null || reals.width != Double.BYTES) {
+      return appendEach(from, count, values.length, i -> appendDouble(values[i]));
+    }
+    reals.values.append(values, Objects.checkFromIndexSize(from, count, values.length), count);
+    return counted(count);
   }
 
   /** Appends {@code count} values, from {@code values[from]} on, as {@link #appendDouble} would. */
   public ColumnBuilder appendFloats(float[] values, int from, int count) {
-    return appendEach(from, count, values.length, i -> appendDouble(values[i]));
+    if (reals == null || reals.width != Float.BYTES) {
+      boolean floats = LayoutKind.decoded(type) instanceof DataType.FloatingPoint;
+      return appendEach(
+          from,
+          count,
+          values.length,
+          floats ? i -> appendDouble(values[i]) : i -> append(values[i]));
+    }
+    reals.values.append(values, Objects.checkFromIndexSize(from, count, values.length), count);
+    return counted(count);
   }
 
   /**
    * Appends {@code count} values, from {@code values[from]} on, as {@link #appendBoolean} would.
    */
   public ColumnBuilder appendBooleans(boolean[] values, int from, int count) {
-    return appendEach(from, count, values.length, i -> appendBoolean(values[i]));
+    if (!(layout instanceof BoolLayout.Builder bools)) {
+      return appendEach(from, count, values.length, i -> appendBoolean(values[i]));
+    }
+    bools.appendBooleans(values, from, count);
+    return this;
   }
 
   /**
-   * Appends a null or a natural value, as {@link Column#get(int)} lists them. Also taken are any
-   * integer class for integers and decimals, OffsetDateTime and ZonedDateTime for a timestamp with
-   * a zone, Period for an interval, any Collection or an array of long, int, double, float or
-   * boolean for a list, and a List for a struct. A union takes a {@link UnionColumn.Variant}.
+   * Appends a null or a natural value, as {@link Column#get(int)} lists them. It also takes any
+   * number for a number, and any java.time value or ISO 8601 text for a time, if {@link
+   * Column#cast} would convert it. A list takes any Collection or an array of primitives, a struct
+   * a List, and a union a {@link UnionColumn.Variant}.
    */
-  public final ColumnBuilder append(@Nullable Object value) {
-    if (value == null) {
-      return appendNull();
-    }
-    int before = length;
+  public ColumnBuilder append(@Nullable Object value) {
+    int before = layout.length();
     try {
-      addValue(value);
+      if (value == null) {
+        layout.appendNull();
+      } else {
+        appender.append(value);
+      }
     } catch (RuntimeException e) {
       throw undone(before, e);
     }
@@ -153,21 +213,11 @@ public abstract class ColumnBuilder {
   }
 
   /** Appends {@code count} rows of a column of the same type. Dictionaries are merged. */
-  public final ColumnBuilder appendRows(Column source, int from, int count) {
-    Objects.checkFromIndexSize(from, count, source.length);
-    if (source.type != field.type() && !source.type.equals(field.type())) {
-      throw named(
-          ArrowException.Kind.MISMATCH.because(
-              "expected a column of %s, found %s", field.type(), source.type));
-    }
-    if (!field.nullable()
-        && source.validity != null
-        && source.slice(from, count).invalidCount() > 0) {
-      throw notNullable();
-    }
-    int before = length;
+  public ColumnBuilder appendRows(Column source, int from, int count) {
+    Objects.checkFromIndexSize(from, count, source.length());
+    int before = layout.length();
     try {
-      copy(source, from, from + count);
+      layout.appendRows(source.layout, from, count);
     } catch (RuntimeException e) {
       throw undone(before, e);
     }
@@ -179,152 +229,48 @@ public abstract class ColumnBuilder {
    * share to each child, then call {@link #endValue}.
    */
   public ColumnBuilder child(int index) {
-    throw notNested();
+    if (children.isEmpty()) {
+      var unused = layout.child(index); // fails, and says why
+    }
+    return children.get(index);
   }
 
   /** Ends the struct, list or map whose parts were appended to the children. */
   public ColumnBuilder endValue() {
-    throw notNested();
-  }
-
-  /** The rows so far. Each buffer's capacity is its length rounded up to 64. */
-  public final Column build() {
-    return build(Finish.TRIM);
-  }
-
-  /** The rows so far. The builder can go on afterwards. */
-  abstract Column build(Finish finish);
-
-  abstract void addValue(Object value);
-
-  /** Fills the buffers for a row whose value nobody reads. The row is not counted yet. */
-  abstract void addEmptySlot();
-
-  /** Copies the buffers of at least one row. The rows are not counted yet. */
-  abstract void copySlots(Column source, int from, int to);
-
-  abstract void reserveSlots(int rows);
-
-  /** Cuts the buffers and children down to so many rows, whatever a failure has left in them. */
-  abstract void truncateSlots(int rows);
-
-  /** Adds a row of bytes, which are valid only during the call. */
-  void addBytes(Bytes value) {
-    append(value.toArray());
-  }
-
-  /** For a dictionary or runs: adds a row of a column of their values, which is not null. */
-  void addEncoded(Column values, int row) {
-    throw new IllegalStateException(field.type() + " is no encoding");
-  }
-
-  void addNull() {
-    addEmptySlot();
-    BitmapBuilder bits = validity();
-    countValue();
-    bits.append(false);
-  }
-
-  /** Adds the row that a child needs under its parent's null. */
-  void addFiller() {
-    if (field.nullable()) {
-      addNull();
-    } else {
-      addEmptySlot();
-      countValue();
-    }
-  }
-
-  final void copy(Column source, int from, int to) {
-    if (from == to) {
-      return;
-    }
-    requireRoom(to - from);
-    copySlots(source, from, to);
-    if (source.validity != null) {
-      validity().append(source.validity, from, to);
-    }
-    length += to - from;
-  }
-
-  /**
-   * Keeps the first rows, and nothing of an unfinished one. No built column may have the others.
-   */
-  final void truncate(int rows) {
-    truncateSlots(rows);
-    length = rows;
-    if (validity != null && rows > rowsBeforeValidity) {
-      validity.truncate(rows);
-    } else {
-      validity = null;
-    }
-  }
-
-  final int reservedRows() {
-    return reservedRows;
-  }
-
-  /** Counts a row that is not null, once its value is in the buffers. */
-  final ColumnBuilder countValue() {
-    return countValues(1);
-  }
-
-  final ColumnBuilder countValues(int count) {
-    requireRoom(count);
-    length += count;
+    layout.endValue();
     return this;
   }
 
-  final @Nullable Bitmap buildValidity(Finish finish) {
-    return validity == null ? null : validity().build(finish);
+  /** The rows so far. Each buffer's capacity is its length rounded up to 64. */
+  public Column build() {
+    return Column.over(layout.build());
   }
 
-  final ArrowException cannotHold(Object value) {
-    boolean printable =
-        value instanceof Number
-            || value.getClass().getPackageName().equals("java.time")
-            || value instanceof CalendarInterval;
-    return cannotHold(
-        printable
-            ? "the " + value.getClass().getSimpleName() + " " + value
-            : "a " + value.getClass().getSimpleName(),
-        "");
-  }
-
-  final ArrowException cannotHold(String what, String advice) {
-    return named(
-        ArrowException.Kind.MISMATCH.because("%s cannot hold %s%s", field.type(), what, advice));
-  }
-
-  final ArrowException named(ArrowException fault) {
-    return field.name().isEmpty() ? fault : fault.inField(field.name());
-  }
-
-  /** Appends to a child, so that its error names this field too. */
-  final void appendTo(ColumnBuilder child, @Nullable Object value) {
+  private ColumnBuilder appendNarrowed(double value) {
+    if (!(LayoutKind.decoded(type) instanceof DataType.FloatingPoint real)) {
+      return append(value);
+    }
+    double rounded;
     try {
-      child.append(value);
-    } catch (ArrowException e) {
-      throw named(e);
+      rounded = Floats.rounded(value, real.bitWidth());
+    } catch (Misfit outOfRange) {
+      return append(value); // fails, and says why
     }
+    if (reals == null) {
+      return append(rounded);
+    }
+    reals.appendBits(Floats.toBits(rounded, real.bitWidth()));
+    return this;
   }
 
-  /** Guards against a nested value that was begun and not ended. */
-  static void requireLength(ColumnBuilder child, long expected) {
-    if (child.length != expected) {
-      throw new IllegalStateException(
-          "\""
-              + child.field.name()
-              + "\" should have "
-              + expected
-              + " values by now, but has "
-              + child.length);
-    }
+  private ColumnBuilder counted(int count) {
+    layout.countValues(count);
+    return this;
   }
 
   private ColumnBuilder appendEach(int from, int count, int available, IntConsumer append) {
     Objects.checkFromIndexSize(from, count, available);
-    int before = length;
+    int before = layout.length();
     try {
       for (int i = from; i < from + count; i++) {
         append.accept(i);
@@ -336,34 +282,7 @@ public abstract class ColumnBuilder {
   }
 
   private RuntimeException undone(int rowsBefore, RuntimeException failure) {
-    truncate(rowsBefore);
+    layout.truncate(rowsBefore);
     return failure;
-  }
-
-  private void requireRoom(int count) {
-    if (count > Integer.MAX_VALUE - length) {
-      throw named(
-          ArrowException.Kind.LIMIT_EXCEEDED.because(
-              "a column holds at most %d values", Integer.MAX_VALUE));
-    }
-  }
-
-  private BitmapBuilder validity() {
-    if (validity == null) {
-      validity = new BitmapBuilder();
-      validity.reserve(reservedRows);
-      rowsBeforeValidity = length;
-    }
-    validity.appendSet(length - validity.length());
-    return validity;
-  }
-
-  private ArrowException notNullable() {
-    return named(ArrowException.Kind.MISMATCH.because("the field is not nullable"));
-  }
-
-  private ArrowException notNested() {
-    return named(
-        ArrowException.Kind.MISMATCH.because("%s is not a struct, list or map", field.type()));
   }
 }

@@ -1,14 +1,26 @@
 package io.arrowflux.column;
 
+import io.arrowflux.compute.Concat;
+import io.arrowflux.compute.Conform;
+import io.arrowflux.compute.Filter;
+import io.arrowflux.compute.Sort;
+import io.arrowflux.compute.Split;
+import io.arrowflux.compute.Take;
+import io.arrowflux.compute.Trim;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.error.internal.Printable;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
+import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -28,26 +40,17 @@ public final class RecordBatch {
   private final int rowCount;
   private final Metadata metadata;
 
-  /** Filled on first use. Threads that race make equal columns, whose fields are all final. */
-  private final @Nullable Column[] columns;
+  final BatchColumns columns;
 
-  private final IntFunction<Column> loader;
-
-  RecordBatch(
-      Schema schema,
-      int rowCount,
-      Metadata metadata,
-      @Nullable Column[] columns,
-      IntFunction<Column> loader) {
+  RecordBatch(Schema schema, int rowCount, Metadata metadata, BatchColumns columns) {
     this.schema = schema;
     this.rowCount = rowCount;
     this.metadata = metadata;
     this.columns = columns;
-    this.loader = loader;
   }
 
-  private RecordBatch(Schema schema, int rowCount, Metadata metadata, List<Column> columns) {
-    this(schema, rowCount, metadata, new Column[columns.size()], columns::get);
+  RecordBatch(Schema schema, int rowCount, Metadata metadata, List<Layout> layouts) {
+    this(schema, rowCount, metadata, new BatchColumns.Kept(layouts));
   }
 
   /** A batch of the given columns; see {@link #of(Schema, List)}. */
@@ -70,13 +73,13 @@ public final class RecordBatch {
     }
     return ofEqualLengths(
         schema,
-        columns.isEmpty() ? 0 : columns.get(0).length,
+        columns.isEmpty() ? 0 : columns.get(0).length(),
         Metadata.EMPTY,
-        List.copyOf(columns));
+        columns.stream().map(column -> column.layout).toList());
   }
 
   static RecordBatch ofEqualLengths(
-      Schema schema, int rowCount, Metadata metadata, List<Column> columns) {
+      Schema schema, int rowCount, Metadata metadata, List<Layout> columns) {
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i).length != rowCount) {
         throw ArrowException.Kind.MISMATCH
@@ -102,7 +105,29 @@ public final class RecordBatch {
     if (batches.isEmpty()) {
       throw new IllegalArgumentException("no batches, so no schema");
     }
-    return batches.size() == 1 ? batches.get(0) : Concat.batches(batches);
+    RecordBatch first = batches.get(0);
+    if (batches.size() == 1) {
+      return first;
+    }
+    Metadata metadata = first.metadata;
+    long rows = 0;
+    Layout[][] pieces = new Layout[first.width()][batches.size()];
+    int piece = 0;
+    for (RecordBatch batch : batches) {
+      first.schema.requireSameFields(batch.schema);
+      metadata = metadata.equals(batch.metadata) ? metadata : Metadata.EMPTY;
+      rows += batch.rowCount;
+      for (int i = 0; i < pieces.length; i++) {
+        pieces[i][piece] = batch.layout(i);
+      }
+      piece++;
+    }
+    if (rows > Integer.MAX_VALUE) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "a column holds at most %d values", Integer.MAX_VALUE);
+    }
+    return new RecordBatch(
+        first.schema, (int) rows, metadata, Concat.columns(first.schema.fields(), pieces));
   }
 
   /** The columns' names and types. */
@@ -122,12 +147,7 @@ public final class RecordBatch {
 
   /** The column at a position. */
   public Column column(int index) {
-    Column column = columns[index];
-    if (column == null) {
-      column = loader.apply(index);
-      columns[index] = column;
-    }
-    return column;
+    return columns.column(index);
   }
 
   /**
@@ -141,14 +161,17 @@ public final class RecordBatch {
 
   /** All columns, in order. */
   public List<Column> columns() {
-    return mapColumns(column -> column);
+    return IntStream.range(0, width()).mapToObj(this::column).toList();
   }
 
-  /** The sum of the columns' {@link Column#byteSize}. */
+  /**
+   * The sum of the columns' {@link Column#byteSize}. A dictionary that several share counts once.
+   */
   public long byteSize() {
-    long total = 0;
-    for (int i = 0; i < columns.length; i++) {
-      total += column(i).byteSize();
+    List<Layout> layouts = layouts();
+    long total = Dictionary.bytesIn(layouts);
+    for (Layout layout : layouts) {
+      total += layout.ownBytes();
     }
     return total;
   }
@@ -164,7 +187,7 @@ public final class RecordBatch {
         schema.select(positions),
         rowCount,
         metadata,
-        IntStream.of(positions).mapToObj(this::column).toList());
+        BatchColumns.Kept.of(IntStream.of(positions).mapToObj(this::column).toList()));
   }
 
   /** {@code count} rows from {@code from} on. They share this batch's memory, and keep it alive. */
@@ -180,7 +203,7 @@ public final class RecordBatch {
    * the scope of a decoder that reuses memory, and a slice's copy lets go of the other rows.
    */
   public RecordBatch copy() {
-    return builder(schema).addRows(this).build();
+    return new RecordBatch(schema, rowCount, metadata, mapColumns(Take::copy));
   }
 
   /** The rows whose position passes a test, which is called once per row, in order. */
@@ -194,11 +217,11 @@ public final class RecordBatch {
    * @throws ArrowException if it has another length or type
    */
   public RecordBatch filter(Column mask) {
-    if (mask.length != rowCount) {
+    if (mask.length() != rowCount) {
       throw ArrowException.Kind.MISMATCH.because(
-          "expected a mask of %d rows, found %d", rowCount, mask.length);
+          "expected a mask of %d rows, found %d", rowCount, mask.length());
     }
-    return keep(Filter.rows(mask));
+    return keep(Filter.rows(mask.layout));
   }
 
   /** A copy of the rows at some positions, in the order given. They may repeat. */
@@ -216,12 +239,20 @@ public final class RecordBatch {
    * own order.
    */
   public RecordBatch sort(SortKey... keys) {
-    return gather(Sort.rows(this, keys));
+    return gather(
+        Sort.rows(
+            rowCount,
+            Stream.of(keys)
+                .map(
+                    key ->
+                        new Sort.Key(
+                            layout(schema.indexOf(key.column)), key.descending, key.nullsFirst))
+                .toList()));
   }
 
   /** A batch for each key, in the order in which the keys first appear. */
   public List<RecordBatch> partition(String... keyColumns) {
-    return List.copyOf(Split.byKey(this, keyColumns).values());
+    return Split.byKey(select(keyColumns).layouts()).values().stream().map(this::part).toList();
   }
 
   /**
@@ -229,9 +260,12 @@ public final class RecordBatch {
    * the same for equal values in any layout, JVM and release.
    */
   public List<RecordBatch> partition(int count, String... keyColumns) {
-    Map<Integer, RecordBatch> parts = Split.byHash(this, count, keyColumns);
-    RecordBatch empty = slice(0, 0);
-    return IntStream.range(0, count).mapToObj(part -> parts.getOrDefault(part, empty)).toList();
+    Map<Integer, int[]> parts = Split.byHash(select(keyColumns).layouts(), count);
+    RecordBatch empty = part(new int[0]);
+    return IntStream.range(0, count)
+        .mapToObj(parts::get)
+        .map(rows -> rows == null ? empty : part(rows))
+        .toList();
   }
 
   /**
@@ -241,18 +275,29 @@ public final class RecordBatch {
    * @throws ArrowException naming the field, and the row and value that would change
    */
   public RecordBatch conformTo(Schema target) {
-    return new Conform(schema, target).apply(this, 0);
+    return conformTo(target, RoundingMode.UNNECESSARY);
+  }
+
+  /**
+   * As {@link #conformTo(Schema)}, and rounds as {@link Column#cast(DataType, RoundingMode)} does.
+   */
+  public RecordBatch conformTo(Schema target, RoundingMode rounding) {
+    return new RecordBatch(
+        target,
+        rowCount,
+        metadata,
+        new Conform(schema, target, rounding).apply(this::layout, rowCount, 0));
   }
 
   /** This batch with one column under another name, without a copy. */
   public RecordBatch rename(String name, String newName) {
-    return new RecordBatch(schema.rename(name, newName), rowCount, metadata, columns, loader);
+    return new RecordBatch(schema.rename(name, newName), rowCount, metadata, columns);
   }
 
   /** This batch without the named columns, without a copy. */
   public RecordBatch drop(String... names) {
     Set<Integer> dropped = Stream.of(names).map(schema::indexOf).collect(Collectors.toSet());
-    return select(IntStream.range(0, columns.length).filter(i -> !dropped.contains(i)).toArray());
+    return select(IntStream.range(0, width()).filter(i -> !dropped.contains(i)).toArray());
   }
 
   /** The first 20 rows; see {@link #toTable(int)}. */
@@ -277,17 +322,28 @@ public final class RecordBatch {
     requireMatch(field, column);
     Schema changed = schema.withField(field);
     int position = changed.indexOf(field.name());
-    List<Column> all =
+    List<Layout> all =
         IntStream.range(0, changed.fields().size())
-            .mapToObj(i -> i == position ? column : column(i))
+            .mapToObj(i -> i == position ? column.layout : layout(i))
             .toList();
     return ofEqualLengths(changed, rowCount, metadata, all);
   }
 
   /** This batch with other metadata, which the encoder writes into its message. */
   public RecordBatch withMetadata(Metadata metadata) {
-    return new RecordBatch(
-        schema, rowCount, Objects.requireNonNull(metadata, "metadata"), columns, loader);
+    return new RecordBatch(schema, rowCount, Objects.requireNonNull(metadata, "metadata"), columns);
+  }
+
+  /**
+   * Says where another batch first differs from this one, for a test's message. It is empty if they
+   * are equal.
+   *
+   * <pre>{@code
+   * assertEquals(Optional.empty(), expected.firstDifference(actual));
+   * }</pre>
+   */
+  public Optional<String> firstDifference(RecordBatch other) {
+    return Optional.ofNullable(Difference.between(this, other)).map(Printable::of);
   }
 
   /** Whether the other batch has an equal schema, metadata and columns. */
@@ -297,12 +353,12 @@ public final class RecordBatch {
         && rowCount == that.rowCount
         && schema.equals(that.schema)
         && metadata.equals(that.metadata)
-        && columns().equals(that.columns());
+        && layouts().equals(that.layouts());
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(schema, rowCount, metadata, columns());
+    return Objects.hash(schema, rowCount, metadata, layouts());
   }
 
   @Override
@@ -310,12 +366,37 @@ public final class RecordBatch {
     return rowCount + " rows of " + schema;
   }
 
-  private List<Column> mapColumns(UnaryOperator<Column> change) {
-    return IntStream.range(0, columns.length).mapToObj(i -> change.apply(column(i))).toList();
+  Layout layout(int index) {
+    return columns.layout(index);
+  }
+
+  List<Layout> layouts() {
+    return mapColumns(layout -> layout);
+  }
+
+  /** The rows of one partition. Each would otherwise carry the whole of a large dictionary. */
+  RecordBatch part(int[] rows) {
+    boolean all = rows.length == rowCount;
+    return new RecordBatch(
+        schema,
+        rows.length,
+        metadata,
+        mapColumns(
+            column -> Trim.all(all ? column : Take.rows(column, rows), Trim::outweighsItsRows)));
+  }
+
+  List<Layout> mapColumns(UnaryOperator<Layout> change) {
+    var changed = new Layout[width()];
+    Arrays.setAll(changed, i -> change.apply(layout(i)));
+    return Arrays.asList(changed);
+  }
+
+  private int width() {
+    return schema.fields().size();
   }
 
   /** For rising positions. */
-  RecordBatch keep(int[] rows) {
+  private RecordBatch keep(int[] rows) {
     return rows.length == rowCount ? this : gather(rows);
   }
 
@@ -325,12 +406,12 @@ public final class RecordBatch {
   }
 
   private static void requireMatch(Field field, Column column) {
-    if (!column.type.equals(field.type())) {
+    if (!column.type().equals(field.type())) {
       throw ArrowException.Kind.MISMATCH
-          .because("expected a column of %s, found %s", field.type(), column.type)
+          .because("expected a column of %s, found %s", field.type(), column.type())
           .inField(field.name());
     }
-    if (!field.nullable() && column.invalidCount() > 0) {
+    if (!field.nullable() && column.layout.invalidCount() > 0) {
       throw ArrowException.Kind.MISMATCH
           .because("the field is not nullable, but its column has nulls")
           .inField(field.name());

@@ -1,6 +1,8 @@
 package io.arrowflux.column;
 
-import io.arrowflux.schema.DataType;
+import io.arrowflux.compute.CellText;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -48,16 +50,13 @@ final class TableText {
 
   /** A column's name, a rule and its values, all of one width. */
   private static List<String> cells(RecordBatch batch, int position, int rows) {
-    Column column = batch.column(position);
+    Layout column = batch.layout(position);
     List<String> cells = new ArrayList<>();
     cells.add(CellText.of(batch.schema().field(position).name()));
     IntStream.range(0, rows).forEach(row -> cells.add(CellText.of(column, row)));
     int width = cells.stream().mapToInt(TableText::width).max().orElseThrow();
     cells.add(1, "-".repeat(width));
-    boolean number =
-        column.type instanceof DataType.Int
-            || column instanceof FloatColumn
-            || column instanceof DecimalColumn;
+    boolean number = Kind.of(column.type) == Kind.NUMBER;
     cells.replaceAll(
         cell -> {
           String padding = " ".repeat(width - width(cell));

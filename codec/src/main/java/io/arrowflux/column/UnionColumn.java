@@ -1,26 +1,12 @@
 package io.arrowflux.column;
 
-import io.arrowflux.column.internal.BufferSink;
-import io.arrowflux.column.internal.BufferSource;
-import io.arrowflux.error.ArrowException;
-import io.arrowflux.memory.Bitmap;
-import io.arrowflux.memory.Bytes;
-import io.arrowflux.memory.BytesBuilder;
-import io.arrowflux.memory.Offsets;
-import io.arrowflux.schema.DataType;
-import io.arrowflux.schema.Field;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import io.arrowflux.layout.UnionLayout;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column in which each row has a value of one of several children. The getters give it. */
-public final class UnionColumn extends IndirectColumn {
-  private static final int NO_CHILD = -1;
-
+public final class UnionColumn extends Column {
   /**
    * What a {@link ColumnBuilder} takes for a union.
    *
@@ -29,78 +15,13 @@ public final class UnionColumn extends IndirectColumn {
    */
   public record Variant(int child, @Nullable Object value) {}
 
-  final Bytes typeIds;
+  private final UnionLayout union;
+  private final List<Column> children;
 
-  /** Null in a sparse union. */
-  final @Nullable Offsets offsets;
-
-  final List<Column> children;
-  private final int[] childByTypeId;
-
-  UnionColumn(
-      DataType type, int length, Bytes typeIds, @Nullable Offsets offsets, List<Column> children) {
-    super(type, length, null);
-    this.typeIds = typeIds;
-    this.offsets = offsets;
-    this.children = children;
-    List<Integer> ids = ((DataType.Union) type).typeIds();
-    childByTypeId = new int[ids.isEmpty() ? 0 : Collections.max(ids) + 1];
-    Arrays.fill(childByTypeId, NO_CHILD);
-    for (int child = 0; child < ids.size(); child++) {
-      childByTypeId[ids.get(child)] = child;
-    }
-  }
-
-  static Column read(DataType type, int length, BufferSource source) {
-    boolean dense = ((DataType.Union) type).dense();
-    source.skipUnionValidity();
-    Bytes typeIds = source.nextNumbers(length, Byte.BYTES, "type ids");
-    Offsets offsets =
-        dense
-            ? new Offsets(source.nextNumbers(length, Integer.BYTES, "offsets"), Integer.BYTES)
-            : null;
-    List<Column> children = new ArrayList<>();
-    for (Field child : type.children()) {
-      children.add(dense ? Layout.read(child, source) : Layout.read(child, length, source));
-    }
-    var column = new UnionColumn(type, length, typeIds, offsets, children);
-    column.checkRows();
-    return column;
-  }
-
-  private void checkRows() {
-    int[] lastRows = new int[children.size()];
-    for (int row = 0; row < length; row++) {
-      int id = typeIds.getByte(row);
-      if (id < 0 || id >= childByTypeId.length || childByTypeId[id] == NO_CHILD) {
-        throw ArrowException.Kind.MALFORMED.because(
-            "row %d has the type id %d, not one of %s", row, id, ((DataType.Union) type).typeIds());
-      }
-      int child = childByTypeId[id];
-      int at = targetRow(row);
-      if (at < lastRows[child] || at >= children.get(child).length) {
-        throw ArrowException.Kind.MALFORMED.because(
-            "row %d has the offset %d, but its child's offsets have reached %d and stay below %d",
-            row, at, lastRows[child], children.get(child).length);
-      }
-      lastRows[child] = at;
-    }
-  }
-
-  @Override
-  void write(BufferSink sink) {
-    sink.node(length, 0);
-    sink.buffer(typeIds);
-    int[] firstRows = new int[children.size()];
-    List<Column> own = ownChildren(firstRows);
-    if (offsets != null) {
-      var rebased = new BytesBuilder();
-      for (int row = 0; row < length; row++) {
-        rebased.appendInt(offsets.get(row) - firstRows[childIndex(row)]);
-      }
-      sink.buffer(rebased.snapshot());
-    }
-    own.forEach(child -> child.write(sink));
+  UnionColumn(UnionLayout union) {
+    super(union);
+    this.union = union;
+    children = union.children().stream().map(Column::over).toList();
   }
 
   /** The child at a position. */
@@ -110,64 +31,11 @@ public final class UnionColumn extends IndirectColumn {
 
   /** The position of the child that holds a row's value. */
   public int childIndex(int row) {
-    return childByTypeId[typeIds.getByte(Objects.checkIndex(row, length))];
+    return union.childIndex(row);
   }
 
   /** Where in its child a row's value lies. */
   public int childRow(int row) {
-    return targetRow(Objects.checkIndex(row, length));
-  }
-
-  @Override
-  Column target(int row) {
-    return children.get(childIndex(row));
-  }
-
-  @Override
-  int targetRow(int row) {
-    return offsets == null ? row : offsets.get(row);
-  }
-
-  @Override
-  Column slice(int from, int count, @Nullable Bitmap slicedValidity) {
-    Bytes ids = typeIds.slice(from, count);
-    return offsets == null
-        ? new UnionColumn(
-            type,
-            count,
-            ids,
-            null,
-            children.stream().map(child -> child.slice(from, count)).toList())
-        : new UnionColumn(type, count, ids, offsets.slice(from, count), children);
-  }
-
-  @Override
-  long valueBytes() {
-    long own = length + (offsets == null ? 0L : offsets.bytes().length());
-    return own + ownChildren(new int[children.size()]).stream().mapToLong(Column::byteSize).sum();
-  }
-
-  @Override
-  void appendValueKey(int row, BytesBuilder key) {
-    key.appendByte(childIndex(row));
-    super.appendValueKey(row, key);
-  }
-
-  /** The part of each child that these rows use. Fills in where each part starts. */
-  private List<Column> ownChildren(int[] firstRows) {
-    if (offsets == null) {
-      return children;
-    }
-    int[] ends = new int[children.size()];
-    for (int row = 0; row < length; row++) {
-      int child = childIndex(row);
-      if (ends[child] == 0) {
-        firstRows[child] = offsets.get(row);
-      }
-      ends[child] = offsets.get(row) + 1;
-    }
-    return IntStream.range(0, ends.length)
-        .mapToObj(i -> children.get(i).slice(firstRows[i], ends[i] - firstRows[i]))
-        .toList();
+    return union.targetRow(Objects.checkIndex(row, length()));
   }
 }

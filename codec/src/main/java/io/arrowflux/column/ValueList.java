@@ -1,5 +1,6 @@
 package io.arrowflux.column;
 
+import io.arrowflux.layout.Layout;
 import java.util.AbstractList;
 import java.util.Objects;
 import java.util.RandomAccess;
@@ -7,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A range of a column as a read-only list, whose elements are made as they are read. */
 final class ValueList extends AbstractList<@Nullable Object> implements RandomAccess {
-  private final Column column;
+  private final Layout column;
   private final int start;
   private final int size;
 
-  ValueList(Column column, int start, int size) {
+  ValueList(Layout column, int start, int size) {
     this.column = column;
     this.start = start;
     this.size = size;
@@ -19,7 +20,7 @@ final class ValueList extends AbstractList<@Nullable Object> implements RandomAc
 
   @Override
   public @Nullable Object get(int index) {
-    return column.get(start + Objects.checkIndex(index, size));
+    return Naturals.get(column, start + Objects.checkIndex(index, size));
   }
 
   @Override

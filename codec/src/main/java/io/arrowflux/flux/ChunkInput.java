@@ -86,6 +86,11 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     return partialBytes;
   }
 
+  /** Ends the input with an error, after the messages so far. */
+  void fail(RuntimeException cause) {
+    failure = cause;
+  }
+
   private void frameBorrowed(ByteBuffer cursor, Runnable progress) {
     int shown = cursor.position();
     for (Message message = frame(cursor); message != null; message = frame(cursor)) {

@@ -35,10 +35,17 @@ public final class Decoding {
   }
 
   public static Decoding ofChunks(Publisher<? extends ByteBuffer> chunks, DecodeOptions options) {
-    return ofChunks(chunks, Framer::create, options, Guard.NONE);
+    return new Decoding(
+        new DecodeSession.Source<ByteBuffer>(
+            chunks,
+            account ->
+                new UsersChunks(
+                    new ChunkInput(Framer::create, options, account), options.zeroCopy()),
+            options,
+            Guard.NONE));
   }
 
-  /** A guard serves one subscription. */
+  /** For transports, which never queue a borrowed chunk. A guard serves one subscription. */
   public static Decoding ofChunks(
       Publisher<? extends ByteBuffer> chunks,
       Framer.Factory framers,

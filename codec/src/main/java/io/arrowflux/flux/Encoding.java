@@ -21,13 +21,18 @@ import reactor.core.publisher.Flux;
 public final class Encoding {
   private Encoding() {}
 
+  /** A failure after the first byte is marked in the bytes too. */
   public static Flux<ByteBuffer> encode(
       @Nullable Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
-    return encode(schema, batches, options, Metadata.EMPTY, Guard.NONE);
+    return new StageOperator<RecordBatch, ByteBuffer>(
+        batches,
+        wake ->
+            new FailureMarking<>(
+                chunkStage(schema, options, Metadata.EMPTY, new Account(Guard.NONE, wake))));
   }
 
   /**
-   * The form for transports.
+   * The form for transports, which mark a failure in their own ways.
    *
    * @param ofSchemaMessage goes into the schema's message, where other readers ignore it
    * @param guard is charged for each batch, until more is wanted after its last chunk
@@ -39,19 +44,23 @@ public final class Encoding {
       Metadata ofSchemaMessage,
       Guard guard) {
     return new StageOperator<RecordBatch, ByteBuffer>(
-        batches,
-        wake ->
-            new EncodeStage<>(
-                schema, options, ofSchemaMessage, Encoder::pollChunk, new Account(guard, wake)));
+        batches, wake -> chunkStage(schema, options, ofSchemaMessage, new Account(guard, wake)));
   }
 
   public static Flux<Frame> frames(
       Schema schema, Publisher<RecordBatch> batches, EncodeOptions options) {
+    EncodeOptions stream = options.withFormat(Format.STREAM);
+    Metadata promise = Encoder.promisingEndMarker(Metadata.EMPTY, stream);
     return new StageOperator<RecordBatch, Frame>(
-        batches, wake -> frameStage(schema, options, new Account(Guard.NONE, wake)));
+        batches,
+        wake ->
+            new EncodeStage<>(
+                schema, stream, promise, Encoder::poll, new Account(Guard.NONE, wake)));
   }
 
-  /** For a protocol that sends more than frames, and so has a stage of its own around this one. */
+  /**
+   * For Flight, which has a stage of its own around this one, and ends with a status, not a marker.
+   */
   public static Stage<RecordBatch, Frame> frameStage(
       Schema schema, EncodeOptions options, Account account) {
     return new EncodeStage<>(
@@ -59,7 +68,18 @@ public final class Encoding {
   }
 
   public static Flux<ByteBuffer> unframe(Publisher<? extends Frame> frames) {
-    return new StageOperator<Frame, ByteBuffer>(frames, wake -> new UnframeStage());
+    return new StageOperator<Frame, ByteBuffer>(
+        frames, wake -> new FailureMarking<>(new UnframeStage()));
+  }
+
+  private static Stage<RecordBatch, ByteBuffer> chunkStage(
+      @Nullable Schema schema, EncodeOptions options, Metadata ofSchemaMessage, Account account) {
+    return new EncodeStage<>(
+        schema,
+        options,
+        Encoder.promisingEndMarker(ofSchemaMessage, options),
+        Encoder::pollChunk,
+        account);
   }
 
   private static final class EncodeStage<O> implements Stage<RecordBatch, O> {

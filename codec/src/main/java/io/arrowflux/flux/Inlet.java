@@ -45,8 +45,11 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   @Override
   public void onSubscribe(Subscription subscription) {
     upstream = subscription;
-    if (input == null) {
+    MessageInput<I> open = input;
+    if (open == null) {
       close();
+    } else {
+      open.onSubscribe(subscription);
     }
     drain.run();
   }

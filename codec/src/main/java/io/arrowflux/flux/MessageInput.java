@@ -2,12 +2,16 @@ package io.arrowflux.flux;
 
 import io.arrowflux.ipc.framing.Message;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
 
 /**
  * Turns what a source emits into messages. The source's thread offers, and the drain loop polls.
  * One item is offered at a time, and only after a poll gave null.
  */
 interface MessageInput<I> {
+  /** Hears which subscription the items will come from. */
+  default void onSubscribe(Subscription subscription) {}
+
   /** Takes an item, which may be gone afterwards. {@code progress} lets the loop catch up. */
   void offer(I item, Runnable progress);
 

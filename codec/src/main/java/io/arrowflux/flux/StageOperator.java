@@ -1,5 +1,7 @@
 package io.arrowflux.flux;
 
+import io.arrowflux.column.Layouts;
+import io.arrowflux.column.RecordBatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +82,9 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
-      if (!inputEnded && !inputs.add(next)) {
+      // A batch is used after this call, when its decoder may have reused the memory.
+      Object input = next instanceof RecordBatch batch ? Layouts.keepable(batch) : next;
+      if (!inputEnded && !inputs.add(input)) {
         upstream.cancel();
         onError(Exceptions.failWithOverflow());
       } else if (inputs.added() >= endOfRun) {

@@ -3,9 +3,11 @@ package io.arrowflux.kafka;
 import static io.arrowflux.error.ArrowException.Kind.LIMIT_EXCEEDED;
 
 import io.arrowflux.ArrowDecoder;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.layout.Layout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,24 +38,40 @@ public final class ArrowDeserializer implements Deserializer<RecordBatch> {
   @Override
   public @Nullable RecordBatch deserialize(String topic, byte @Nullable [] value) {
     try {
-      return value == null ? null : read(ByteBuffer.wrap(value));
+      return value == null ? null : readOnDemand(value);
     } catch (ArrowException e) {
       throw new SerializationException(e.getMessage(), e);
     }
   }
 
-  private RecordBatch read(ByteBuffer value) {
+  /**
+   * A poll holds hundreds of records, and Kafka bounds only their compressed size. So a value that
+   * expands is checked now, but may be dropped and decoded again when it is used.
+   */
+  private RecordBatch readOnDemand(byte[] value) {
+    DecodeOptions chosen = options;
+    RecordBatch batch = read(ByteBuffer.wrap(value), chosen);
+    if (batch.byteSize() <= 2L * value.length) {
+      return batch;
+    }
+    byte[] kept = value.clone();
+    return Layouts.remadeBatch(batch, () -> read(ByteBuffer.wrap(kept), chosen));
+  }
+
+  private static RecordBatch read(ByteBuffer value, DecodeOptions options) {
     ArrowDecoder decoder = ArrowDecoder.create(options);
     List<RecordBatch> batches = new ArrayList<>();
     var size = new AtomicLong();
     Consumer<RecordBatch> keep =
         batch -> {
-          if (!batches.isEmpty() && size.get() + batch.byteSize() > options.maxBodyBytes()) {
+          // Dictionaries have a limit of their own, and the batches share them.
+          long bytes = Layouts.of(batch).stream().mapToLong(Layout::ownBytes).sum();
+          if (!batches.isEmpty() && size.get() + bytes > options.maxBodyBytes()) {
             throw LIMIT_EXCEEDED.because(
                 "a value's batches take over %d bytes; the property is %s",
                 options.maxBodyBytes(), KafkaOptions.MAX_BODY_BYTES);
           }
-          size.addAndGet(batch.byteSize());
+          size.addAndGet(bytes);
           batches.add(batch);
         };
     decoder.decode(value, keep);

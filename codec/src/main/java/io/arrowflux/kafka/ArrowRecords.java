@@ -3,10 +3,9 @@ package io.arrowflux.kafka;
 import static io.arrowflux.error.ArrowException.Kind.LIMIT_EXCEEDED;
 
 import io.arrowflux.ArrowEncoder;
-import io.arrowflux.column.Column;
-import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.column.internal.ColumnAccess;
+import io.arrowflux.compute.Trim;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -55,7 +55,8 @@ public final class ArrowRecords {
 
   /**
    * Sends rows with equal values in these columns to one partition, as {@link
-   * RecordBatch#partition(int, String...)} chooses it. A record's key is its partition's number.
+   * RecordBatch#partition(int, String...)} chooses it. A record holds the rows of many keys, so it
+   * gets a random key of its own, and compaction never drops it.
    */
   public ArrowRecords keyedBy(int partitions, String... columns) {
     if (partitions < 1 || columns.length == 0) {
@@ -75,10 +76,13 @@ public final class ArrowRecords {
     List<ProducerRecord<String, RecordBatch>> records = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       Integer partition = keyed ? i : null;
-      String key = keyed ? Integer.toString(i) : null;
+
       cut(
           trimmed(parts.get(i)),
-          piece -> records.add(new ProducerRecord<>(topic, partition, key, piece)));
+          piece ->
+              records.add(
+                  new ProducerRecord<>(
+                      topic, partition, keyed ? UUID.randomUUID().toString() : null, piece)));
     }
     return List.copyOf(records);
   }
@@ -128,16 +132,6 @@ public final class ArrowRecords {
 
   /** Each record carries its dictionaries, so they keep only the values that it uses. */
   private static RecordBatch trimmed(RecordBatch batch) {
-    List<Column> columns =
-        batch.columns().stream()
-            .map(
-                column ->
-                    column instanceof DictionaryColumn coded
-                        ? ColumnAccess.get().trimmed(coded, true)
-                        : column)
-            .toList();
-    return columns.isEmpty()
-        ? batch
-        : RecordBatch.of(batch.schema(), columns).withMetadata(batch.metadata());
+    return Layouts.map(batch, column -> Trim.all(column, any -> true));
   }
 }

@@ -61,7 +61,9 @@ final class KafkaOptions {
 
   DecodeOptions decoding() {
     DecodeOptions limited =
-        DecodeOptions.defaults().withMaxBodyBytes(config.getInt(MAX_BODY_BYTES));
+        DecodeOptions.defaults()
+            .withMaxBodyBytes(config.getInt(MAX_BODY_BYTES))
+            .withMaxDictionaryBytes(config.getInt(MAX_BODY_BYTES));
     List<String> columns = config.getList(COLUMNS);
     return columns.isEmpty() ? limited : limited.withColumns(columns.toArray(String[]::new));
   }

@@ -1,5 +1,8 @@
 package io.arrowflux.memory;
 
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** Bits, least significant first. A slice may start in the middle of a byte. */
 public final class Bitmap {
   private final Bytes bytes;
@@ -82,5 +85,41 @@ public final class Bitmap {
     shifted.reserve(bits);
     shifted.append(this, 0, bits);
     return shifted.build(Finish.SNAPSHOT).bytes;
+  }
+
+  public boolean isLeased() {
+    return bytes.isLeased();
+  }
+
+  /** The bytes that hold the bits, from bit {@link #firstBit} of the first on. */
+  public Bytes bytes() {
+    return bytes;
+  }
+
+  public int firstBit() {
+    return firstBit;
+  }
+
+  /** Gives the distance from {@code from} of each bit that is not set. */
+  public void forEachClear(int from, int count, IntConsumer action) {
+    for (int left = count; left > 0; left -= Long.SIZE) {
+      int done = count - left;
+      for (long clear = ~word(from + done) & lowBits(left); clear != 0; clear &= clear - 1) {
+        action.accept(done + Long.numberOfTrailingZeros(clear));
+      }
+    }
+  }
+
+  /** The bits that are set in both. Null stands for all bits set. */
+  public static @Nullable Bitmap and(@Nullable Bitmap first, @Nullable Bitmap second, int bits) {
+    if (first == null || second == null) {
+      return first == null ? second : first;
+    }
+    var both = new BitmapBuilder();
+    both.reserve(bits);
+    for (int left = bits; left > 0; left -= Long.SIZE) {
+      both.appendWord(first.word(bits - left) & second.word(bits - left), left);
+    }
+    return both.build(Finish.SNAPSHOT);
   }
 }

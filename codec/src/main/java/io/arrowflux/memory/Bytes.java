@@ -28,6 +28,7 @@ public final class Bytes {
   static final VarHandle INT = view(int[].class);
   static final VarHandle LONG = view(long[].class);
 
+  private static final VarHandle DOUBLE = view(double[].class);
   private static final ByteBuffer NO_BUFFER = ByteBuffer.allocate(0);
 
   /** Null for a buffer and for a loan, so that one test finds the usual case. */
@@ -176,12 +177,51 @@ public final class Bytes {
 
   /** Compares as words in a dictionary are, which for UTF-8 is by code point. */
   public int compareUnsigned(Bytes other) {
+    if (array != null && other.array != null) {
+      return Arrays.compareUnsigned(
+          array, start, start + length, other.array, other.start, other.start + other.length);
+    }
     for (int i = 0; i < Math.min(length, other.length); i++) {
       if (getByte(i) != other.getByte(i)) {
         return Byte.compareUnsigned(getByte(i), other.getByte(i));
       }
     }
     return Integer.compare(length, other.length);
+  }
+
+  /** Up to 8 bytes from an index, with zeros in place of those past the end. */
+  public long wordAt(int index) {
+    if (index <= length - Long.BYTES) {
+      return getLong(index);
+    }
+    long word = 0;
+    for (int at = length - 1; at >= index; at--) {
+      word = word << Byte.SIZE | Byte.toUnsignedLong(getByte(at));
+    }
+    return word;
+  }
+
+  public boolean isLeased() {
+    return loan != null;
+  }
+
+  /** Whether {@link #array} may be called. */
+  public boolean isOnHeap() {
+    return array != null;
+  }
+
+  /** These bytes in an array that a loop can read with no further checks: the same, or a copy. */
+  public Bytes onHeap() {
+    return array != null ? this : of(toArray());
+  }
+
+  /** The array that they lie in, from {@link #start} on. Nobody may write to it. */
+  public byte[] array() {
+    return Objects.requireNonNull(array);
+  }
+
+  public int start() {
+    return start;
   }
 
   /** The same memory without a check per read. Call {@link #checkLease} after the last read. */
@@ -314,6 +354,18 @@ public final class Bytes {
 
   public static long longAt(byte[] source, int index) {
     return (long) LONG.get(source, index);
+  }
+
+  public static int intAt(byte[] source, int index) {
+    return (int) INT.get(source, index);
+  }
+
+  public static void putDouble(byte[] target, int index, double value) {
+    DOUBLE.set(target, index, value);
+  }
+
+  public static double doubleAt(byte[] source, int index) {
+    return (double) DOUBLE.get(source, index);
   }
 
   public static void putInt(byte[] target, int index, int value) {

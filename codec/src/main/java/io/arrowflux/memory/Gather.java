@@ -99,7 +99,7 @@ public final class Gather {
     Bytes.LONG.set(target, at + Long.BYTES, source.getLong(start + Long.BYTES));
   }
 
-  private static byte[] allocate(long length) {
+  public static byte[] allocate(long length) {
     requireRoom(length);
     return new byte[(int) length];
   }

@@ -25,7 +25,13 @@ public final class Utf8 {
     return (seen & EIGHT_HIGH_BITS) == 0;
   }
 
-  /** Fills the start of an array with the texts between offsets. */
+  /** The text in some bytes, or null if they are not UTF-8. */
+  public static @Nullable String decode(Bytes data, int from, int count) {
+    String text = data.getString(from, count);
+    return text.indexOf('\ufffd') < 0 || isValid(data, from, from + count) ? text : null;
+  }
+
+  /** Fills the start of an array with the texts between offsets, which are known to be UTF-8. */
   @SuppressWarnings({
     "deprecation",
     "ByteBufferBackingArray"

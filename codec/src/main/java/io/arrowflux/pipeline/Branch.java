@@ -2,7 +2,9 @@ package io.arrowflux.pipeline;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.DrainLoop;
+import io.arrowflux.layout.DictionaryLayout;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ final class Branch extends DrainLoop implements Subscription {
 
   private final Trunk trunk;
   private final Queue<Waiting> queue = new ArrayDeque<>(1);
+  private final DictionaryTally tally = new DictionaryTally();
   private final AtomicLong requested = new AtomicLong();
   private volatile @Nullable CoreSubscriber<? super RecordBatch> subscriber;
   private volatile long bytes;
@@ -40,8 +43,20 @@ final class Branch extends DrainLoop implements Subscription {
     this.trunk = trunk;
   }
 
-  static long sizeOf(RecordBatch batch) {
-    return batch.byteSize() + (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN;
+  /** A batch that is measured once for all branches. */
+  record Measured(RecordBatch batch, long ownBytes, List<DictionaryLayout> dictionaries) {
+    static Measured of(RecordBatch batch) {
+      long objects = (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN;
+      return new Measured(
+          batch, DictionaryTally.ownBytes(batch) + objects, DictionaryTally.dictionariesOf(batch));
+    }
+  }
+
+  /**
+   * What a batch would add to this branch. A dictionary counts with the first batch that has it.
+   */
+  long sizeOf(Measured next) {
+    return next.ownBytes + tally.addedBytes(next.dictionaries);
   }
 
   void attach(CoreSubscriber<? super RecordBatch> actual) {
@@ -50,10 +65,13 @@ final class Branch extends DrainLoop implements Subscription {
     drain();
   }
 
-  void offer(RecordBatch batch, long size) {
+  /** Called by one thread at a time. */
+  void offer(Measured next) {
+    long size = sizeOf(next);
+    tally.note(next.dictionaries);
     synchronized (this) {
       if (!gone && !ended) {
-        queue.add(new Waiting(batch, size));
+        queue.add(new Waiting(next.batch, size));
         count(size);
       }
     }
@@ -64,9 +82,14 @@ final class Branch extends DrainLoop implements Subscription {
   synchronized void skipTo(long mostBytes) {
     while (bytes > mostBytes && !queue.isEmpty()) {
       Waiting dropped = queue.remove();
-      skippedRows += dropped.batch.rowCount();
+      skippedRows += dropped.batch.rowCount() + skippedBefore(dropped.batch);
       count(-dropped.bytes);
     }
+  }
+
+  /** Counts rows that went by before it was there. Its first batch says so. */
+  synchronized void missed(long rows) {
+    skippedRows += rows;
   }
 
   /** Ends it after the batches that wait. */
@@ -166,12 +189,25 @@ final class Branch extends DrainLoop implements Subscription {
     return skipped == 0
         ? next.batch
         : next.batch.withMetadata(
-            next.batch.metadata().with(Broadcasting.SKIPPED_ROWS, Long.toString(skipped)));
+            next.batch
+                .metadata()
+                .with(
+                    Broadcasting.SKIPPED_ROWS, Long.toString(skipped + skippedBefore(next.batch))));
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // only under the lock
   private void count(long change) {
     bytes += change;
     trunk.onBytes(change);
+  }
+
+  /** What an earlier broadcast on the batch's way has skipped. */
+  private static long skippedBefore(RecordBatch batch) {
+    return batch
+        .metadata()
+        .get(Broadcasting.SKIPPED_ROWS)
+        .filter(rows -> rows.matches("\\d{1,18}"))
+        .map(Long::parseLong)
+        .orElse(0L);
   }
 }

@@ -6,10 +6,12 @@ import io.arrowflux.flux.Pace;
 import io.arrowflux.ipc.encode.SharedCompression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
@@ -25,7 +27,20 @@ public final class Broadcasting extends Fanout {
     WAIT
   }
 
-  private record Listener(Branch branch, long maxBytes, Overflow overflow) {}
+  private static final class Listener {
+    final Branch branch;
+    final long maxBytes;
+    final Overflow overflow;
+
+    /** Whether it has missed rows, and no batch has come since that could say so. */
+    boolean untold;
+
+    Listener(Branch branch, long maxBytes, Overflow overflow) {
+      this.branch = branch;
+      this.maxBytes = maxBytes;
+      this.overflow = overflow;
+    }
+  }
 
   private final Flux<RecordBatch> source;
   private final AtomicBoolean connected = new AtomicBoolean();
@@ -34,6 +49,7 @@ public final class Broadcasting extends Fanout {
   // The loop's own.
   private final List<Listener> listeners = new ArrayList<>();
   private boolean anyWaitedFor;
+  private long rows;
   private boolean over;
   private @Nullable Throwable ending;
 
@@ -41,13 +57,16 @@ public final class Broadcasting extends Fanout {
     this.source = source;
   }
 
+  /** One to be waited for has its place from now on, if the source has not yet started. */
   public Flux<RecordBatch> batches(long maxBytes, Overflow overflow) {
+    var reserved =
+        new AtomicReference<@Nullable Branch>(
+            overflow == Overflow.WAIT && !connected.get() ? listen(maxBytes, overflow) : null);
     return new Flux<>() {
       @Override
       public void subscribe(CoreSubscriber<? super RecordBatch> subscriber) {
-        var branch = new Branch(Broadcasting.this);
-        joining.add(new Listener(branch, maxBytes, overflow));
-        branch.attach(subscriber);
+        Objects.requireNonNullElseGet(reserved.getAndSet(null), () -> listen(maxBytes, overflow))
+            .attach(subscriber);
         if (connected.compareAndSet(false, true)) {
           Pace pace = subscriber.currentContext().getOrDefault(Pace.class, null);
           (pace == null ? source : pace.applyTo(source)).subscribe(Broadcasting.this);
@@ -68,11 +87,13 @@ public final class Broadcasting extends Fanout {
     if (listeners.size() > 1) {
       SharedCompression.share(batch);
     }
-    long size = Branch.sizeOf(batch);
+    Branch.Measured measured = Branch.Measured.of(batch);
     for (Listener listener : listeners) {
-      makeRoom(listener, listener.maxBytes - size);
-      listener.branch.offer(batch, size);
+      makeRoom(listener, listener.maxBytes - listener.branch.sizeOf(measured));
+      listener.untold = false;
+      listener.branch.offer(measured);
     }
+    rows += batch.rowCount();
   }
 
   @Override
@@ -88,7 +109,8 @@ public final class Broadcasting extends Fanout {
   boolean tend() {
     admit();
     if (over) {
-      listeners.forEach(listener -> listener.branch.end(ending));
+      listeners.forEach(
+          listener -> listener.branch.end(ending == null && listener.untold ? tooLate() : ending));
       listeners.clear();
       return false;
     }
@@ -96,11 +118,26 @@ public final class Broadcasting extends Fanout {
         && (!sourceIsReady() || listeners.stream().anyMatch(each -> each.branch.isHungry()));
   }
 
+  private Branch listen(long maxBytes, Overflow overflow) {
+    var branch = new Branch(this);
+    joining.add(new Listener(branch, maxBytes, overflow));
+    return branch;
+  }
+
+  private IllegalStateException tooLate() {
+    return new IllegalStateException(
+        "the broadcast ended before this subscriber got any of its "
+            + rows
+            + " rows; to get all, make each stream with WAIT before the first is subscribed to");
+  }
+
   private void admit() {
     for (Listener joined = joining.poll(); joined != null; joined = joining.poll()) {
       if (Integer.bitCount(listeners.size()) == 1) { // now and then, for a source that is quiet
         listeners.removeIf(listener -> !listener.branch.isOpen());
       }
+      joined.branch.missed(rows);
+      joined.untold = rows > 0;
       listeners.add(joined);
       anyWaitedFor |= joined.overflow == Overflow.WAIT;
     }

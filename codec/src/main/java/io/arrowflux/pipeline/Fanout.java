@@ -1,5 +1,6 @@
 package io.arrowflux.pipeline;
 
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.DrainLoop;
 import java.util.Objects;
@@ -61,7 +62,7 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   @Override
   public final void onNext(RecordBatch batch) {
     answeredAtOnce = Thread.currentThread().equals(asking);
-    if (arrived.offer(batch)) {
+    if (arrived.offer(Layouts.keepable(batch))) {
       drain();
     } else {
       stop(Exceptions.failWithOverflow());

@@ -108,7 +108,7 @@ public final class Partitioner<K, P> extends Fanout implements Subscription {
                 announce();
               }
               if (branch != null) {
-                branch.offer(rows, Branch.sizeOf(rows));
+                branch.offer(Branch.Measured.of(rows));
               }
             });
   }

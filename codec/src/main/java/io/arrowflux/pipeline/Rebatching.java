@@ -1,11 +1,15 @@
 package io.arrowflux.pipeline;
 
 import io.arrowflux.column.BatchBuilder;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.compute.Trim;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Pace;
 import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.DictionaryLayout;
 import io.arrowflux.schema.Schema;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -18,9 +22,10 @@ import reactor.core.publisher.Flux;
 
 /** Regroups rows into batches of a given size, or of what has come within a given time. */
 public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
-  private record Held(RecordBatch batch, long arrivedAt) {}
+  /** {@code trim} is set if its rows are to take along only the dictionary values that they use. */
+  private record Held(RecordBatch batch, long arrivedAt, boolean trim) {}
 
-  private record Piece(RecordBatch batch, long arrivedAt, long bytes) {}
+  private record Piece(RecordBatch batch, long arrivedAt) {}
 
   private final int maxRows;
   private final long maxBytes;
@@ -32,6 +37,8 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   /** The slices that the next batch joins. */
   private final Deque<Piece> pieces = new ArrayDeque<>();
 
+  private final DictionaryTally ofInputs = new DictionaryTally();
+  private final DictionaryTally ofPieces = new DictionaryTally();
   private int rows;
   private long bytes;
   private @Nullable Schema schema;
@@ -53,7 +60,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   @Override
   public void accept(RecordBatch batch) {
     if (batch.rowCount() > 0) {
-      waiting.add(new Held(batch, alarm == null ? 0 : alarm.now()));
+      waiting.add(new Held(batch, alarm == null ? 0 : alarm.now(), needsTrimming(batch)));
     }
   }
 
@@ -101,7 +108,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
       }
       schema = batch.schema();
       int count =
-          Math.max(pieces.isEmpty() ? 1 : 0, rowsThatFit(batch, maxRows - rows, maxBytes - bytes));
+          Math.max(pieces.isEmpty() ? 1 : 0, rowsThatFit(next, maxRows - rows, maxBytes - bytes));
       if (count > 0) {
         take(waiting.remove(), count);
       }
@@ -112,30 +119,68 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     return true;
   }
 
+  /** A dictionary stays whole while batches share it, unless it would crowd out their rows. */
+  private boolean needsTrimming(RecordBatch batch) {
+    if (maxBytes == Long.MAX_VALUE) {
+      return false;
+    }
+    List<DictionaryLayout> dictionaries = DictionaryTally.dictionariesOf(batch);
+    boolean replaced = ofInputs.replacesAny(dictionaries);
+    ofInputs.note(dictionaries);
+    return replaced
+        || (!dictionaries.isEmpty() && Dictionary.bytesIn(Layouts.of(batch)) > maxBytes / 2);
+  }
+
   private void take(Held held, int count) {
-    pieces.addLast(counted(held.batch.slice(0, count), held.arrivedAt));
+    pieces.addLast(counted(first(held, count), held.arrivedAt));
     if (count < held.batch.rowCount()) {
-      waiting.addFirst(
-          new Held(held.batch.slice(count, held.batch.rowCount() - count), held.arrivedAt));
+      waiting.addFirst(rest(held, count));
     }
   }
 
+  private static RecordBatch first(Held held, int count) {
+    RecordBatch slice = held.batch.slice(0, count);
+    return held.trim ? Layouts.map(slice, column -> Trim.all(column, Trim::isUnordered)) : slice;
+  }
+
+  private static Held rest(Held held, int count) {
+    return new Held(
+        held.batch.slice(count, held.batch.rowCount() - count), held.arrivedAt, held.trim);
+  }
+
   private Piece counted(RecordBatch batch, long arrivedAt) {
-    var piece = new Piece(batch, arrivedAt, maxBytes == Long.MAX_VALUE ? 0 : batch.byteSize());
+    long size = 0;
+    if (maxBytes != Long.MAX_VALUE) {
+      size = sizeOf(batch);
+      ofPieces.note(DictionaryTally.dictionariesOf(batch));
+    }
     rows += batch.rowCount();
-    bytes += piece.bytes;
-    return piece;
+    bytes += size;
+    return new Piece(batch, arrivedAt);
+  }
+
+  /**
+   * What a piece adds to those so far. An ordered dictionary cannot be cut, so it gets half at
+   * most.
+   */
+  private long sizeOf(RecordBatch piece) {
+    List<DictionaryLayout> dictionaries = DictionaryTally.dictionariesOf(piece);
+    long added = ofPieces.addedBytes(dictionaries);
+    return DictionaryTally.ownBytes(piece)
+        + (dictionaries.stream().allMatch(Trim::isUnordered)
+            ? added
+            : Math.min(added, maxBytes / 2));
   }
 
   /** Doubles, then bisects, so that it never measures far more rows than fit. */
-  private int rowsThatFit(RecordBatch batch, int rowsLeft, long bytesLeft) {
-    int most = Math.min(batch.rowCount(), rowsLeft);
+  private int rowsThatFit(Held held, int rowsLeft, long bytesLeft) {
+    int most = Math.min(held.batch.rowCount(), rowsLeft);
     if (maxBytes == Long.MAX_VALUE) {
       return most;
     }
     int fitting = 0;
     int tried = Math.min(most, 64);
-    while (batch.slice(0, tried).byteSize() <= bytesLeft) {
+    while (sizeOf(first(held, tried)) <= bytesLeft) {
       if (tried == most) {
         return most;
       }
@@ -144,7 +189,7 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     }
     while (tried - fitting > 1) {
       int middle = (fitting + tried) >>> 1;
-      if (batch.slice(0, middle).byteSize() <= bytesLeft) {
+      if (sizeOf(first(held, middle)) <= bytesLeft) {
         fitting = middle;
       } else {
         tried = middle;
@@ -156,20 +201,27 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   /** Joins as many pieces as the types can hold. The others stay for the next batch. */
   private RecordBatch join() {
     RecordBatch joined = pieces.size() == 1 ? pieces.element().batch : concatWhatFits();
-    Piece last;
-    int rowsAfter = rows - joined.rowCount();
-    do {
-      last = pieces.remove();
-      rows -= last.batch.rowCount();
-      bytes -= last.bytes;
-    } while (rows > rowsAfter);
-    if (maxBytes == Long.MAX_VALUE || joined.rowCount() == 1 || joined.byteSize() <= maxBytes) {
+    long arrivedAt = 0;
+    for (int left = joined.rowCount(); left > 0; left -= pieces.remove().batch.rowCount()) {
+      arrivedAt = pieces.element().arrivedAt;
+    }
+    while (!pieces.isEmpty()) {
+      Piece unused = pieces.removeLast();
+      waiting.addFirst(new Held(unused.batch, unused.arrivedAt, false));
+    }
+    rows = 0;
+    bytes = 0;
+    ofPieces.note(List.of());
+    if (maxBytes == Long.MAX_VALUE || joined.rowCount() == 1 || sizeOf(joined) <= maxBytes) {
       return joined;
     }
     // One null gives the rows of all pieces a validity bitmap, so the whole can exceed its parts.
-    int count = Math.max(1, rowsThatFit(joined, maxRows, maxBytes));
-    pieces.addFirst(counted(joined.slice(count, joined.rowCount() - count), last.arrivedAt));
-    return joined.slice(0, count);
+    var whole = new Held(joined, arrivedAt, Dictionary.bytesIn(Layouts.of(joined)) > maxBytes / 2);
+    int count = Math.max(1, rowsThatFit(whole, maxRows, maxBytes));
+    if (count < joined.rowCount()) {
+      waiting.addFirst(rest(whole, count));
+    }
+    return first(whole, count);
   }
 
   private RecordBatch concatWhatFits() {

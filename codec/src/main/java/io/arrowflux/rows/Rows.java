@@ -5,9 +5,15 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.pipeline.RowBatcher;
 import io.arrowflux.pipeline.RowEmitter;
-import io.arrowflux.rows.internal.View;
-import io.arrowflux.rows.internal.Views;
+import io.arrowflux.rows.mapping.Binding;
+import io.arrowflux.rows.mapping.ClassBinding;
+import io.arrowflux.rows.mapping.Cursor;
+import io.arrowflux.rows.mapping.HeapAllowance;
+import io.arrowflux.rows.mapping.MapBinding;
+import io.arrowflux.rows.mapping.Overrides;
+import io.arrowflux.rows.mapping.PendingBatch;
 import io.arrowflux.schema.Schema;
+import java.lang.reflect.AnnotatedElement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +24,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
  * Maps objects to the rows of batches, and back: records, JavaBeans, Kotlin classes or maps. It is
@@ -54,34 +59,20 @@ public final class Rows<T> {
   private static final long DEFAULT_MAX_BYTES = 16 << 20;
   private static final Duration DEFAULT_MAX_WAIT = Duration.ofMillis(100);
 
-  static {
-    Views.install(
-        new Views.Factory() {
-          @Override
-          public <R> Rows<R> following(Class<R> type, View view, boolean writing) {
-            return new Rows<>(
-                writing ? ClassBinding.writing(type, view) : ClassBinding.reading(type, view));
-          }
+  private static final ClassValue<Binding> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Binding computeValue(Class<?> type) {
+          return ClassBinding.byConvention(type, Rows::overridesOn);
+        }
+      };
 
-          @Override
-          public <R> Mono<List<R>> readAll(Rows<R> rows, ArrowStream stream, long heapBytes) {
-            return Mono.defer(
-                () -> {
-                  Cursor<R> cursor =
-                      new Cursor<>(rows.binding.readers(), new HeapAllowance(heapBytes));
-                  cursor.bind(stream.schema());
-                  return stream.batches().collect(ArrayList::new, cursor::readInto);
-                });
-          }
-        });
-  }
-
-  private final Binding binding;
+  final Binding binding;
   private final int maxRows;
   private final long maxBytes;
   private final Duration maxWait;
 
-  private Rows(Binding binding) {
+  Rows(Binding binding) {
     this(binding, DEFAULT_MAX_ROWS, DEFAULT_MAX_BYTES, DEFAULT_MAX_WAIT);
   }
 
@@ -106,7 +97,7 @@ public final class Rows<T> {
    * @throws IllegalArgumentException naming a property that cannot be mapped
    */
   public static <T> Rows<T> of(Class<T> type) {
-    return new Rows<>(ClassBinding.of(type));
+    return new Rows<>(BY_CLASS.get(type));
   }
 
   /**
@@ -210,5 +201,19 @@ public final class Rows<T> {
   @Override
   public String toString() {
     return binding.toString();
+  }
+
+  static @Nullable Overrides overridesOn(AnnotatedElement member) {
+    ArrowField field = member.getAnnotation(ArrowField.class);
+    return field == null
+        ? null
+        : new Overrides(
+            field.name(),
+            field.precision(),
+            field.scale(),
+            field.unit(),
+            field.zone(),
+            field.extension(),
+            field.shape());
   }
 }

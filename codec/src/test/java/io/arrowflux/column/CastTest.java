@@ -8,8 +8,10 @@ import io.arrowflux.schema.TimeUnit;
 import io.arrowflux.testing.Faults;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CastTest {
@@ -57,7 +60,8 @@ class CastTest {
         Arguments.of(DataType.FLOAT64, 1.5, DataType.INT64, "1.5"),
         Arguments.of(DataType.FLOAT64, Double.NaN, DataType.INT64, "NaN"),
         Arguments.of(DataType.FLOAT64, Double.POSITIVE_INFINITY, CENTS, "Infinity"),
-        Arguments.of(DataType.FLOAT64, 0.1, DataType.FLOAT32, "0.1"),
+        Arguments.of(DataType.FLOAT64, 0.123456789012, DataType.FLOAT32, "0.123456789012"),
+        Arguments.of(DataType.UTF8, "1,5", DataType.FLOAT64, "\"1,5\""),
         Arguments.of(DataType.FLOAT64, 0.125, CENTS, "0.125"),
         Arguments.of(DataType.INT32, 1000, CENTS, "1000"),
         Arguments.of(SECONDS, DAY.atTime(0, 1), DataType.DATE32, "2026-07-01T00:01"),
@@ -89,9 +93,58 @@ class CastTest {
         () -> Column.of(from, null, value).cast(to), shown + " in row 1 does not fit " + to);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "HALF_UP, 0.30, -2, 3",
+    "HALF_EVEN, 0.30, -2, 2",
+    "UP, 0.31, -2, 3",
+    "DOWN, 0.30, -1, 2",
+    "FLOOR, 0.30, -2, 2",
+    "CEILING, 0.31, -1, 3"
+  })
+  void roundsOnRequest(RoundingMode mode, BigDecimal sum, int minusOneAndAHalf, int twoAndAHalf) {
+    var millis = new DataType.Duration(TimeUnit.MILLISECOND);
+
+    assertThat(Column.ofDoubles(0.1 + 0.2).cast(CENTS, mode).get(0)).isEqualTo(sum);
+    assertThat(Column.ofDoubles(-1.5, 2.5).cast(DataType.INT8, mode).toIntArray())
+        .containsExactly(minusOneAndAHalf, twoAndAHalf);
+    assertThat(
+            Column.of(millis, -1500, 2500)
+                .cast(new DataType.Duration(TimeUnit.SECOND), mode)
+                .toIntArray())
+        .containsExactly(minusOneAndAHalf, twoAndAHalf);
+    Faults.assertMismatch(
+        () -> Column.ofDoubles(1e300).cast(DataType.FLOAT32, mode), "out of range");
+    Faults.assertMismatch(() -> Column.ofDoubles(1000).cast(CENTS, mode), "out of range");
+  }
+
+  @Test
+  void truncatingATimeDropsItsDigitsAlsoBefore1970() {
+    LocalDateTime late = LocalDateTime.parse("1969-12-31T23:59:59.999999999");
+    Column nanos = Column.of(new DataType.Timestamp(TimeUnit.NANOSECOND, ""), late);
+
+    assertThat(nanos.cast(SECONDS, RoundingMode.DOWN).get(0)).isEqualTo(late.withNano(0));
+    assertThat(nanos.cast(DataType.DATE64, RoundingMode.DOWN).get(0)).isEqualTo(late.toLocalDate());
+    assertThat(nanos.cast(DataType.UTF8).cast(SECONDS, RoundingMode.DOWN).get(0))
+        .isEqualTo(late.withNano(0));
+  }
+
+  @Test
+  void aFloatIsRoundedInTheDirectionThatWasAskedFor() {
+    Column odd = Column.ofLongs(16_777_217, -16_777_217);
+
+    assertThat(odd.cast(DataType.FLOAT32, RoundingMode.UP).toFloatArray())
+        .containsExactly(16_777_218f, -16_777_218f);
+    assertThat(odd.cast(DataType.FLOAT32, RoundingMode.FLOOR).toFloatArray())
+        .containsExactly(16_777_216f, -16_777_218f);
+    assertThat(
+            Column.ofLongs(2049, -2049).cast(DataType.FLOAT16, RoundingMode.CEILING).toFloatArray())
+        .containsExactly(2050f, -2048f);
+  }
+
   @Test
   void refusesTypesThatNeverConvertEvenWithNoRows() {
-    Faults.assertMismatch(() -> Column.of(DataType.UTF8).cast(DataType.INT32), "cannot be cast");
+    Faults.assertMismatch(() -> Column.of(DataType.DATE32).cast(DataType.INT32), "cannot be cast");
     Faults.assertMismatch(() -> Column.of(SECONDS).cast(PARIS), "time zone");
   }
 

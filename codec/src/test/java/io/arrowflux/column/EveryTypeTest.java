@@ -90,7 +90,8 @@ class EveryTypeTest {
   @MethodSource("types")
   void eachFinishedBufferHasItsLengthRoundedUpTo64(DataType type) throws IllegalAccessException {
     for (int rows : new int[] {0, 1, 8, 16, 17, 64, ROWS}) {
-      for (Bytes buffer : buffersOf(Column.of(type, values(type).subList(0, rows).toArray()))) {
+      for (Bytes buffer :
+          buffersOf(Layouts.of(Column.of(type, values(type).subList(0, rows).toArray())))) {
         assertThat(buffer.toArrayBacked().capacity()).isEqualTo((buffer.length() + 63) / 64 * 64);
       }
     }
@@ -131,7 +132,7 @@ class EveryTypeTest {
       Collections.addAll(parts, array);
     } else if (part != null
         && part.getClass().getName().startsWith("io.arrowflux")
-        && !(part instanceof DataType)) {
+        && !(part instanceof DataType || part instanceof Column)) {
       for (Class<?> owner = part.getClass(); owner != null; owner = owner.getSuperclass()) {
         for (var field : owner.getDeclaredFields()) {
           field.setAccessible(true);

@@ -1,7 +1,8 @@
 package io.arrowflux.column;
 
-import io.arrowflux.column.internal.BufferSource;
-import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.layout.BufferSource;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
@@ -24,7 +25,8 @@ public final class ForgedColumns implements BufferSource {
 
   /** A column without nulls, from its nodes' lengths and its buffers other than validity. */
   public static Column of(DataType type, List<Integer> lengths, byte[]... buffers) {
-    return Layout.read(Field.nullable("c", type), new ForgedColumns(lengths, buffers));
+    return Layouts.column(
+        LayoutKind.read(Field.nullable("c", type), new ForgedColumns(lengths, buffers)));
   }
 
   /** Text views of one size, above 12, that start at the given offsets of one buffer. */

@@ -1,8 +1,11 @@
 package io.arrowflux.column;
 
-import io.arrowflux.column.internal.BufferSink;
-import io.arrowflux.column.internal.BufferSource;
-import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.layout.BufferSink;
+import io.arrowflux.layout.BufferSource;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.DictionaryLayout;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.Field;
@@ -12,7 +15,7 @@ import java.util.Queue;
 import java.util.function.Function;
 
 /** Moves a column's buffers, but for its dictionaries', into another kind of memory. */
-final class Moved implements BufferSink, BufferSource {
+public final class Moved implements BufferSink, BufferSource {
   private final Function<byte[], Bytes> memory;
   private final Queue<Integer> numbers = new ArrayDeque<>();
   private final Queue<Integer> variadicCounts = new ArrayDeque<>();
@@ -23,21 +26,21 @@ final class Moved implements BufferSink, BufferSource {
     this.memory = memory;
   }
 
-  static RecordBatch to(Function<byte[], Bytes> memory, RecordBatch batch) {
-    return RecordBatch.ofEqualLengths(
-        batch.schema(),
-        batch.rowCount(),
-        batch.metadata(),
-        batch.columns().stream().map(column -> to(memory, column)).toList());
+  public static RecordBatch to(Function<byte[], Bytes> memory, RecordBatch batch) {
+    return Layouts.map(batch, layout -> to(memory, layout));
   }
 
   static Column to(Function<byte[], Bytes> memory, Column column) {
-    var moved = new Moved(memory);
-    column.write(moved);
-    return Layout.read(Field.nullable("c", column.type()), moved);
+    return Layouts.column(to(memory, Layouts.of(column)));
   }
 
-  static Bytes direct(byte[] bytes) {
+  private static Layout to(Function<byte[], Bytes> memory, Layout layout) {
+    var moved = new Moved(memory);
+    layout.write(moved);
+    return LayoutKind.read(Field.nullable("c", layout.type), moved);
+  }
+
+  public static Bytes direct(byte[] bytes) {
     return Bytes.viewOf(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip());
   }
 
@@ -57,9 +60,9 @@ final class Moved implements BufferSink, BufferSource {
   }
 
   @Override
-  public Column dictionary(DictionaryColumn column) {
+  public Layout dictionary(DictionaryLayout column) {
     dictionaries.add(column.dictionary);
-    return column.indices();
+    return column.indices;
   }
 
   @Override

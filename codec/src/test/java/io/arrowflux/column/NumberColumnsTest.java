@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.schema.DataType;
 import io.arrowflux.testing.Plain;
+import io.arrowflux.value.Half;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.junit.jupiter.api.Test;
@@ -67,13 +68,12 @@ class NumberColumnsTest {
     "1, 1",
     "65504, 65504",
     "65519.9, 65504",
-    "65520, Infinity",
     "2049, 2048",
     "2051, 2052",
     "0.1, 0.0999755859375",
     "6e-8, 5.9604644775390625e-8",
     "2.9e-8, 0",
-    "-1e9, -Infinity"
+    "-Infinity, -Infinity"
   })
   void halvesRoundToTheNearestAndTiesToEven(double given, double held) {
     assertThat(ColumnBuilder.of(DataType.FLOAT16).appendDouble(given).build().getDouble(0))
@@ -87,9 +87,9 @@ class NumberColumnsTest {
     assertThat(Column.of(type, new BigDecimal("-1.500"), 999, new BigDecimal("0E+9")).asList())
         .containsExactly(new BigDecimal("-1.50"), new BigDecimal("999.00"), new BigDecimal("0.00"));
     assertMismatch(() -> Column.of(type, new BigDecimal("1.505")), "round it first");
-    assertMismatch(() -> Column.of(type, 1000), "too many digits");
-    assertMismatch(() -> Column.of(type, new BigDecimal("1E+999999999")), "too many digits");
-    assertMismatch(() -> Column.of(type, 1.5), "Double");
+    assertMismatch(() -> Column.of(type, 1000), "out of range");
+    assertMismatch(() -> Column.of(type, new BigDecimal("1E+999999999")), "out of range");
+    assertMismatch(() -> Column.of(type, "1.5"), "String");
   }
 
   @ParameterizedTest
@@ -99,5 +99,11 @@ class NumberColumnsTest {
 
     assertThat(Column.of(new DataType.Decimal(precision, 0, bits), most, most.negate()).asList())
         .containsExactly(most, most.negate());
+  }
+
+  @Test
+  void noFiniteNumberBecomesInfinite() {
+    assertMismatch(() -> ColumnBuilder.of(DataType.FLOAT16).appendDouble(65520), "out of range");
+    assertMismatch(() -> ColumnBuilder.of(DataType.FLOAT32).appendDouble(-1e300), "out of range");
   }
 }

@@ -47,7 +47,7 @@ class TemporalColumnsTest {
 
   @Test
   void whatWouldLoseDigitsOrOverflowIsRefused() {
-    assertMismatch(() -> Column.of(MILLIS, Instant.ofEpochSecond(0, 1)), "finer than the unit");
+    assertMismatch(() -> Column.of(MILLIS, Instant.ofEpochSecond(0, 1)), "round it first");
     assertMismatch(() -> Column.of(NANOS, Instant.parse("2263-01-01T00:00:00Z")), "out of range");
     assertMismatch(() -> Column.of(DataType.DATE32, LocalDate.MAX), "cannot hold");
     assertMismatch(() -> Column.of(DataType.DATE64, 1), "cannot hold");

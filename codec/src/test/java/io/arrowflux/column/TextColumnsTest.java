@@ -3,8 +3,15 @@ package io.arrowflux.column;
 import static io.arrowflux.testing.Faults.assertMismatch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.arrowflux.ArrowMessages;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.testing.Faults;
+import io.arrowflux.testing.Streams;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,5 +66,17 @@ class TextColumnsTest {
   void fixedSizeBinaryRefusesAnotherSize() {
     assertMismatch(
         () -> ColumnBuilder.of(new DataType.FixedSizeBinary(2)).append(new byte[3]), "3 bytes");
+  }
+
+  @Test
+  void bytesThatAreNotUtf8AreAnErrorAndNoOtherText() {
+    byte[] stream = Streams.encode(Streams.batchOf(Column.of(DataType.UTF8, "\ufffd", "caf?")));
+    stream[new String(stream, StandardCharsets.ISO_8859_1).indexOf("caf?") + 3] = (byte) 0xe9;
+    Column column = ArrowMessages.decodeStream(ByteBuffer.wrap(stream)).get(0).column(0);
+
+    assertThat(column.getString(0)).isEqualTo("\ufffd");
+    Faults.assertFault(
+        catchThrowable(() -> column.getString(1)), ArrowException.Kind.MALFORMED, "row 1");
+    assertThat(column.getBytes(1)).endsWith(0xe9);
   }
 }

@@ -70,8 +70,8 @@ public final class RawStream {
       for (int node = 0; node < types.size(); node++) {
         DataType type = types.get(node);
         arrays.add(new Array(type, batch, node, buffer));
-        buffer += Layouts.bufferCount(type);
-        buffer += Layouts.hasViews(type) ? batch.variadicCounts.get(view++).intValue() : 0;
+        buffer += RawLayouts.bufferCount(type);
+        buffer += RawLayouts.hasViews(type) ? batch.variadicCounts.get(view++).intValue() : 0;
       }
     }
     return arrays;
@@ -90,7 +90,7 @@ public final class RawStream {
   }
 
   public RawStream toBigEndian() {
-    arrays().forEach(Layouts::swap);
+    arrays().forEach(RawLayouts::swap);
     bigEndian = true;
     return this;
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.handmade.ChildJvm;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.DataType;
@@ -14,15 +15,21 @@ import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Seeded;
 import io.arrowflux.testing.Streams;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class KafkaTest {
   private final ArrowDeserializer deserializer = new ArrowDeserializer();
@@ -42,10 +49,11 @@ class KafkaTest {
     serde.configure(properties, false);
 
     Map<Integer, List<RecordBatch>> received = new HashMap<>();
+    Set<String> keys = new HashSet<>();
     for (var record : ArrowRecords.to("t", properties).keyedBy(3, "f0").of(batch)) {
       byte[] value = serde.serializer().serialize("t", record.value());
       assertThat(value.length).isLessThan(limit - 200);
-      assertThat(record.key()).isEqualTo(record.partition().toString());
+      assertThat(keys.add(record.key())).as("compaction keeps one record of each key").isTrue();
       received
           .computeIfAbsent(record.partition(), first -> new ArrayList<>())
           .add(serde.deserializer().deserialize("t", value));
@@ -118,5 +126,52 @@ class KafkaTest {
     assertThatThrownBy(
             () -> new ArrowSerializer().configure(Map.of("arrowflux.compression", "gzip"), false))
         .isInstanceOf(ConfigException.class);
+  }
+
+  @Test
+  void aNestedDictionaryTakesAlongOnlyWhatItsRecordUses() {
+    var type = DataType.listOf(DataType.dictionaryOf(DataType.INT32, DataType.UTF8));
+    RecordBatch batch =
+        Streams.batchOf(
+            Column.of(
+                type,
+                IntStream.range(0, 100_000)
+                    .mapToObj(i -> List.of("a word of some length " + i))
+                    .toArray()));
+
+    List<RecordBatch> values =
+        ArrowRecords.to("t", Map.of()).of(batch).stream().map(ProducerRecord::value).toList();
+
+    assertThat(values).hasSizeLessThan(8);
+    assertThat(Plain.rows(values)).isEqualTo(Plain.rows(batch));
+  }
+
+  @Test
+  void aPollOfSmallValuesThatExpandFitsASmallHeap(@TempDir Path scratch) throws Exception {
+    assertThat(ChildJvm.run(scratch, "64m", jar -> true, OnePoll.class))
+        .containsExactly("72000000");
+  }
+
+  /** Holds all records until the last is used, as a loop over {@code ConsumerRecords} does. */
+  static final class OnePoll {
+    public static void main(String[] arguments) {
+      var serde = new ArrowSerde();
+      serde.configure(Map.of("arrowflux.compression", "zstd"), false);
+      byte[] value =
+          serde
+              .serializer()
+              .serialize(
+                  "t",
+                  Streams.batchOf(
+                      Column.ofLongs(LongStream.generate(() -> 1).limit(120_000).toArray())));
+      List<RecordBatch> poll =
+          IntStream.range(0, 600)
+              .mapToObj(i -> serde.deserializer().deserialize("t", value))
+              .toList();
+      System.out.println(
+          poll.stream()
+              .mapToLong(batch -> LongStream.of(batch.column(0).toLongArray()).sum())
+              .sum());
+    }
   }
 }

@@ -6,9 +6,11 @@ import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.rows.mapping.Binding;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Seeded;
 import io.arrowflux.testing.Streams;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,7 +69,7 @@ class RunsTest {
     long maxBytes = 1L << random.nextInt(10, 22);
 
     List<RecordBatch> expected = new ArrayList<>();
-    Binding binding = ClassBinding.of(Flat.class);
+    Binding binding = Rows.of(Flat.class).binding;
     for (int next = 0; next < rows.size(); ) {
       BatchBuilder batch = RecordBatch.builder(binding.schema());
       long bytes = 0;
@@ -190,7 +193,7 @@ class RunsTest {
   private static List<Flat> flats(Random random) {
     int oneIn = 1 << random.nextInt(12);
     String[] odd = {
-      null, "", "é", "\ud83d", "\ude00", "\u0141", "x".repeat(1 << random.nextInt(13))
+      null, "", "é", "\ud83d\ude00", "?", "\u0141", "x".repeat(1 << random.nextInt(13))
     };
     List<Flat> rows = new ArrayList<>();
     for (int left = 1 + random.nextInt(1_200); left > 0; left--) {
@@ -209,5 +212,13 @@ class RunsTest {
               BigDecimal.valueOf(random.nextInt(), 2)));
     }
     return rows;
+  }
+
+  @Test
+  void halfOfASurrogatePairIsRefusedAndNotWrittenAsAQuestionMark() {
+    record Named(String name) {}
+    List<Named> run = Collections.nCopies(100, new Named("\ud83d"));
+
+    Faults.assertMismatch(() -> Rows.of(Named.class).toBatch(run), "surrogate", "name");
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.rows.internal.View;
-import io.arrowflux.rows.internal.Views;
+import io.arrowflux.rows.mapping.Conventions;
+import io.arrowflux.rows.mapping.View;
 import io.arrowflux.testing.Streams;
 import java.util.List;
 import java.util.Locale;

@@ -13,6 +13,7 @@ import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import reactor.core.publisher.Flux;
@@ -65,5 +66,13 @@ public final class Streams {
   /** Waits for all items. */
   public static <T> List<T> all(Flux<T> items) {
     return items.collectList().block(PATIENCE);
+  }
+
+  /** A stream as other writers and released versions write it: with no promise of an end marker. */
+  public static byte[] unpromised(byte[] stream) {
+    List<Frame> frames = frames(stream);
+    return concat(
+        ArrowMessages.encodeSchema(frames.get(0).schema().orElseThrow()),
+        Arrays.copyOfRange(stream, (int) frames.get(1).offset(), stream.length));
   }
 }

@@ -1,7 +1,6 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowFlux;
-import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
@@ -33,8 +32,6 @@ record StandardStreams(Shell shell) implements Location {
   @Override
   public Mono<Void> write(ArrowStream stream, EncodeOptions options) {
     return ArrowFlux.encode(stream, options)
-        .onErrorResume(
-            error -> Flux.just(ArrowMessages.failureMarker()).concatWith(Mono.error(error)))
         .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
         .doOnNext(this::writeOut)
         .then();

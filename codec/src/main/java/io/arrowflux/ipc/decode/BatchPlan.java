@@ -1,7 +1,7 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Schema;
 import java.util.stream.IntStream;
@@ -56,7 +56,7 @@ final class BatchPlan {
       unionsBefore[next] = unionsBefore[position];
       viewsBefore[next] = viewsBefore[position];
       count(type, next);
-      plainBitWidths[position] = ColumnAccess.get().plainBitWidth(type);
+      plainBitWidths[position] = LayoutKind.plainBitWidth(type);
     }
   }
 
@@ -66,7 +66,7 @@ final class BatchPlan {
 
   private void count(DataType type, int entry) {
     nodesBefore[entry]++;
-    buffersBefore[entry] += ColumnAccess.get().bufferCount(type);
+    buffersBefore[entry] += LayoutKind.of(type).bufferCount;
     unionsBefore[entry] += type instanceof DataType.Union ? 1 : 0;
     viewsBefore[entry] +=
         type.equals(DataType.UTF8_VIEW) || type.equals(DataType.BINARY_VIEW) ? 1 : 0;

@@ -1,13 +1,14 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.Column;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.column.internal.BufferSource;
-import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.column.internal.Dictionary;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.Limits;
+import io.arrowflux.layout.BufferSource;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Bitmap;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.Field;
@@ -40,20 +41,20 @@ final class BatchReader implements BufferSource {
     BatchPlan plan = body.plan;
     var reader = new BatchReader(body, dictionaries);
     boolean mayWait = !(plan.bigEndian || plan.options.strict() || body.isCompressed());
-    var columns = new Column[plan.positions.length];
+    var columns = new Layout[plan.positions.length];
     for (int column = 0; column < columns.length; column++) {
       if (!(mayWait && reader.isSoundPlainColumn(plan.positions[column]))) {
         columns[column] = reader.readColumn(column);
       }
     }
     body.checkOverlap(reader.bufferBytes);
-    return ColumnAccess.get()
-        .lazyBatch(
-            plan.schema,
-            body.rows,
-            body.table.metadata(plan.options),
-            columns,
-            column -> new BatchReader(body, null).readColumn(column));
+    return Layouts.lazyBatch(
+        plan.schema,
+        body.rows,
+        body.table.metadata(plan.options),
+        columns,
+        column -> new BatchReader(body, null).readColumn(column),
+        plan.options.reusedMemory());
   }
 
   /** If not, reading the column finds out what is wrong with it, if anything. */
@@ -82,7 +83,7 @@ final class BatchReader implements BufferSource {
     return true;
   }
 
-  private Column readColumn(int column) {
+  private Layout readColumn(int column) {
     BatchPlan plan = body.plan;
     int position = plan.positions[column];
     node = plan.nodesBefore[position];
@@ -96,7 +97,7 @@ final class BatchReader implements BufferSource {
               body.rows, table.nodeLength(node))
           .inField(field.name());
     }
-    return ColumnAccess.get().read(field, this);
+    return LayoutKind.read(field, this);
   }
 
   @Override

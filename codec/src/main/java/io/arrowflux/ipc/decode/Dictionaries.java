@@ -1,15 +1,16 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.ColumnBuilder;
-import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.Limits;
 import io.arrowflux.ipc.framing.Message;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutBuilder;
+import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -181,7 +182,7 @@ final class Dictionaries implements DictionaryLookup {
     private @Nullable Dictionary current;
 
     /** Exists from the first delta on. Batches share its buffers, which only ever grow. */
-    private @Nullable ColumnBuilder growing;
+    private @Nullable LayoutBuilder growing;
 
     private InnerCosts innerCosts = new InnerCosts();
 
@@ -202,8 +203,7 @@ final class Dictionaries implements DictionaryLookup {
       if (growing != null && (current == null || current.length() != growing.length())) {
         current =
             new Dictionary(
-                ColumnAccess.get().snapshot(growing),
-                current == null ? new Object() : current.lineage());
+                growing.build(Finish.SNAPSHOT), current == null ? new Object() : current.lineage());
       }
       return current;
     }
@@ -211,7 +211,7 @@ final class Dictionaries implements DictionaryLookup {
     void readUnread() {
       for (Unread next = unread.poll(); next != null; next = unread.poll()) {
         try {
-          Column values = BatchReader.read(next.body, Dictionaries.this).column(0);
+          Layout values = Layouts.of(BatchReader.read(next.body, Dictionaries.this), 0);
           boolean delta = next.body.table.isDelta();
           if (!delta && next.message.isInFile()) {
             requireExtension(values);
@@ -224,13 +224,13 @@ final class Dictionaries implements DictionaryLookup {
     }
 
     /** A file's dictionary may give way to a longer one, in which every index means the same. */
-    private void requireExtension(Column values) {
+    private void requireExtension(Layout values) {
       if (current != null && (growing != null || !new Dictionary(values).startsWith(current))) {
         throw replacedInFile(field.type().id());
       }
     }
 
-    private void apply(Column values, boolean delta) {
+    private void apply(Layout values, boolean delta) {
       Dictionary before = delta ? current : null;
       if (before == null) {
         innerCosts = new InnerCosts();
@@ -245,9 +245,9 @@ final class Dictionaries implements DictionaryLookup {
         return;
       }
       if (growing == null) {
-        growing = ColumnBuilder.of(values.type()).appendRows(before.values(), 0, before.length());
+        growing = LayoutBuilder.of(values.type).appendRows(before.values(), 0, before.length());
       }
-      growing.appendRows(values, 0, values.length());
+      growing.appendRows(values, 0, values.length);
     }
   }
 }

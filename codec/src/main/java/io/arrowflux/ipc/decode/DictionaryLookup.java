@@ -1,6 +1,6 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.layout.Dictionary;
 import org.jspecify.annotations.Nullable;
 
 /** The dictionaries that a batch is read with. */

@@ -1,6 +1,6 @@
 package io.arrowflux.ipc.decode;
 
-import io.arrowflux.column.internal.Dictionary;
+import io.arrowflux.layout.Dictionary;
 import java.util.HashMap;
 import java.util.Map;
 

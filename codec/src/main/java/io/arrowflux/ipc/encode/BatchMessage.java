@@ -1,14 +1,14 @@
 package io.arrowflux.ipc.encode;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.DictionaryColumn;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.column.internal.BufferSink;
-import io.arrowflux.column.internal.ColumnAccess;
 import io.arrowflux.compression.Codec;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.BatchHeader;
 import io.arrowflux.ipc.framing.OutgoingMessage;
+import io.arrowflux.layout.BufferSink;
+import io.arrowflux.layout.DictionaryLayout;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.Metadata;
@@ -38,15 +38,15 @@ final class BatchMessage implements BufferSink {
 
   BatchMessage(RecordBatch batch, DictionaryScope scope) {
     this(batch.rowCount(), batch.schema().fields().size(), batch.metadata(), null, scope);
-    ColumnAccess access = ColumnAccess.get();
+
     for (int i = 0, count = batch.schema().fields().size(); i < count; i++) {
-      access.write(batch.column(i), this);
+      Layouts.of(batch, i).write(this);
     }
   }
 
-  BatchMessage(Column values, BatchHeader.ForDictionary dictionary, DictionaryScope scope) {
-    this(values.length(), 1, Metadata.EMPTY, dictionary, scope);
-    ColumnAccess.get().write(values, this);
+  BatchMessage(Layout values, BatchHeader.ForDictionary dictionary, DictionaryScope scope) {
+    this(values.length, 1, Metadata.EMPTY, dictionary, scope);
+    values.write(this);
   }
 
   private BatchMessage(
@@ -89,7 +89,7 @@ final class BatchMessage implements BufferSink {
   }
 
   @Override
-  public Column dictionary(DictionaryColumn column) {
+  public Layout dictionary(DictionaryLayout column) {
     return scope.add(dictionariesMet++, column);
   }
 

@@ -1,9 +1,9 @@
 package io.arrowflux.ipc.encode;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.format.DictionaryFields;
+import io.arrowflux.layout.DictionaryLayout;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class DictionaryScope {
   }
 
   /** Takes the dictionary of a message's field, and returns the indices to write. */
-  Column add(int field, DictionaryColumn column) {
+  Layout add(int field, DictionaryLayout column) {
     return byField.get(field).add(column);
   }
 

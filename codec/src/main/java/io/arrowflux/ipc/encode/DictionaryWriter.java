@@ -1,15 +1,15 @@
 package io.arrowflux.ipc.encode;
 
-import io.arrowflux.column.Column;
-import io.arrowflux.column.DictionaryColumn;
-import io.arrowflux.column.internal.ColumnAccess;
-import io.arrowflux.column.internal.Dictionary;
-import io.arrowflux.column.internal.DictionaryMerger;
+import io.arrowflux.compute.Trim;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.format.BatchHeader;
 import io.arrowflux.ipc.format.DictionaryFields;
+import io.arrowflux.layout.Dictionary;
+import io.arrowflux.layout.DictionaryLayout;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.MergedDictionary;
 import io.arrowflux.memory.Finish;
 import io.arrowflux.schema.DataType;
 import java.util.Queue;
@@ -27,7 +27,7 @@ final class DictionaryWriter {
   private final boolean inFile;
 
   /** What the columns since the last flush need. */
-  private DictionaryMerger needed;
+  private MergedDictionary needed;
 
   private @Nullable Dictionary sent;
   private @Nullable Dictionary lastSeen;
@@ -42,7 +42,7 @@ final class DictionaryWriter {
     inFile = options.format() == Format.FILE;
     // pyarrow reads no nested deltas
     deltas = options.dictionaryDeltas() && !inFile && inner.isEmpty();
-    needed = ColumnAccess.get().newMerger(field.type());
+    needed = new MergedDictionary(field.type());
   }
 
   boolean serves(DataType.Dictionary type) {
@@ -57,9 +57,10 @@ final class DictionaryWriter {
     return Stream.concat(Stream.of(id), inner.ids().stream());
   }
 
-  Column add(DictionaryColumn column) {
+  Layout add(DictionaryLayout column) {
     try {
-      return needed.add(shouldTrim(column) ? ColumnAccess.get().trimmed(column, false) : column);
+      return needed.add(
+          shouldTrim(column) && Trim.isWorthwhile(column) ? Trim.dictionary(column) : column);
     } catch (ArrowException e) {
       throw e.inField(field.name());
     }
@@ -68,7 +69,7 @@ final class DictionaryWriter {
   void flush(Queue<BatchMessage> out) {
     Dictionary dictionary = needed.build(Finish.SNAPSHOT);
     if (!inFile) { // there, one dictionary serves all batches
-      needed = ColumnAccess.get().newMerger(field.type());
+      needed = new MergedDictionary(field.type());
     }
     if (sent != null && (dictionary.length() == 0 || isCoveredBySent(dictionary))) {
       return;
@@ -80,7 +81,7 @@ final class DictionaryWriter {
             ? sent.length()
             : 0;
     if (known == 0 || known < dictionary.length()) {
-      Column values = dictionary.values().slice(known, dictionary.length() - known);
+      Layout values = dictionary.values().slice(known, dictionary.length() - known);
       var message = new BatchMessage(values, new BatchHeader.ForDictionary(id, known > 0), inner);
       inner.flush(out);
       out.add(message);
@@ -92,8 +93,8 @@ final class DictionaryWriter {
    * Replacing a large dictionary for each small batch takes quadratic time and bytes. So a batch
    * gets only the values that it uses, until one dictionary has lasted long enough to be worth it.
    */
-  private boolean shouldTrim(DictionaryColumn column) {
-    Dictionary dictionary = ColumnAccess.get().dictionaryOf(column);
+  private boolean shouldTrim(DictionaryLayout column) {
+    Dictionary dictionary = column.dictionary;
     if (sent == null
         || inFile
         || (field.type().ordered() && sharedByFields) // two parts of it could not be merged
@@ -103,7 +104,7 @@ final class DictionaryWriter {
       return false;
     }
     boolean lasts = lastSeen != null && lastSeen.isSameAs(dictionary);
-    rowsOfLastSeen = (lasts ? rowsOfLastSeen : 0) + column.length();
+    rowsOfLastSeen = (lasts ? rowsOfLastSeen : 0) + column.length;
     lastSeen = dictionary;
     return rowsOfLastSeen < dictionary.length();
   }

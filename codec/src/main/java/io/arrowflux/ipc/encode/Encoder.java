@@ -79,6 +79,15 @@ public final class Encoder {
             Bytes.of(Framing.frame(flatBuffer, position, options.alignment())));
   }
 
+  /**
+   * The metadata of a schema's message, with the promise of an end marker if a stream is written.
+   */
+  public static Metadata promisingEndMarker(Metadata ofSchemaMessage, EncodeOptions options) {
+    return options.format() == Format.FILE
+        ? ofSchemaMessage
+        : ofSchemaMessage.with(Framing.END_MARKER_PROMISE, "1");
+  }
+
   /** Whether a schema's dictionaries are written under the ids that it declares. */
   public static boolean keepsDictionaryIds(Schema schema) {
     return new DictionaryScope(schema.fields(), new DictionaryIds(schema), EncodeOptions.defaults())

@@ -1,8 +1,9 @@
 package io.arrowflux.ipc.encode;
 
-import io.arrowflux.column.Column;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.compression.Codec;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.memory.Bytes;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedCompression {
   private static final Map<ColumnKey, SharedCompression> BY_COLUMN = new ConcurrentHashMap<>();
-  private static final ReferenceQueue<Column> COLLECTED = new ReferenceQueue<>();
+  private static final ReferenceQueue<Layout> COLLECTED = new ReferenceQueue<>();
 
   private final Map<Content, Once> stored = new ConcurrentHashMap<>();
 
@@ -31,7 +32,8 @@ public final class SharedCompression {
       BY_COLUMN.remove(gone);
     }
     if (!batch.schema().fields().isEmpty()) {
-      BY_COLUMN.putIfAbsent(new ColumnKey(batch.column(0), COLLECTED), new SharedCompression());
+      BY_COLUMN.putIfAbsent(
+          new ColumnKey(Layouts.of(batch, 0), COLLECTED), new SharedCompression());
     }
   }
 
@@ -40,7 +42,7 @@ public final class SharedCompression {
     SharedCompression shared =
         BY_COLUMN.isEmpty() || batch.schema().fields().isEmpty()
             ? null
-            : BY_COLUMN.get(new ColumnKey(batch.column(0), null));
+            : BY_COLUMN.get(new ColumnKey(Layouts.of(batch, 0), null));
     return shared == null ? codec::compress : buffer -> shared.compress(codec, buffer);
   }
 
@@ -74,17 +76,17 @@ public final class SharedCompression {
   }
 
   /** A column by identity, which does not keep it alive. */
-  private static final class ColumnKey extends WeakReference<Column> {
+  private static final class ColumnKey extends WeakReference<Layout> {
     private final int hash;
 
-    ColumnKey(Column column, @Nullable ReferenceQueue<Column> queue) {
+    ColumnKey(Layout column, @Nullable ReferenceQueue<Layout> queue) {
       super(column, queue);
       hash = System.identityHashCode(column);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-      Column column = get();
+      Layout column = get();
       return this == other
           || (column != null && other instanceof ColumnKey key && key.refersTo(column));
     }

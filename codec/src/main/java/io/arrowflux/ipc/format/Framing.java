@@ -20,6 +20,9 @@ public final class Framing {
   /** Announces a message that never comes, so that every reader reports a cut. */
   public static final Bytes FAILURE_MARKER = Bytes.of(new byte[] {-1, -1, -1, -1, 8, 0, 0, 0});
 
+  /** In the metadata of a schema's message: the writer will end this stream with the marker. */
+  public static final String END_MARKER_PROMISE = "arrowflux:end_marker";
+
   /** In front of a compressed buffer, in place of its length: the bytes follow as they are. */
   public static final long STORED_RAW = -1;
 

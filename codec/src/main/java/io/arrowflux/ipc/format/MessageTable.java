@@ -101,6 +101,12 @@ public final class MessageTable {
         : KeyValues.read(reader, pairs, new Expansion(reader.size(), options));
   }
 
+  /** Whether it is a schema whose writer has promised an end marker. */
+  public boolean promisesEndMarker(DecodeOptions options) {
+    return kind == Frame.Kind.SCHEMA
+        && customMetadata(options).get(Framing.END_MARKER_PROMISE).isPresent();
+  }
+
   private static Frame.Kind kindOf(int tag) {
     return switch (tag) {
       case SCHEMA_TAG -> Frame.Kind.SCHEMA;

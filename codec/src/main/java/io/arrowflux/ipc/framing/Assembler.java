@@ -106,7 +106,7 @@ public final class Assembler {
     }
     var message =
         new Message(table, whole, order.index, order.offset, Message.Origin.STREAM, bodies.options);
-    order.pass(message.kind(), Framing.PREFIX_BYTES + message.size());
+    order.pass(message, Framing.PREFIX_BYTES);
     table = null;
     body = null;
     bodyLength = 0;

@@ -23,6 +23,7 @@ public final class MessageOrder {
   Place place = Place.START;
   long index;
   long offset;
+  private boolean endMarkerPromised;
 
   public MessageOrder(DecodeOptions options) {
     this.options = options;
@@ -33,7 +34,7 @@ public final class MessageOrder {
     try {
       Message message = Message.of(frame, index, offset, options);
       require(message.kind());
-      pass(message.kind(), Framing.PREFIX_BYTES + message.size());
+      pass(message, Framing.PREFIX_BYTES);
       return message;
     } catch (ArrowException e) {
       throw locate(e);
@@ -47,7 +48,7 @@ public final class MessageOrder {
           ArrowException.Kind.NOT_ARROW.because(
               "the input is empty, where even a stream of no rows has a schema"));
     }
-    if (place == Place.IN_STREAM && options.requireEndMarker()) {
+    if (place == Place.IN_STREAM && needsEndMarker()) {
       throw locate(noEndMarker());
     }
   }
@@ -60,26 +61,32 @@ public final class MessageOrder {
               : "a batch, which cannot be read without its schema";
       throw ArrowException.Kind.MALFORMED.because("expected %s, found %s", place.expected, found);
     }
-    if (kind == Frame.Kind.SCHEMA
-        && place == Place.IN_STREAM
-        && index > 0
-        && options.requireEndMarker()) {
+    if (kind == Frame.Kind.SCHEMA && place == Place.IN_STREAM && index > 0 && needsEndMarker()) {
       throw noEndMarker();
     }
   }
 
-  void pass(Frame.Kind kind, long bytes) {
-    place = kind == Frame.Kind.END ? Place.AFTER_END : Place.IN_STREAM;
+  void pass(Message message, int prefixBytes) {
+    if (message.kind() == Frame.Kind.SCHEMA) {
+      endMarkerPromised = !message.isInFile() && message.table().promisesEndMarker(options);
+    }
+    place = message.kind() == Frame.Kind.END ? Place.AFTER_END : Place.IN_STREAM;
     index++;
-    offset += bytes;
+    offset += prefixBytes + message.size();
   }
 
   ArrowException locate(ArrowException fault) {
     return fault.inMessage(index, offset);
   }
 
-  private static ArrowException noEndMarker() {
+  private boolean needsEndMarker() {
+    return endMarkerPromised || options.requireEndMarker();
+  }
+
+  private ArrowException noEndMarker() {
     return ArrowException.Kind.TRUNCATED.because(
-        "the stream ends without an end marker, so its writer may have failed; the option is requireEndMarker");
+        endMarkerPromised
+            ? "the stream ends without the end marker that its writer promised; check whether the writer failed or the transfer was cut"
+            : "the stream ends without an end marker, so its writer may have failed; the option is requireEndMarker");
   }
 }

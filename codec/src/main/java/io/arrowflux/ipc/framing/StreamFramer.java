@@ -214,6 +214,11 @@ final class StreamFramer implements Framer {
     if (reader == null) {
       return false;
     }
+    if (metadataLength == Framing.PREFIX_BYTES
+        && reader.toByteBuffer().equals(Framing.FAILURE_MARKER.toByteBuffer())) {
+      throw writerFailed(); // the marker twice: ours, and then that of the program around the
+      // encoder
+    }
     table = new MessageTable(reader);
     Limits.checkBody(table.bodyLength(), options);
     order.require(table.kind());
@@ -265,14 +270,21 @@ final class StreamFramer implements Framer {
       marked = false;
     }
     var message = new Message(finished, body, order.index, order.offset, origin, options);
-    order.pass(message.kind(), prefixLength + message.size());
+    order.pass(message, prefixLength);
     part = Part.PREFIX;
     prefix.clear();
     table = null;
     return bodies.framed(message);
   }
 
+  private static ArrowException writerFailed() {
+    return ArrowException.Kind.TRUNCATED.because("the stream's writer has marked it as failed");
+  }
+
   private ArrowException cutShort() {
+    if (part == Part.METADATA && metadataLength == Framing.PREFIX_BYTES && partial == null) {
+      return writerFailed();
+    }
     if (part != Part.PREFIX) {
       long length = table == null ? metadataLength : table.bodyLength();
       return ArrowException.Kind.TRUNCATED.because(

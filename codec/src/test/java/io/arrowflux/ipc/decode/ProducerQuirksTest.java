@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.handmade.Layouts;
 import io.arrowflux.handmade.Lz4Frames;
 import io.arrowflux.handmade.Outcome;
 import io.arrowflux.handmade.RawBatch;
+import io.arrowflux.handmade.RawLayouts;
 import io.arrowflux.handmade.RawStream;
 import io.arrowflux.handmade.Wire;
 import io.arrowflux.ipc.DecodeOptions;
@@ -176,13 +176,13 @@ class ProducerQuirksTest {
 
   private static void dropEmptyOffsets(RawStream raw) {
     raw.arrays().stream()
-        .filter(array -> array.length() == 0 && Layouts.offsetWidth(array.type()) > 0)
+        .filter(array -> array.length() == 0 && RawLayouts.offsetWidth(array.type()) > 0)
         .forEach(array -> array.setBuffer(1, new byte[0]));
   }
 
   private static void shiftOffsets(RawStream raw) {
     for (RawStream.Array array : raw.arrays()) {
-      int width = Layouts.offsetWidth(array.type());
+      int width = RawLayouts.offsetWidth(array.type());
       if (width > 0 && array.type().children().isEmpty()) {
         ByteBuffer offsets = Wire.view(array.buffer(1));
         for (int at = 0; at < offsets.limit(); at += width) {

@@ -40,7 +40,8 @@ class SeveralStreamsTest {
 
   @Test
   void aStreamNeedNotHaveEndedForTheNextToStart() {
-    byte[] input = Streams.concat(Arrays.copyOf(numbers, numbers.length - 8), numbers);
+    byte[] foreign = Streams.unpromised(numbers);
+    byte[] input = Streams.concat(Arrays.copyOf(foreign, foreign.length - 8), numbers);
 
     assertThat(Outcome.of(input).values()).containsExactly(0L, 1L, 0L, 1L);
   }

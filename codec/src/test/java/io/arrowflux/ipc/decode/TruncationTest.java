@@ -16,6 +16,7 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.testing.Chunker;
+import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Streams;
@@ -79,9 +80,26 @@ class TruncationTest {
   }
 
   @Test
+  void aStreamOfOursThatIsCutBetweenMessagesIsTruncated() {
+    byte[] stream = sample.encode();
+    List<Frame> frames = Streams.frames(stream);
+
+    for (int index = 1; index < frames.size(); index++) {
+      byte[] cut = Arrays.copyOf(stream, (int) frames.get(index).offset());
+      int sound = batchesIn(frames.subList(0, index));
+      Outcome.of(cut).assertRefusedAfter(sound, TRUNCATED, "end marker");
+      Outcome.of(Streams.concat(cut, stream)).assertRefusedAfter(sound, TRUNCATED, "end marker");
+      StepVerifier.create(
+              ArrowFlux.decodeFrames(ArrowFlux.encodeFrames(sample.stream()).take(index)))
+          .expectNextCount(sound)
+          .verifyErrorSatisfies(error -> Faults.assertFault(error, TRUNCATED, "end marker"));
+    }
+  }
+
+  @Test
   void theEndMarkerCanBeRequired() {
     DecodeOptions options = DecodeOptions.defaults().withRequireEndMarker(true);
-    byte[] stream = sample.encode();
+    byte[] stream = Streams.unpromised(sample.encode());
     byte[] open = Arrays.copyOf(stream, stream.length - 8);
 
     assertThat(Outcome.of(stream, options).rows()).isEqualTo(sample.rows());

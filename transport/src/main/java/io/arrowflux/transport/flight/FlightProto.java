@@ -2,9 +2,9 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.protobuf.ProtoReader;
+import io.arrowflux.protobuf.ProtoWriter;
 import io.arrowflux.schema.Schema;
-import io.arrowflux.transport.flight.protobuf.ProtoReader;
-import io.arrowflux.transport.flight.protobuf.ProtoWriter;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.protobuf.ProtoWriter;
 import io.arrowflux.schema.Schema;
-import io.arrowflux.transport.flight.protobuf.ProtoWriter;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.arrowflux.transport.jackson;
 
-import io.arrowflux.rows.internal.View;
+import io.arrowflux.rows.mapping.View;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;

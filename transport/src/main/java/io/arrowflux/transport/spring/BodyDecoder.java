@@ -4,7 +4,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.rows.Rows;
-import io.arrowflux.rows.internal.Views;
+import io.arrowflux.rows.Views;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Verdict;

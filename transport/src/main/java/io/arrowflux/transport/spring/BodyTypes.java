@@ -3,7 +3,7 @@ package io.arrowflux.transport.spring;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.Rows;
-import io.arrowflux.rows.internal.Views;
+import io.arrowflux.rows.Views;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.jackson.JacksonView;
 import java.lang.reflect.Type;

@@ -27,7 +27,7 @@ import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.ArrowField;
 import io.arrowflux.rows.Rows;
-import io.arrowflux.rows.internal.Views;
+import io.arrowflux.rows.Views;
 import io.arrowflux.schema.Field;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,0 +1,84 @@
+package io.arrowflux.column;
+
+import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutBuilder;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one door between the public classes and their layouts, for the codec itself. Its types are
+ * not exported, so users cannot call it.
+ *
+ * @hidden
+ */
+@SuppressWarnings("exports")
+public final class Layouts {
+  private Layouts() {}
+
+  public static Layout of(Column column) {
+    return column.layout;
+  }
+
+  public static Layout of(RecordBatch batch, int index) {
+    return batch.layout(index);
+  }
+
+  public static List<Layout> of(RecordBatch batch) {
+    return batch.layouts();
+  }
+
+  public static LayoutBuilder of(ColumnBuilder builder) {
+    return builder.layout;
+  }
+
+  public static Column column(Layout layout) {
+    return Column.over(layout);
+  }
+
+  /** Nothing is checked. */
+  public static RecordBatch batch(
+      Schema schema, int rows, Metadata metadata, List<Layout> layouts) {
+    return new RecordBatch(schema, rows, metadata, layouts);
+  }
+
+  /** A batch whose null layouts {@code loader} makes on first use. Nothing is checked. */
+  public static RecordBatch lazyBatch(
+      Schema schema,
+      int rows,
+      Metadata metadata,
+      @Nullable Layout[] layouts,
+      IntFunction<Layout> loader,
+      boolean leased) {
+    return new RecordBatch(schema, rows, metadata, new BatchColumns.Kept(layouts, loader, leased));
+  }
+
+  /** An equal batch, which gives up its columns when memory is short and gets them again on use. */
+  public static RecordBatch remadeBatch(RecordBatch first, Supplier<RecordBatch> remake) {
+    return new RecordBatch(
+        first.schema(),
+        first.rowCount(),
+        first.metadata(),
+        new BatchColumns.Remade(first.columns, () -> remake.get().columns));
+  }
+
+  /** The batch with each layout changed to one of the same type and length. */
+  public static RecordBatch map(RecordBatch batch, UnaryOperator<Layout> change) {
+    return new RecordBatch(
+        batch.schema(), batch.rowCount(), batch.metadata(), batch.mapColumns(change));
+  }
+
+  /** The rows of one partition, at rising positions. */
+  public static RecordBatch part(RecordBatch batch, int[] rows) {
+    return batch.part(rows);
+  }
+
+  /** The batch itself or, if a decoder is going to reuse its memory, a copy. */
+  public static RecordBatch keepable(RecordBatch batch) {
+    return batch.columns.areLeased() ? batch.copy() : batch;
+  }
+}
