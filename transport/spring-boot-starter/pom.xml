@@ -35,6 +35,17 @@
     <dependency>
       <groupId>io.arrowflux</groupId>
       <artifactId>arrowflux-transport</artifactId>
+      <exclusions>
+        <!-- Boot would make it the application's HTTP client, which then ignores the JVM's proxy. -->
+        <exclusion>
+          <groupId>io.projectreactor.netty</groupId>
+          <artifactId>reactor-netty-http</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-core</artifactId>
     </dependency>
 
     <!-- The application brings its own Boot, and chooses its web stack. -->

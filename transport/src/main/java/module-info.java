@@ -10,11 +10,12 @@ module io.arrowflux.transport {
   requires io.netty.common;
   requires io.netty.handler;
   // Reactor Netty is an automatic module, so it cannot ask for these itself.
-  requires io.netty.codec.compression;
+
   requires io.netty.codec.http2;
   requires io.netty.handler.proxy;
   requires io.netty.resolver.dns;
   requires io.netty.transport.unix.common;
+  requires static io.netty.codec.compression; // in Netty 4.1, a part of io.netty.codec
   requires static micrometer.core;
   requires static spring.core;
   requires static spring.web;

@@ -57,7 +57,7 @@ final class BorrowedChunks {
           Map.entry("FluxBuffer", "buffer"),
           Map.entry("FluxDelaySequence", "delaySequence"),
           Map.entry("MonoDelayElement", "delayElements"),
-          Map.entry("MonoDelayUntil", "delayUntil"),
+          Map.entry("MonoDelayUntil", "delayElements or delayUntil"),
           Map.entry("Parallel", "parallel"),
           Map.entry("FluxConcatMap$WeakScalarSubscription", "concatMap"));
 

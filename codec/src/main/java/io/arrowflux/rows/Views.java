@@ -1,12 +1,14 @@
 package io.arrowflux.rows;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.pipeline.RowEmitter;
 import io.arrowflux.rows.mapping.ClassBinding;
 import io.arrowflux.rows.mapping.Cursor;
 import io.arrowflux.rows.mapping.HeapAllowance;
 import io.arrowflux.rows.mapping.View;
 import java.util.ArrayList;
 import java.util.List;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -34,13 +36,25 @@ public final class Views {
     return new Rows<>(ClassBinding.reading(type, view, Rows::overridesOn));
   }
 
-  /** All rows of a stream. It fails once they would take more than so many bytes as objects. */
-  public static <T> Mono<List<T>> readAll(Rows<T> rows, ArrowStream stream, long heapBytes) {
-    return Mono.defer(
+  /** The rows of a stream one by one, each of which must be within the allowance. */
+  public static <T> Flux<T> readEach(Rows<T> rows, ArrowStream stream, HeapAllowance allowance) {
+    return Flux.defer(
         () -> {
-          Cursor<T> cursor = new Cursor<>(rows.binding.readers(), new HeapAllowance(heapBytes));
-          cursor.bind(stream.schema());
-          return stream.batches().collect(ArrayList::new, cursor::readInto);
+          Cursor<T> cursor = cursor(rows, stream, allowance);
+          return RowEmitter.emit(stream.batches(), () -> cursor::over);
         });
+  }
+
+  /** All rows of a stream, which together must be within the allowance. */
+  public static <T> Mono<List<T>> readAll(
+      Rows<T> rows, ArrowStream stream, HeapAllowance allowance) {
+    return Mono.defer(
+        () -> stream.batches().collect(ArrayList::new, cursor(rows, stream, allowance)::readInto));
+  }
+
+  private static <T> Cursor<T> cursor(Rows<T> rows, ArrowStream stream, HeapAllowance allowance) {
+    Cursor<T> cursor = new Cursor<>(rows.binding.readers(), allowance);
+    cursor.bind(stream.schema());
+    return cursor;
   }
 }

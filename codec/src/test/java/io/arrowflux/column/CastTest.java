@@ -174,7 +174,7 @@ class CastTest {
             lists.cast(new DataType.ListOf(Field.required("element", DataType.UTF8), false));
 
     assertThat(lists.cast(lists.type())).isSameAs(lists);
-    assertThat(renamed.elements()).isSameAs(lists.elements());
+    assertThat(Layouts.of(renamed.elements())).isSameAs(Layouts.of(lists.elements()));
   }
 
   @Test

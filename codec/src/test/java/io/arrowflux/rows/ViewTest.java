@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.mapping.Conventions;
+import io.arrowflux.rows.mapping.HeapAllowance;
 import io.arrowflux.rows.mapping.View;
 import io.arrowflux.testing.Streams;
 import java.util.List;
@@ -123,8 +124,10 @@ class ViewTest {
     Rows<Key> rows = Rows.of(Key.class).withMaxRows(10);
     ArrowStream keys = rows.stream(Flux.range(0, 1_000).map(id -> new Key(id, "pin")));
 
-    assertThat(Views.readAll(rows, keys, 1_000_000).block()).hasSize(1_000);
-    assertThatThrownBy(() -> Views.readAll(rows, keys, 10_000).block())
+    assertThat(Views.readAll(rows, keys, new HeapAllowance(1_000_000, "size", bytes -> {})).block())
+        .hasSize(1_000);
+    assertThatThrownBy(
+            () -> Views.readAll(rows, keys, new HeapAllowance(1_000, "size", bytes -> {})).block())
         .hasMessageContaining("would take over 10000 bytes");
   }
 

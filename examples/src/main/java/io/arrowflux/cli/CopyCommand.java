@@ -22,12 +22,15 @@ final class CopyCommand implements Runnable {
   @Mixin private final CopyOptions options = new CopyOptions();
   @Mixin private final RequestOptions request = new RequestOptions();
 
+  @Mixin private final TargetHeaders targetHeaders = new TargetHeaders();
+
   CopyCommand(Shell shell) {
     this.shell = shell;
   }
 
   @Override
   public void run() {
-    new Transfer(shell, options, request.target(target)).from(request.source(source));
+    new Transfer(shell, options, targetHeaders.target(target, request.forTarget(source, target)))
+        .from(request.source(source));
   }
 }

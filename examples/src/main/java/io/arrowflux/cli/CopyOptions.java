@@ -5,6 +5,7 @@ import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.schema.Schema;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +42,9 @@ final class CopyOptions {
   @Option(
       names = "--format",
       paramLabel = "stream|file",
-      description = "The format to write. Default: stream.")
-  private Format format = Format.STREAM;
+      description =
+          "The format to write. Default: file for a name in .arrow or .feather, else stream.")
+  private @Nullable Format format;
 
   @Option(
       names = "--alignment",
@@ -75,9 +77,9 @@ final class CopyOptions {
     };
   }
 
-  EncodeOptions encoding() {
+  EncodeOptions encoding(Format unlessGiven) {
     return EncodeOptions.defaults()
-        .withFormat(format)
+        .withFormat(Objects.requireNonNullElse(format, unlessGiven))
         .withCompression(compression)
         .withAlignment(alignment);
   }

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.ipc.Format;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,7 +17,10 @@ final class EchoCommand implements Runnable {
   public void run() {
     Reading reading = options.reading();
     var transport =
-        listening.options().withDecoding(reading.options()).withEncoding(options.encoding());
+        listening
+            .options()
+            .withDecoding(reading.options())
+            .withEncoding(options.encoding(Format.STREAM));
     listening.runUntilStopped(
         listening.server(reading.chunkSize(), transport).exchange(options.reshaping()));
   }

@@ -13,6 +13,7 @@ import io.arrowflux.transport.flight.FlightInfo;
 import io.arrowflux.transport.flight.Payload;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -64,6 +65,11 @@ record FlightLocation(Url url, Request request) implements Location {
         return reader(reading).flatMapMany(client -> client.sql().query(sql, scope));
       }
     };
+  }
+
+  @Override
+  public Optional<String> origin() {
+    return Optional.of(url.origin());
   }
 
   @Override

@@ -16,19 +16,24 @@ final class HeaderOptions {
       names = {"-H", "--header"},
       paramLabel = "'NAME: VALUE'",
       converter = Parser.class,
-      description = "Send this header over HTTP, WebSocket and Flight. May be repeated.")
+      description =
+          "Send this header to SRC's server or, if that takes none, to DST's. May be repeated.")
   private List<Header> given = List.of();
 
   Request request() {
+    return requestWith(given);
+  }
+
+  static Request requestWith(List<Header> given) {
     HttpHeaders headers = new DefaultHttpHeaders();
     given.forEach(header -> headers.add(header.name, header.value));
     return new Request(headers, null);
   }
 
-  private record Header(String name, String value) {}
+  record Header(String name, String value) {}
 
   /** A refusal does not quote the header, which is often a secret. */
-  private static final class Parser implements ITypeConverter<Header> {
+  static final class Parser implements ITypeConverter<Header> {
     @Override
     public Header convert(String text) {
       int colon = text.indexOf(':');

@@ -47,6 +47,9 @@ final class JsonScalars {
     try {
       return Objects.requireNonNull(column.get(row));
     } catch (ArrowException beyondTheCalendar) {
+      if (beyondTheCalendar.kind() != ArrowException.Kind.MISMATCH) {
+        throw beyondTheCalendar;
+      }
       return column.getLong(row);
     }
   }

@@ -2,8 +2,10 @@ package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
 import java.nio.file.Path;
+import java.util.Optional;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -31,6 +33,16 @@ interface Location extends Source {
   /** This location, with what to tell its server if it has one. */
   default Location asking(Request request) {
     return this;
+  }
+
+  /** The scheme, host and port of a server that takes headers. */
+  default Optional<String> origin() {
+    return Optional.empty();
+  }
+
+  /** The format that the name of this target stands for. */
+  default Format format() {
+    return Format.STREAM;
   }
 
   /** Whether reading uses this source up, as with a pipe. */

@@ -3,6 +3,7 @@ package io.arrowflux.cli;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
 import java.io.FileInputStream;
 import java.nio.ByteBuffer;
@@ -31,6 +32,12 @@ record PathLocation(Path path) implements Location {
   @Override
   public Mono<Void> write(ArrowStream stream, EncodeOptions options) {
     return ArrowFlux.write(path, stream, options);
+  }
+
+  /** Readers such as pandas and Polars go by the name, and take only the one format. */
+  @Override
+  public Format format() {
+    return path.toString().matches("(?is).*\\.(arrow|feather)") ? Format.FILE : Format.STREAM;
   }
 
   @Override

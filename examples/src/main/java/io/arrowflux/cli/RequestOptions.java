@@ -43,8 +43,11 @@ final class RequestOptions {
     return given.asking(new Request(headers.request().headers(), body));
   }
 
-  Location target(Location given) {
-    return given.asking(headers.request());
+  /** What a target gets of the headers: all if no other server does, and otherwise none. */
+  Request forTarget(Location source, Location target) {
+    return source.origin().isEmpty() || source.origin().equals(target.origin())
+        ? headers.request()
+        : Request.PLAIN;
   }
 
   private static byte[] bytesOf(String data) {

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.error.internal.Printable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -37,7 +38,7 @@ record Shell(
   /** Prints one line to stdout, with whatever a terminal would act on escaped. */
   void print(String line) {
     try {
-      out.write((Escapes.escape(line) + "\n").getBytes(StandardCharsets.UTF_8));
+      out.write((Printable.of(line) + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -48,7 +49,7 @@ record Shell(
   }
 
   void report(String message) {
-    err.println("arrowflux: " + Escapes.escape(Passwords.hide(message, arguments)));
+    err.println("arrowflux: " + Printable.of(Passwords.hide(message, arguments)));
   }
 
   /** The JDK's console tells only of stdin and stdout, which are often pipes here. */

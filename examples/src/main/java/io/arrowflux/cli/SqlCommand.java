@@ -40,6 +40,8 @@ final class SqlCommand implements Runnable {
   @Mixin private final CopyOptions options = new CopyOptions();
   @Mixin private final HeaderOptions headers = new HeaderOptions();
 
+  @Mixin private final TargetHeaders targetHeaders = new TargetHeaders();
+
   @Spec
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private CommandSpec command;
@@ -51,7 +53,7 @@ final class SqlCommand implements Runnable {
   @Override
   public void run() {
     // The headers are the database's, and may be its credentials.
-    new Transfer(shell, options, target).from(source());
+    new Transfer(shell, options, targetHeaders.target(target, Request.PLAIN)).from(source());
   }
 
   private Source source() {

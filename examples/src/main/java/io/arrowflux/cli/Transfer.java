@@ -14,7 +14,7 @@ record Transfer(Shell shell, CopyOptions options, Location target) {
   void from(Source source) {
     var footer = new AtomicReference<>(Metadata.EMPTY);
     Reading reading = options.reading().withFooterListener(footer::set);
-    EncodeOptions encoding = options.encoding().withFooterMetadata(footer::get);
+    EncodeOptions encoding = options.encoding(target.format()).withFooterMetadata(footer::get);
     warnIfMisnamed(encoding.format());
     Function<ArrowStream, ArrowStream> reshaping = options.reshaping();
     try (var progress = new Progress(shell)) {
@@ -36,8 +36,8 @@ record Transfer(Shell shell, CopyOptions options, Location target) {
       return;
     }
     String name = target.toString().toLowerCase(Locale.ROOT);
-    if (written == Format.STREAM && (name.endsWith(".arrow") || name.endsWith(".feather"))) {
-      warn("a file, but gets a stream, which pandas cannot open; add --format file");
+    if (written == Format.STREAM && target.format() == Format.FILE) {
+      warn("a file, but gets a stream, which pandas cannot open; leave out --format stream");
     } else if (written == Format.FILE && name.endsWith(".arrows")) {
       warn("a stream, but gets a file; name it .arrow, or leave out --format file");
     }

@@ -49,6 +49,10 @@ record Url(URI address, @Nullable Login login) {
     return address.getScheme();
   }
 
+  String origin() {
+    return scheme() + "://" + address.getRawAuthority().toLowerCase(Locale.ROOT);
+  }
+
   @Override
   public String toString() {
     return Passwords.hideParameters(address.toString());

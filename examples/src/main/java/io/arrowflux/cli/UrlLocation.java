@@ -13,6 +13,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -21,6 +22,7 @@ import picocli.CommandLine.TypeConversionException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.tcp.TcpClient;
 
 /** A server to read from or write to. */
@@ -61,6 +63,11 @@ record UrlLocation(Url url, Request request) implements Location {
   }
 
   @Override
+  public Optional<String> origin() {
+    return url.scheme().equals("tcp") ? Optional.empty() : Optional.of(url.origin());
+  }
+
+  @Override
   public String toString() {
     return url.toString();
   }
@@ -85,7 +92,7 @@ record UrlLocation(Url url, Request request) implements Location {
     HttpClient http =
         HttpClient.newConnection()
             .doOnChannelInit(cutter)
-            .followRedirect(followRedirects)
+            .followRedirect(followRedirects, this::withholdHeadersFromOthers)
             .headers(headers -> headers.add(request.headersFor(url)));
     ByteBuffer body = request.body();
     if (body != null) {
@@ -98,5 +105,12 @@ record UrlLocation(Url url, Request request) implements Location {
     return url.scheme().startsWith("ws")
         ? ArrowWebSocket.client(http, address.toASCIIString(), Messages.CONTINUOUS, options)
         : ArrowHttp.client(http, address.toASCIIString(), options);
+  }
+
+  /** Reactor Netty withholds only the standard credentials, and any header may be one. */
+  private void withholdHeadersFromOthers(HttpClientRequest redirected) {
+    if (!Url.parse(redirected.resourceUrl()).origin().equals(url.origin())) {
+      request.headersFor(url).names().forEach(redirected.requestHeaders()::remove);
+    }
   }
 }

@@ -22,6 +22,7 @@ class CatCommandTest {
       feed.write(Samples.withoutEndMarker());
       feed.flush();
       cat.awaitStdout(Samples.JSON);
+      feed.write(new byte[] {-1, -1, -1, -1, 0, 0, 0, 0});
     }
     assertThat(cat.succeeds().stdout()).isEqualTo(Samples.JSON);
   }

@@ -145,8 +145,8 @@ class CopyCommandTest {
 
   @ParameterizedTest
   @CsvSource({
-    "out.arrow, stream, add --format file",
-    "OUT.Feather, stream, add --format file",
+    "out.arrow, stream, leave out --format stream",
+    "OUT.Feather, stream, leave out --format stream",
     "out.arrows, file, name it .arrow"
   })
   void warnsOfANameThatPromisesTheOtherFormat(String name, String format, String advice) {
@@ -163,6 +163,16 @@ class CopyCommandTest {
   @CsvSource({"out.arrow, file", "out.feather, file", "out.arrows, stream", "out.ipc, file"})
   void saysNothingOfAFittingName(String name, String format) {
     Run.fed(Samples.stream(), "copy", "-", folder.resolve(name), "--format", format).succeeds();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"out.arrow, file", "OUT.Feather, file", "out.arrows, stream", "out, stream"})
+  void theNameChoosesTheFormat(String name, String format) {
+    Run.fed(Samples.stream(), "copy", "-", folder.resolve(name)).succeeds();
+
+    assertThat(folder.resolve(name))
+        .hasBinaryContent(
+            Run.fed(Samples.stream(), "copy", "-", "-", "--format", format).succeeds().bytes());
   }
 
   @Test

@@ -22,10 +22,10 @@ class InspectCommandTest {
             sym: utf8
 
             offset kind rows metadata body padding
-            0 schema 0 184 0 0
-            192 batch 2 248 256 234
-            704 batch 1 248 192 179
-            1152 end 0 0 0 0
+            0 schema 0 312 0 0
+            320 batch 2 248 256 234
+            832 batch 1 248 192 179
+            1280 end 0 0 0 0
             """);
   }
 
@@ -37,7 +37,7 @@ class InspectCommandTest {
             .withMetadata(Metadata.of("note", "two\nlines"));
 
     assertThat(Run.fed(ArrowMessages.encodeSchema(schema), "inspect", "-").succeeds().stdout())
-        .contains("  \\u001b[2J: struct", "    child: unit=\\u000d\n", "  note=two\\u000alines\n");
+        .contains("  \\u001b[2J: struct", "    child: unit=\\r\n", "  note=two\\nlines\n");
   }
 
   @Test

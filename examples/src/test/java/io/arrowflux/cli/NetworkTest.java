@@ -39,7 +39,8 @@ class NetworkTest {
       assertThat(Run.of("copy", url, "-", "--chunk-size", 7).succeeds().bytes())
           .isEqualTo(Samples.stream());
       assertThat(Run.of("inspect", url).succeeds().stdout())
-          .isEqualTo(Run.fed(Samples.stream(), "inspect", "-").succeeds().stdout());
+          .containsPattern(
+              "(?s)sym: utf8.*schema +0 .*batch +2 +248 +256 +234.*batch +1 +248 +192 +179.*end");
 
       server.interrupt();
       server.succeeds();

@@ -100,12 +100,33 @@ class RequestTest {
             .handle((request, response) -> response.sendRedirect("http://" + address + "/"))
             .bindNow();
     try {
-      Run.of("cat", "http://ann:pw@127.0.0.1:" + first.port()).succeeds();
+      Run.of("cat", "http://ann:pw@127.0.0.1:" + first.port(), "-H", "x-key: k").succeeds();
     } finally {
       first.disposeNow();
     }
 
     assertThat(seen.get(0).headers.get("authorization")).isNull();
+    assertThat(seen.get(0).headers.get("x-key")).isNull();
+  }
+
+  @Test
+  void aHeaderGoesToOneServer() {
+    String source = "http://localhost:" + address.replaceAll(".*:", "");
+
+    Run.of(
+            "copy",
+            source,
+            "http://" + address,
+            "-H",
+            "x-key: source",
+            "--dst-header",
+            "x-other: target")
+        .succeeds();
+
+    assertThat(seen).extracting(each -> each.headers.get("x-key")).containsExactly("source", null);
+    assertThat(seen)
+        .extracting(each -> each.headers.get("x-other"))
+        .containsExactly(null, "target");
   }
 
   @ParameterizedTest

@@ -57,6 +57,6 @@ class UsageTest {
 
   @Test
   void missingFileIsNamedWithItsControlCharactersEscaped() {
-    Run.of("cat", "@no\nsuch").failsWith("@no\\u000asuch: no such file");
+    Run.of("cat", "@no\nsuch").failsWith("@no\\nsuch: no such file");
   }
 }

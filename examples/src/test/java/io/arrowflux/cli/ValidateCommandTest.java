@@ -25,7 +25,8 @@ class ValidateCommandTest {
         ArrowMessages.encodeStream(RecordBatch.builder(Samples.SCHEMA).addRow(1, "text").build());
     byte[] notUtf8 = new String(sound, ISO_8859_1).replace("text", "t\377xt").getBytes(ISO_8859_1);
     Path bad = Files.write(folder.resolve("bad"), notUtf8);
-    Run.of("cat", bad).succeeds();
+    Run.of("copy", bad, "-").succeeds();
+    Run.of("cat", bad).failsWith("UTF-8");
 
     Run run = Run.fed(sound, "validate", bad, "-").failsWith(bad + ": malformed");
 

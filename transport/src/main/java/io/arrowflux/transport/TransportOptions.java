@@ -28,7 +28,7 @@ public final class TransportOptions {
     long maxMemoryBytes = HEAP / 5;
     @Nullable Long maxPartialBytes;
     Duration stallTimeout = Duration.ofSeconds(30);
-    Duration closeTimeout = Duration.ofSeconds(3);
+    Duration closeTimeout = Duration.ofSeconds(30);
     int windowBytes = 4 << 20;
     List<String> allowedOrigins = List.of();
     StreamListener listener = new StreamListener() {};
@@ -121,8 +121,8 @@ public final class TransportOptions {
   }
 
   /**
-   * How long a TCP client's {@code send} waits, with everything written, for a server that gives no
-   * receipts to close or to refuse. One that stays open for longer counts as content. Default: 3 s.
+   * How long a TCP client's {@code send} waits, with everything written, for the server to promise
+   * a receipt or to close. After that it fails with {@code STALLED}. Default: 30 s.
    */
   public TransportOptions withCloseTimeout(Duration timeout) {
     requirePositive("closeTimeout", timeout);

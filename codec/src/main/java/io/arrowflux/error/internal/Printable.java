@@ -1,8 +1,9 @@
 package io.arrowflux.error.internal;
 
-import java.util.Locale;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
 
-/** Escapes what could break a line, or steer a terminal. */
+/** Escapes what could break a line, or steer a terminal, as JSON would. */
 public final class Printable {
   private Printable() {}
 
@@ -24,7 +25,10 @@ public final class Printable {
                 Character.SURROGATE,
                 Character.LINE_SEPARATOR,
                 Character.PARAGRAPH_SEPARATOR ->
-                String.format(Locale.ROOT, "\\u%04x", codePoint);
+                Character.toString(codePoint)
+                    .chars()
+                    .mapToObj(unit -> "\\u" + HexFormat.of().toHexDigits((char) unit))
+                    .collect(Collectors.joining());
             default -> Character.toString(codePoint);
           };
     };

@@ -71,7 +71,7 @@ final class ArrayMapping implements Mapping {
     try {
       int start = lists.start(row);
       int size = lists.size(row);
-      heap.spend((long) size * Long.BYTES);
+      heap.spendOnNumbers(size);
       Object array = (Object) create.invokeExact(size);
       for (int i = 0; i < size; i++) {
         setElement.invokeExact(array, i, lists.elements(), start + i, heap);

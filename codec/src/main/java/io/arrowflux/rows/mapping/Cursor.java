@@ -29,6 +29,7 @@ public final class Cursor<T> {
 
   /** A batch's records, in runs. Each run has the whole allowance. */
   public IntFunction<Object[]> over(RecordBatch batch) {
+    heap.renew();
     IntFunction<Object[]> runs = bind(batch.schema()).inRuns(batch, heap);
     return row -> {
       heap.renew();

@@ -1,10 +1,11 @@
 package io.arrowflux.rows.mapping;
 
 import io.arrowflux.error.ArrowException;
+import java.util.function.LongConsumer;
 
 /**
- * The heap that reading may still fill. Runs, dictionaries, views and nulls let a small batch stand
- * for more objects than any heap holds.
+ * What reading may still make. Compression, runs, dictionaries, views and nulls let a small batch
+ * stand for more objects than any heap holds.
  */
 public final class HeapAllowance {
   private static final long QUARTER = Runtime.getRuntime().maxMemory() / 4;
@@ -12,40 +13,78 @@ public final class HeapAllowance {
   /** A reference, and a small object behind it. */
   private static final long BYTES_PER_ELEMENT = 24;
 
-  private final long limit;
-  private long left;
+  /** A digit and a comma. */
+  private static final long CONTENT_PER_ELEMENT = 2;
 
+  private static final long CHARGE_STEP = 64 << 10;
+
+  private final long contentLimit;
+  private final String option;
+  private final LongConsumer budget;
+  private long heap;
+  private long content;
+  private long charged;
+
+  /** A quarter of the heap. */
   public HeapAllowance() {
-    this(QUARTER);
+    this(Long.MAX_VALUE, "", bytes -> {});
   }
 
-  public HeapAllowance(long bytes) {
-    limit = Math.min(bytes, QUARTER);
-    left = limit;
+  /**
+   * @param contentLimit on the least that the values would take as text, such as JSON
+   * @param option the setting behind that limit
+   * @param budget is charged for the heap as it is used, and may throw
+   */
+  public HeapAllowance(long contentLimit, String option, LongConsumer budget) {
+    this.contentLimit = contentLimit;
+    this.option = option;
+    this.budget = budget;
   }
 
   void renew() {
-    left = limit;
+    heap = 0;
+    content = 0;
   }
 
+  /** For text or bytes. */
   void spend(long bytes) {
-    left -= bytes;
-    if (left < 0) {
-      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
-          "as Java objects, the values would take over %d bytes%s",
-          limit, limit == QUARTER ? ", a quarter of the heap" : "");
-    }
+    spend(bytes, bytes);
   }
 
-  boolean trySpend(long bytes) {
-    boolean fits = bytes <= left;
-    left -= fits ? bytes : 0;
-    return fits;
+  /** For the elements of an array of primitives. */
+  void spendOnNumbers(int count) {
+    spend((long) count * Long.BYTES, count * CONTENT_PER_ELEMENT);
   }
 
   /** Returns the count, once it is safe to allocate. */
   int spendOnElements(int count) {
-    spend(count * BYTES_PER_ELEMENT);
+    spend(count * BYTES_PER_ELEMENT, count * CONTENT_PER_ELEMENT);
     return count;
+  }
+
+  /** Spends on many rows at once, unless that could hide which of them is too large. */
+  boolean trySpend(long bytes, int elements) {
+    long ofHeap = bytes + elements * BYTES_PER_ELEMENT;
+    long ofContent = bytes + elements * CONTENT_PER_ELEMENT;
+    boolean fits = ofHeap <= QUARTER - heap && ofContent <= contentLimit - content;
+    if (fits) {
+      spend(ofHeap, ofContent);
+    }
+    return fits;
+  }
+
+  private void spend(long ofHeap, long ofContent) {
+    heap += ofHeap;
+    content += ofContent;
+    if (content > contentLimit) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "the values expand to over %d bytes; the option is %s", contentLimit, option);
+    } else if (heap > QUARTER) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "as Java objects, the values would take over %d bytes, a quarter of the heap", QUARTER);
+    } else if (heap - charged >= CHARGE_STEP) {
+      budget.accept(heap - charged);
+      charged = heap;
+    }
   }
 }

@@ -125,7 +125,7 @@ final class Mappings {
               + (writing ? "getter or public field" : "setter or field"));
     }
     enclosing.remove(level);
-    return new RecordShape(type.raw(), List.copyOf(slots.values()), properties);
+    return new RecordShape(type.raw(), List.copyOf(slots.values()), properties, view);
   }
 
   private static JavaType typeOf(AnnotatedElement member, JavaType owner) {
@@ -172,14 +172,21 @@ final class Mappings {
     } else if (arguments.isEmpty()) {
       return value(type, place.overrides);
     } else if (collection != null) {
-      return new CollectionMapping(slot("item", arguments.get(0), place), collection);
+      return watched(
+          new CollectionMapping(slot("item", arguments.get(0), place), collection), place);
     } else if (map != null) {
       Slot key = slot("key", arguments.get(0).required(), place);
-      return new MapMapping(key, slot("value", arguments.get(1), place), map);
+      return watched(new MapMapping(key, slot("value", arguments.get(1), place), map), place);
     } else if (raw == Optional.class) {
       return new OptionalMapping(raw, mapping(arguments.get(0), place));
     }
     throw unsupported(type);
+  }
+
+  private Mapping watched(Mapping container, Place place) {
+    return writing && !(place.view instanceof Conventions)
+        ? new WatchedContainer(container, place.view)
+        : container;
   }
 
   private Mapping valueClass(JavaType type, Place place) {

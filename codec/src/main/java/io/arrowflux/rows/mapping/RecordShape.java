@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The properties of a class that are written, or that are read, with a slot for each. */
-record RecordShape(Class<?> type, List<Slot> slots, List<View.Property> properties) {
+record RecordShape(Class<?> type, List<Slot> slots, List<View.Property> properties, View view) {
   /** Which property a column is for, where it lies in some schema, and what it is there. */
   record Match(int property, int position, Field field) {}
 
@@ -30,6 +30,14 @@ record RecordShape(Class<?> type, List<Slot> slots, List<View.Property> properti
       if (found.contains(name)
           || !(property.optional() || KotlinClass.hasDefault(property.member()))) {
         matches.add(new Match(i, find(name, found), found.field(name)));
+      }
+    }
+    for (Field field : found.fields()) {
+      if (!view.ignores(field.name())
+          && slots.stream().noneMatch(slot -> slot.field().name().equals(field.name()))) {
+        throw ArrowException.Kind.MISMATCH
+            .because("%s has no such property", type.getSimpleName())
+            .inField(field.name());
       }
     }
     return matches;

@@ -108,7 +108,7 @@ final class RunReader implements Binding.Reader {
         textBytes += column.byteSize();
       }
     }
-    return textBytes <= (long) MOST_TEXT_PER_ROW * batch.rowCount() && heap.trySpend(textBytes);
+    return textBytes <= (long) MOST_TEXT_PER_ROW * batch.rowCount() && heap.trySpend(textBytes, 0);
   }
 
   /** Copies the columns, and returns the objects that could be made in one go. */
@@ -120,10 +120,10 @@ final class RunReader implements Binding.Reader {
         source.kind.read(batch.column(source.position), from, run[i], count);
       }
     }
-    if (wholeRun == null) {
+    if (wholeRun == null || !heap.trySpend(0, count * fromRuns.properties())) {
       return NONE;
     }
-    heap.spendOnElements(count * fromRuns.properties());
+
     var made = new Object[count];
     try {
       wholeRun.invokeExact(made, (Object) run, heap);

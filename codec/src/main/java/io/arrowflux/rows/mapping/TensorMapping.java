@@ -114,7 +114,7 @@ record TensorMapping(Mapping lists, FixedShapeTensor tensor) implements Mapping 
     void nest(Column flat, int start, int axis, ColumnBuilder list, HeapAllowance heap) {
       int size = sizes[axis];
       boolean last = axis == sizes.length - 1;
-      heap.spend((long) size * Long.BYTES);
+      heap.spendOnNumbers(size);
       if (last && strides[axis] == 1) {
         list.child(0).appendRows(flat, start, size);
       } else {

@@ -13,6 +13,11 @@ public interface View {
    */
   List<Property> properties(Class<?> type);
 
+  /** Whether, in reading, a column that names none of the properties may be ignored. */
+  default boolean ignores(String column) {
+    return true;
+  }
+
   /** The text that stands for an enum's constant. */
   default String constant(Enum<?> constant) {
     return constant.name();
@@ -23,6 +28,9 @@ public interface View {
    * was declared. What it throws fails the writing.
    */
   default void subclass(Class<?> declared, Class<?> actual) {}
+
+  /** As {@link #subclass}, for the class of a collection or a map. */
+  default void container(Class<?> actual) {}
 
   /**
    * A property and its column.

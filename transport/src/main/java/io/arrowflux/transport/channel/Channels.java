@@ -2,6 +2,7 @@ package io.arrowflux.transport.channel;
 
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.budget.Budget;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
@@ -15,7 +16,6 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -159,17 +159,17 @@ public final class Channels {
 
   /**
    * An HTTP request's body, failed unless it is whole. Reactor Netty completes one that it
-   * discards, as it does after a malformed chunk.
+   * discards, as it does after a malformed chunk. It may also repeat an error, on any thread, when
+   * it lets go of the request.
    */
   public static <T> Flux<T> body(Flux<T> chunks, Object request) {
-    return failingOnce(chunks)
-        .onErrorMap(Channels::lost)
-        .concatWith(
-            Mono.defer(
-                () ->
-                    request instanceof ChannelOperations<?, ?> reader && reader.isInboundCancelled()
-                        ? Mono.error(lost(null))
-                        : Mono.empty()));
+    Mono<T> end =
+        Mono.defer(
+            () ->
+                request instanceof ChannelOperations<?, ?> reader && reader.isInboundCancelled()
+                    ? Mono.error(lost(null))
+                    : Mono.empty());
+    return QuietSubscriber.endingOnce(chunks).onErrorMap(Channels::lost).concatWith(end);
   }
 
   /** The error for a connection that ended before its stream did. */
@@ -179,21 +179,6 @@ public final class Channels {
         TransportException.Kind.CONNECTION_LOST,
         "the connection was lost before the end of the stream" + why,
         cause);
-  }
-
-  /**
-   * Reactor Netty signals an error again when it lets go of a request, on any thread. The operators
-   * that are ahead of ours would log that as dropped.
-   */
-  private static <T> Flux<T> failingOnce(Flux<T> chunks) {
-    return Flux.defer(
-        () -> {
-          var delivered = new AtomicReference<Throwable>();
-          return chunks
-              .contextWrite(
-                  context -> Dropped.ignoring(error -> error.equals(delivered.get()), context))
-              .doOnError(delivered::set);
-        });
   }
 
   private static void setLinger(Channel channel, int seconds) {

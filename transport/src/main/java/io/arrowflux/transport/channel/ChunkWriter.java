@@ -1,6 +1,7 @@
 package io.arrowflux.transport.channel;
 
 import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -12,12 +13,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Subscription;
-import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
-import reactor.util.context.Context;
 
 /**
  * Writes chunks to a channel, and completes only once the last is written.
@@ -26,7 +24,7 @@ import reactor.util.context.Context;
  * and flushed together, so a busy source costs few system calls and a quiet one no delay. At most a
  * {@link BufferShare} and one chunk are unwritten at any time.
  */
-public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
+public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   private final Output output;
   private final Channel channel;
   private final Progress progress;
@@ -52,6 +50,7 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
 
   private ChunkWriter(
       Output output, Progress progress, CallAccount account, MonoSink<Void> result) {
+    super(result.contextView());
     this.account = account;
     limit = BufferShare.bytes(account);
     this.output = output;
@@ -70,19 +69,12 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
         result -> {
           var writer = new ChunkWriter(output, progress, account, result);
           result.onDispose(writer::stop);
-          // A BaseSubscriber logs an error that crosses its cancellation. Hidden, since a fused
-          // doOnError would throw an Error.
-          chunks.hide().doOnError(writer::hookOnError).onErrorComplete().subscribe(writer);
+          chunks.subscribe(writer);
         });
   }
 
   @Override
-  public Context currentContext() {
-    return Context.of(result.contextView());
-  }
-
-  @Override
-  protected void hookOnSubscribe(Subscription subscription) {
+  protected void onStart() {
     Channels.onLoop(
         channel,
         () -> {
@@ -94,7 +86,7 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
   }
 
   @Override
-  protected void hookOnNext(ByteBuffer chunk) {
+  protected void onItem(ByteBuffer chunk) {
     boolean first = !flushIsDue.get();
     long now = System.nanoTime();
     if (first) {
@@ -115,25 +107,20 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
   }
 
   @Override
-  protected void hookOnComplete() {
-    Channels.onLoop(
-        channel,
-        () -> {
-          complete = true;
-          flush();
-        });
+  protected void onEnd(@Nullable Throwable error) {
+    Channels.onLoop(channel, error == null ? this::sourceCompleted : () -> sourceFailed(error));
   }
 
-  @Override
-  protected void hookOnError(Throwable error) {
-    Channels.onLoop(
-        channel,
-        () -> {
-          if (hasWritten || progress.hasAnyBatch()) {
-            flush(Integer.MAX_VALUE);
-          }
-          fail(error);
-        });
+  private void sourceCompleted() {
+    complete = true;
+    flush();
+  }
+
+  private void sourceFailed(Throwable error) {
+    if (hasWritten || progress.hasAnyBatch()) {
+      flush(Integer.MAX_VALUE);
+    }
+    fail(error);
   }
 
   private void flush() {
@@ -242,7 +229,7 @@ public final class ChunkWriter extends BaseSubscriber<ByteBuffer> {
   }
 
   private void stop() {
-    cancel();
+    dispose();
     Channels.onLoop(
         channel,
         () -> {

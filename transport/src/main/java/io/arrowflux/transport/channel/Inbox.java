@@ -1,6 +1,8 @@
 package io.arrowflux.transport.channel;
 
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -14,6 +16,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 import reactor.core.publisher.Sinks;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.util.context.Context;
 
 /**
  * What a channel has read, for one subscriber. The channel reads only while that subscriber waits,
@@ -46,15 +50,25 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
           Runnable start =
               () ->
                   feed.replace(
-                      retained
-                          .doOnError(inbox::end)
-                          .onErrorComplete()
-                          .subscribe(inbox::add, null, () -> inbox.end(null)));
+                      QuietSubscriber.subscribe(retained, Context.empty(), inbox::add, inbox::end));
           // Cancelled from another thread, Reactor Netty may signal an error twice.
           return inbox
               .doOnSubscribe(subscription -> start.run())
               .doOnCancel(() -> Channels.onLoop(channel, feed::dispose));
         });
+  }
+
+  /** The body of a request to a Reactor Netty server. */
+  public static Flux<ByteBuffer> ofRequest(Channel channel, HttpServerRequest request) {
+    // Not receive(), whose map would log the error that Reactor Netty repeats.
+    return of(
+        channel, Channels.body(request.receiveObject(), request).map(Inbox::retainedContentOf));
+  }
+
+  private static ByteBuf retainedContentOf(Object message) {
+    return message instanceof ByteBufHolder holder
+        ? holder.content().retain()
+        : ((ByteBuf) message).retain();
   }
 
   /** Takes over a buffer. */

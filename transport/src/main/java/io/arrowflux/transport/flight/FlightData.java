@@ -5,8 +5,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
-import io.arrowflux.transport.channel.Dropped;
-import io.arrowflux.transport.guard.Fatal;
+import io.arrowflux.transport.signal.FirstItem;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -74,21 +73,18 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
   public static <T> Flux<T> read(
       Flux<FlightData> elements, Function<ArrowStream, ? extends Publisher<T>> scope) {
     Objects.requireNonNull(scope, "scope");
-    return elements
-        .filter(element -> element.schemaOfRows() != null)
-        .switchIfEmpty(Mono.error(FlightData::noSchema))
-        .switchOnFirst(
-            (first, all) -> {
-              FlightData start = first.get();
-              if (start == null) {
-                return all.then(Mono.empty());
-              }
-              Schema schema = Objects.requireNonNull(start.schemaOfRows());
-              return Fatal.<ArrowStream, T>guarded(scope)
-                  .apply(
-                      ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
-            })
-        .transform(Dropped::ignoringOnceCancelled);
+    Flux<FlightData> rows =
+        elements
+            .filter(element -> element.schemaOfRows() != null)
+            .switchIfEmpty(Mono.error(FlightData::noSchema));
+    return FirstItem.andRest(
+        rows,
+        (first, rest) -> {
+          Schema schema = Objects.requireNonNull(first.schemaOfRows());
+          Flux<FlightData> all = first.batch == null ? rest : rest.startWith(first);
+          return scope.apply(
+              ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
+        });
   }
 
   static ArrowException noSchema() {

@@ -2,9 +2,11 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.ArrowSource;
-import io.arrowflux.transport.guard.Fatal;
-import io.arrowflux.transport.guard.Interruption;
+import io.arrowflux.transport.signal.Fatal;
+import io.arrowflux.transport.signal.Interruption;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -16,25 +18,29 @@ final class OpenedSource {
   private final Sinks.One<Flux<FlightData>> opened = Sinks.unsafe().one();
   private final Sinks.Empty<Void> ended = Sinks.unsafe().empty();
   private final AtomicBoolean begun = new AtomicBoolean();
-  private final Flux<Void> run;
+  private final ArrowSource source;
+  private final ContextView context;
   private volatile boolean sent;
 
   OpenedSource(ArrowSource source, ContextView context) {
-    run = Flux.defer(() -> source.open(this::write)).contextWrite(context);
+    this.source = source;
+    this.context = context;
   }
 
   Flux<FlightData> elements() {
     Flux<FlightData> elements =
-        Interruption.of(opened.asMono().flatMapMany(all -> all), ended.asMono());
+        Interruption.endingWith(opened.asMono().flatMapMany(all -> all), ended.asMono());
     return Flux.using(
         () ->
-            Fatal.asSignal(run)
-                .doOnError(ended::tryEmitError)
-                .onErrorComplete()
-                .subscribe(null, null, ended::tryEmitEmpty),
+            QuietSubscriber.subscribe(
+                Fatal.defer(() -> source.open(this::write)), context, none -> {}, this::end),
         running -> elements.concatWith(ended.asMono().then(Mono.fromRunnable(this::requireSent))),
         Disposable::dispose,
         false);
+  }
+
+  private void end(@Nullable Throwable error) {
+    var unused = error == null ? ended.tryEmitEmpty() : ended.tryEmitError(error);
   }
 
   private Mono<Void> write(ArrowStream stream) {

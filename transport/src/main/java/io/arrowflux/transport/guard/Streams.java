@@ -15,7 +15,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.budget.CallAccount;
 import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.channel.Dropped;
+import io.arrowflux.transport.signal.Interruption;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -69,9 +69,7 @@ public final class Streams {
   /** Gives the operators in a handler's chain what they need to be fair and to be charged. */
   public Context addTo(Context context) {
     Context charged =
-        Dropped.ignoringOnceEnded(() -> interruptedBy != null, context)
-            .put(Streams.class, this)
-            .put(Guard.class, new Charges(guards, account));
+        context.put(Streams.class, this).put(Guard.class, new Charges(guards, account));
     return channel == null ? charged : charged.put(Pace.class, new Turns(channel.eventLoop()));
   }
 

@@ -4,6 +4,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.HttpClients;
 import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Verb;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.Objects;
@@ -72,12 +73,16 @@ final class Dialer {
           HttpClient.ResponseReceiver<?> request =
               uploads.post().uri(uri).send((head, out) -> sendBody(out, response.asMono(), dialed));
           dialed.onCancel(
-              responseTo(request)
-                  .contextWrite(dialed.contextView())
-                  .doOnError(response::tryEmitError)
-                  .doOnError(dialed::error)
-                  .onErrorComplete()
-                  .subscribe(response::tryEmitValue));
+              QuietSubscriber.subscribe(
+                  responseTo(request),
+                  dialed.contextView(),
+                  response::tryEmitValue,
+                  error -> {
+                    if (error != null) {
+                      var unused = response.tryEmitError(error);
+                      dialed.error(error);
+                    }
+                  }));
         });
   }
 

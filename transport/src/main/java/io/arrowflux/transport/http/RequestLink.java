@@ -8,6 +8,7 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -129,7 +130,7 @@ final class RequestLink implements ClientLink {
   }
 
   private void dropUnread() {
-    Channels.body(connection.inbound().receive(), connection).onErrorComplete().subscribe();
+    QuietSubscriber.start(connection.inbound().receiveObject());
   }
 
   private static <T> Mono<T> refusal(HttpResponseStatus status, Flux<ByteBuffer> chunks) {

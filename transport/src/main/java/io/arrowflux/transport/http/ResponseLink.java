@@ -14,6 +14,7 @@ import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Link;
 import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.session.Verb;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -79,9 +80,7 @@ final class ResponseLink implements Link {
 
   @Override
   public Mono<Input> input() {
-    return Mono.just(
-        new Input(
-            Inbox.of(channel, Channels.body(request.receive().retain(), request)), Input.End.BODY));
+    return Mono.just(new Input(Inbox.ofRequest(channel, request), Input.End.BODY));
   }
 
   @Override
@@ -96,7 +95,7 @@ final class ResponseLink implements Link {
         response.chunkedTransfer(false).keepAlive(false);
         Channels.resetOnClose(channel);
       }
-      sendHeaders(response, encoding).then().onErrorComplete().subscribe(); // the body fails too
+      QuietSubscriber.start(sendHeaders(response, encoding)); // if this fails, so does the body
     }
     return channel.write(bytes);
   }

@@ -1,13 +1,12 @@
 package io.arrowflux.transport.jackson;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.arrowflux.rows.mapping.View.Property;
-import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -23,7 +22,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows Jackson through a type. It looks at the serializers and deserializers that the mapper has
@@ -52,6 +50,7 @@ final class Follower {
   }
 
   static JacksonView follow(Site body, boolean writing) {
+    Settings.requireKnown(body);
     return new Follower(writing).view(body.type().getSimpleName(), body, name -> true);
   }
 
@@ -61,11 +60,6 @@ final class Follower {
     }
   }
 
-  static boolean isJacksons(Object handler) {
-    String name = handler.getClass().getName();
-    return name.startsWith("com.fasterxml.jackson.") || name.startsWith("tools.jackson.");
-  }
-
   static boolean isOfTheJdk(Class<?> type) {
     return type.getPackageName().startsWith("java.");
   }
@@ -73,23 +67,28 @@ final class Follower {
   private JacksonView view(String name, Site site, Predicate<String> wanted) {
     try {
       return view(site, wanted);
-    } catch (IOException | RuntimeException e) { // Jackson has many ways to refuse a class
+    } catch (RuntimeException e) { // Jackson has many ways to refuse a class
       throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
     }
   }
 
-  private JacksonView view(Site site, Predicate<String> wanted) throws IOException {
+  private JacksonView view(Site site, Predicate<String> wanted) {
     Class<?> type = site.type();
-    Object handler = site.handler();
+    Object handler = site.handler().value();
     String handlerName = handler.getClass().getSimpleName();
     String handled = "Jackson hands it to " + handler.getClass().getName();
-    require(isJacksons(handler), handled);
-    for (Object hook : site.hooks()) {
-      require(hook == null, "Jackson applies " + hook);
+    require(Settings.isStock(handler), handled);
+    List<Object> hooks = site.hooks();
+    require(hooks.isEmpty(), "Jackson applies " + hooks);
+    if (writing
+        && !type.isEnum()
+        && !Modifier.isFinal(type.getModifiers())
+        && (site.content() != null || !isOfTheJdk(type))) {
+      Settings.requireKnownModules(site.jackson());
     }
     if (type.isEnum()) {
       require(writing || handlerName.endsWith("EnumDeserializer"), handled);
-      return new JacksonView(type, List.of(), Leaves.constants(site, writing), subclass -> {});
+      return new JacksonView(site, List.of(), Leaves.constants(site, writing), column -> true);
     }
     Site content = site.content();
     if (content == null && !isOfTheJdk(type)) {
@@ -109,10 +108,10 @@ final class Follower {
     if (writing) {
       Leaves.requireWholeTimes(site);
     }
-    return new JacksonView(type, List.of(), Map.of(), subclass -> {});
+    return new JacksonView(site, List.of(), Map.of(), column -> true);
   }
 
-  private JacksonView bean(Site site, Predicate<String> wanted) throws IOException {
+  private JacksonView bean(Site site, Predicate<String> wanted) {
     Class<?> type = site.type();
     boolean typed = site.isPolymorphic() || site.annotation(JsonTypeInfo.class) != null;
     require(
@@ -126,24 +125,23 @@ final class Follower {
         (writing ? site : site.mirrored()).properties().stream().map(Site.Property::name).toList();
     for (Site.Property property : site.properties()) {
       if (wanted.test(property.name()) && (writing || isAccepted(site, property))) {
-        shown.add(follow(property, !written.contains(property.name())));
+        shown.add(follow(property, !written.contains(property.name()) && mayBeLeftOut(property)));
       }
     }
     enclosing.remove(type);
     if (type.isRecord() && writing) {
       shown.sort(inOrderOfComponents(type));
     }
-    return new JacksonView(
-        type, shown, Map.of(), subclass -> requireAsMuch(site.holding(subclass), shown));
+    return new JacksonView(site, shown, Map.of(), writing ? column -> true : site.skipsUnknown());
   }
 
   private Property follow(Site.Property property, boolean optional) {
     String name = property.name();
     Site site = property.site();
-    Object handler = property.handler();
+    Object handler = property.handler().value();
     AnnotatedElement member = property.member();
     if (member == null
-        || !isJacksons(handler)
+        || !Settings.isStock(handler)
         || !PLAIN_PROPERTY.matcher(handler.getClass().getSimpleName()).matches()) {
       throw new IllegalArgumentException(
           name + ": Jackson hands it to " + handler.getClass().getName());
@@ -154,8 +152,14 @@ final class Follower {
           inclusion.getValueInclusion() != JsonInclude.Include.CUSTOM
               && inclusion.getContentInclusion() != JsonInclude.Include.CUSTOM,
           name + ": Jackson filters its values");
+      require(
+          inclusion.getValueInclusion() != JsonInclude.Include.NON_DEFAULT
+              || ((Member) member).getDeclaringClass().isRecord(),
+          name + ": Jackson leaves out the value that it starts with");
     } else {
-      require(takesNulls(site.annotation(JsonSetter.class)), name + ": Jackson keeps nulls out");
+      require(
+          site.nullRules().stream().allMatch(rule -> rule == Nulls.DEFAULT || rule == Nulls.SET),
+          name + ": Jackson keeps nulls out");
     }
     return new Property(name, member, view(name, site, inner -> true), optional);
   }
@@ -169,17 +173,31 @@ final class Follower {
         && !(declared != null && declared.access() == JsonProperty.Access.READ_ONLY);
   }
 
-  private static boolean takesNulls(@Nullable JsonSetter setter) {
-    return setter == null
-        || Stream.of(setter.nulls(), setter.contentNulls())
-            .allMatch(nulls -> nulls == Nulls.DEFAULT || nulls == Nulls.SET);
+  /** Not if it is required, nor if a column of another name might be meant for it. */
+  private static boolean mayBeLeftOut(Site.Property property) {
+    Site site = property.site();
+    return !property.handler().call("isRequired").isTrue()
+        && site.annotation(JsonAlias.class) == null;
+  }
+
+  /** Jackson picks a collection's serializer by its own class, not by the declared one. */
+  static void requirePlainContainer(Site site, Class<?> actual) {
+    Site body = Site.ofBody(site.jackson().mapper().value(), actual, true);
+    Object handler = body.handler().value();
+    String name = handler.getClass().getSimpleName();
+    require(
+        Settings.isStock(handler)
+            && name.matches("\\w*(List|Collection|Set|Iterable|Map)Serializer")
+            && body.hooks().isEmpty()
+            && body.names().stream().allMatch(Site.Names::allowsAll),
+        actual.getName() + ": Jackson does not write it as a plain collection");
   }
 
   /** Jackson writes a value by its own class, which may hide what the declared one shows. */
-  private static void requireAsMuch(Site subclass, List<Property> declared) {
+  static void requireAsMuch(Site subclass, List<Property> declared) {
     String name = subclass.type().getName();
     List<String> columns = declared.stream().map(Property::name).toList();
-    List<Property> found = new Follower(true).view(name, subclass, columns::contains).shown();
+    List<Property> found = new Follower(true).view(name, subclass, columns::contains).shown;
     for (Property property : declared) {
       require(
           found.stream().anyMatch(other -> outline(other).equals(outline(property))),
@@ -193,8 +211,8 @@ final class Follower {
     return List.of(
         property.name(),
         property.member() instanceof Method getter ? getter.getName() : property.member(),
-        inner.constants(),
-        inner.shown().stream().map(Follower::outline).toList());
+        inner.constants,
+        inner.shown.stream().map(Follower::outline).toList());
   }
 
   private static Comparator<Property> inOrderOfComponents(Class<?> record) {

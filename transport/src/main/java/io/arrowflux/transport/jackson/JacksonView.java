@@ -4,20 +4,25 @@ import io.arrowflux.rows.mapping.View;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/**
- * What one Jackson mapper shows or accepts at one place, as a view for {@code Rows}.
- *
- * @param type the class there, looking through collections
- * @param subclassCheck throws for a subclass of which Jackson shows less
- */
-public record JacksonView(
-    Class<?> type,
-    List<Property> shown,
-    Map<Enum<?>, String> constants,
-    Consumer<Class<?>> subclassCheck)
-    implements View {
+/** What one Jackson mapper shows or accepts at one place, looking through collections. */
+public final class JacksonView implements View {
+  final List<Property> shown;
+  final Map<Enum<?>, String> constants;
+  private final Site site;
+  private final Predicate<String> ignorable;
+
+  JacksonView(
+      Site site,
+      List<Property> shown,
+      Map<Enum<?>, String> constants,
+      Predicate<String> ignorable) {
+    this.site = site;
+    this.shown = shown;
+    this.constants = constants;
+    this.ignorable = ignorable;
+  }
 
   /**
    * The view of a body's type, or of its elements if it is a collection.
@@ -26,24 +31,20 @@ public record JacksonView(
    * @throws IllegalArgumentException saying what Jackson does that columns cannot follow
    */
   public static JacksonView of(Object mapper, Type body, boolean writing) {
-    Class<?> base = mapper.getClass();
-    while (!base.getName().endsWith(".jackson.databind.ObjectMapper")) {
-      base = base.getSuperclass();
-    }
-    // Only the Jackson that is named gets loaded, so the other may be absent.
-    return Follower.follow(
-        base.getName().startsWith("tools.")
-            ? Jackson3Site.ofBody(mapper, body, writing)
-            : Jackson2Site.ofBody(mapper, body, writing),
-        writing);
+    return Follower.follow(Site.ofBody(mapper, body, writing), writing);
   }
 
   @Override
   public List<Property> properties(Class<?> asked) {
-    if (asked != type) {
-      throw new IllegalArgumentException("Jackson takes it for a " + type.getName());
+    if (asked != site.type()) {
+      throw new IllegalArgumentException("Jackson takes it for a " + site.type().getName());
     }
     return shown;
+  }
+
+  @Override
+  public boolean ignores(String column) {
+    return ignorable.test(column);
   }
 
   @Override
@@ -53,6 +54,11 @@ public record JacksonView(
 
   @Override
   public void subclass(Class<?> declared, Class<?> actual) {
-    subclassCheck.accept(actual);
+    Follower.requireAsMuch(site.holding(actual), shown);
+  }
+
+  @Override
+  public void container(Class<?> actual) {
+    Follower.requirePlainContainer(site, actual);
   }
 }

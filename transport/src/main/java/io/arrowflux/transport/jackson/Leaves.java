@@ -2,7 +2,6 @@ package io.arrowflux.transport.jackson;
 
 import static io.arrowflux.transport.jackson.Follower.require;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -47,7 +46,7 @@ final class Leaves {
   private Leaves() {}
 
   /** A format such as "yyyy" gives a birth year, where a column would give the day. */
-  static void requireWholeTimes(Site site) throws IOException {
+  static void requireWholeTimes(Site site) {
     Function<ZonedDateTime, Object> convert = TIMES.get(site.type());
     if (convert == null) {
       return;
@@ -64,7 +63,7 @@ final class Leaves {
   }
 
   /** The text of each constant of an enum. */
-  static Map<Enum<?>, String> constants(Site site, boolean writing) throws IOException {
+  static Map<Enum<?>, String> constants(Site site, boolean writing) {
     Map<Enum<?>, String> texts = new HashMap<>();
     for (Object constant : site.type().getEnumConstants()) {
       String json = writing ? site.write(constant) : site.writeBody(constant);
@@ -82,14 +81,15 @@ final class Leaves {
   }
 
   /** Of a key, JSON has only some text. That is all of a JDK value, and an enum's name may be. */
-  static void requirePlainKeys(Site map, Class<?> key) throws IOException {
+  static void requirePlainKeys(Site map, Class<?> key) {
     require(
-        Follower.isJacksons(map.keyHandler()) && (key.isEnum() || Follower.isOfTheJdk(key)),
+        Settings.isStock(map.keyHandler()) && (key.isEnum() || Follower.isOfTheJdk(key)),
         "Jackson turns the keys into other text");
     for (Object constant : key.isEnum() ? key.getEnumConstants() : new Object[0]) {
-      var written = (Map<?, ?>) map.readBody(map.writeBody(Map.of(constant, 0)), Map.class);
+      Object written = map.readBody(map.writeBody(Map.of(constant, 0)), Map.class);
       require(
-          written.containsKey(((Enum<?>) constant).name()), "Jackson renames the key " + constant);
+          written instanceof Map<?, ?> keys && keys.containsKey(((Enum<?>) constant).name()),
+          "Jackson renames the key " + constant);
     }
   }
 }

@@ -16,8 +16,8 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
  * ArrowMvc.register(context.getBean(RequestMappingHandlerAdapter.class));
  * }</pre>
  *
- * <p>A response is written batch by batch on the request's thread, a Flux too. A request is read
- * whole, as a List or as one value.
+ * <p>A response is written batch by batch on the request's thread, a Flux too. A request is
+ * streamed into a Flux or an ArrowStream, and read whole into a List or one value.
  */
 @SuppressWarnings("exports") // only a module that reads Spring can call this
 public final class ArrowMvc {
@@ -34,7 +34,7 @@ public final class ArrowMvc {
    * @throws IllegalStateException if the adapter has not been initialized
    */
   public static void register(RequestMappingHandlerAdapter adapter, TransportOptions options) {
-    // A converter in Spring's own list would not know the handler method, and so not its view.
+
     Guards guards = Guards.ofServer(options);
     List<HandlerMethodArgumentResolver> resolvers =
         without(MvcReader.class, adapter.getArgumentResolvers());
@@ -44,6 +44,8 @@ public final class ArrowMvc {
         without(MvcWriter.class, adapter.getReturnValueHandlers());
     handlers.add(0, new MvcWriter(guards, adapter, handlers));
     adapter.setReturnValueHandlers(handlers);
+    adapter.getMessageConverters().removeIf(MvcConverter.class::isInstance);
+    adapter.getMessageConverters().add(0, new MvcConverter());
   }
 
   private static <T> List<T> without(Class<?> ours, @Nullable List<T> all) {

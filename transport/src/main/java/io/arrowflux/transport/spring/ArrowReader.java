@@ -7,19 +7,18 @@ import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Streams;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.codec.Hints;
-import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.MediaType;
 import org.springframework.http.ReactiveHttpInputMessage;
 import org.springframework.http.codec.CodecConfigurer;
@@ -32,21 +31,26 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.UnsupportedMediaTypeStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.netty.Connection;
+import reactor.netty.http.server.HttpServerRequest;
 
 /** Reads the body of a request on a server, or of a response on a client. */
 final class ArrowReader implements HttpMessageReader<Object> {
   private static final int SPRINGS_MAX_IN_MEMORY_SIZE = 256 << 10;
 
-  /** JSON's objects, too, take many times the bytes that Spring counts. */
-  private static final long HEAP_PER_BYTE = 16;
+  private static final Cleaner CLEANER = Cleaner.create();
+  private static final String REQUEST_END = ArrowReader.class.getName() + ".requestEnd";
 
   private final Guards guards;
+  private final HeldBodies held;
   private final Neighbours<HttpMessageReader<?>> neighbours;
   private final BodyTypes types = new BodyTypes(false, this::jsonCodec);
   private volatile int maxInMemorySize = SPRINGS_MAX_IN_MEMORY_SIZE;
 
   ArrowReader(Guards guards, CodecConfigurer codecs) {
     this.guards = guards;
+    held = new HeldBodies(guards.options().maxMemoryBytes());
     neighbours = new Neighbours<>(codecs::getReaders);
   }
 
@@ -73,13 +77,18 @@ final class ArrowReader implements HttpMessageReader<Object> {
   @Override
   public Flux<Object> read(
       ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
-    return decode(element, message, hints, decoder(element)::all);
+    return decode(element, message, hints, decoder(element, hints)::all);
   }
 
   @Override
   public Mono<Object> readMono(
       ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
-    return decode(element, message, hints, decoder(element)::one).singleOrEmpty();
+    UnaryOperator<Throwable> asStatus =
+        message instanceof ServerHttpRequest request
+            ? error -> BodyDecoder.refusal(guards, ArrowCodecs.peer(request), error)
+            : error -> error;
+    return decoder(element, hints)
+        .single(scope -> decode(element, message, hints, scope), asStatus);
   }
 
   @Override
@@ -90,7 +99,11 @@ final class ArrowReader implements HttpMessageReader<Object> {
       ServerHttpResponse response,
       Map<String, Object> hints) {
     return read(
-        element, request, Hints.merge(hints, jsonHints(actual, element, request, response)));
+        element,
+        request,
+        Hints.merge(
+            Hints.merge(hints, REQUEST_END, endOf(request, response)),
+            jsonHints(actual, element, request, response)));
   }
 
   @Override
@@ -101,7 +114,11 @@ final class ArrowReader implements HttpMessageReader<Object> {
       ServerHttpResponse response,
       Map<String, Object> hints) {
     return readMono(
-        element, request, Hints.merge(hints, jsonHints(actual, element, request, response)));
+        element,
+        request,
+        Hints.merge(
+            Hints.merge(hints, REQUEST_END, endOf(request, response)),
+            jsonHints(actual, element, request, response)));
   }
 
   private Flux<Object> decode(
@@ -114,11 +131,7 @@ final class ArrowReader implements HttpMessageReader<Object> {
           new UnsupportedMediaTypeStatusException(
               message.getHeaders().getContentType(), List.of(MediaType.APPLICATION_JSON), element));
     }
-    Flux<ByteBuffer> chunks =
-        message
-            .getBody()
-            .map(ArrowReader::copyAndRelease)
-            .doOnDiscard(DataBuffer.class, buffer -> DataBufferUtils.release(buffer));
+    Flux<ByteBuffer> chunks = DataBufferChunks.copyOf(message.getBody());
     if (message instanceof ServerHttpRequest request) {
       return decodeRequest(request, chunks, scope);
     }
@@ -140,14 +153,12 @@ final class ArrowReader implements HttpMessageReader<Object> {
     Peer peer = ArrowCodecs.peer(request);
     Object nativeRequest = ArrowCodecs.nativeOf(request);
     Channel channel = Channels.of(nativeRequest);
-    Flux<ByteBuffer> body = Channels.body(chunks, nativeRequest);
     // Only the channel's own bytes can be throttled there; a decorator may make any amount.
-    boolean decorated = request instanceof ServerHttpRequestDecorator;
     var input =
         new Input(
-            channel != null && !decorated
-                ? Inbox.of(channel, body.map(Unpooled::wrappedBuffer))
-                : body,
+            channel != null && !(request instanceof ServerHttpRequestDecorator)
+                ? Inbox.ofRequest(channel, (HttpServerRequest) nativeRequest)
+                : Channels.body(chunks, nativeRequest),
             Input.End.BODY);
     return Flux.deferContextual(
             context ->
@@ -159,15 +170,28 @@ final class ArrowReader implements HttpMessageReader<Object> {
         .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error));
   }
 
-  private BodyDecoder decoder(ResolvableType element) {
+  private BodyDecoder decoder(ResolvableType element, Map<String, Object> hints) {
     int size = maxInMemorySize;
-    String option = "maxInMemorySize, or read a Flux";
-    return new BodyDecoder(
-        element,
-        types.of(element),
-        size < 0
-            ? new BodyDecoder.Limit(Long.MAX_VALUE, Long.MAX_VALUE, option)
-            : new BodyDecoder.Limit(size, size * HEAP_PER_BYTE, option));
+    var limit = new BodyDecoder.Limit(size < 0 ? Long.MAX_VALUE : size, "maxInMemorySize");
+    Mono<Void> end = hints.get(REQUEST_END) instanceof Mono<?> known ? known.then() : null;
+    // A client's bodies are the application's own business.
+    return end == null
+        ? new BodyDecoder(
+            element, types.of(element), limit, new HeldBodies(Long.MAX_VALUE), Mono.never())
+        : new BodyDecoder(element, types.of(element), limit, held, end);
+  }
+
+  /** A request that is cancelled commits no response, and only Reactor Netty tells of its end. */
+  private static Mono<Void> endOf(ServerHttpRequest request, ServerHttpResponse response) {
+    Sinks.Empty<Void> end = Sinks.unsafe().empty();
+    Runnable tell = end::tryEmitEmpty;
+    response.beforeCommit(() -> Mono.fromRunnable(tell));
+    if (ArrowCodecs.nativeOf(request) instanceof Connection connection) {
+      connection.onTerminate().onErrorComplete().subscribe(null, null, tell);
+    } else {
+      CLEANER.register(response, tell);
+    }
+    return end.asMono();
   }
 
   private Optional<?> jsonCodec(ResolvableType element) {
@@ -192,15 +216,5 @@ final class ArrowReader implements HttpMessageReader<Object> {
     return jsonCodec(element).orElse(null) instanceof HttpMessageDecoder<?> json
         ? json.getDecodeHints(actual, element, request, response)
         : Map.of();
-  }
-
-  private static ByteBuffer copyAndRelease(DataBuffer buffer) {
-    try {
-      byte[] bytes = new byte[buffer.readableByteCount()];
-      buffer.read(bytes);
-      return ByteBuffer.wrap(bytes);
-    } finally {
-      DataBufferUtils.release(buffer);
-    }
   }
 }

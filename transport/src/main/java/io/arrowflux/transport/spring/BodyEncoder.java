@@ -2,6 +2,7 @@ package io.arrowflux.transport.spring;
 
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
@@ -9,8 +10,8 @@ import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Interruption;
 import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.signal.Interruption;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,12 +21,19 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Turns the elements of one body into chunks. */
-record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
+/**
+ * Turns the elements of one body into chunks.
+ *
+ * @param deadline fails when the application's time for the response is up
+ */
+record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding, Mono<Void> deadline) {
+  BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
+    this(guards, streams, encoding, Mono.never());
+  }
 
   /** Nothing is emitted before the first batch, so that an early error is still a status. */
   Flux<ByteBuffer> encode(Publisher<?> body, BodyType type) {
-    Flux<Object> items = itemsOf(body);
+    Flux<Object> items = itemsOf(Interruption.of(Flux.from(body), deadline));
     Flux<ByteBuffer> chunks =
         type instanceof BodyType.Mapped mapped
             ? encode(mapped.rows().stream(items))
@@ -43,6 +51,7 @@ record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
   /** A collection's items, or else the elements themselves. */
   private static Flux<Object> itemsOf(Publisher<?> body) {
     return Flux.<Object>from(body)
+        .map(item -> item instanceof RecordBatch batch ? Layouts.keepable(batch) : item)
         .switchOnFirst(
             (first, all) ->
                 first.get() instanceof Collection || first.get() instanceof Object[]
@@ -78,18 +87,17 @@ record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
                             .then(written.asMono())))
             .then(Mono.firstWithSignal(written.asMono(), unwritten));
     Flux<ByteBuffer> chunks =
-        opened
-            .asMono()
-            .flatMapMany(this::encode)
+        Interruption.of(opened.asMono().flux(), deadline)
+            .concatMap(this::encode, 0)
             .doOnComplete(written::tryEmitEmpty)
             .doOnError(written::tryEmitError)
             .onErrorComplete();
-    return Interruption.of(chunks.concatWith(Mono.never()), scope);
+    return Interruption.endingWith(chunks.concatWith(Mono.never()), scope);
   }
 
   private Flux<ByteBuffer> encode(ArrowStream stream) {
     return streams
-        .paced(stream.batches())
+        .paced(Interruption.of(stream.batches().map(Layouts::keepable), deadline))
         .switchOnFirst(
             (first, all) ->
                 first.isOnError() ? all.thenMany(Flux.empty()) : encode(stream.schema(), all));

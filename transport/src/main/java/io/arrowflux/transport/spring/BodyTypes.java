@@ -38,7 +38,7 @@ final class BodyTypes {
   }
 
   static boolean holdsBatches(ResolvableType type) {
-    return rowClassOf(type) == RecordBatch.class;
+    return rowClassOf(type) == RecordBatch.class || type.toClass() == ArrowStream.class;
   }
 
   BodyType of(ResolvableType type) {
@@ -70,7 +70,7 @@ final class BodyTypes {
 
   private BodyType decide(ResolvableType type) {
     Class<?> row = rowClassOf(type);
-    if (row == RecordBatch.class
+    if (holdsBatches(type)
         || (writing && (row == ArrowStream.class || ArrowSource.class.isAssignableFrom(row)))) {
       return new BodyType.Own();
     }

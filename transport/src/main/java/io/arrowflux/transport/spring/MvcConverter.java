@@ -1,48 +1,55 @@
 package io.arrowflux.transport.spring;
 
 import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.channel.Channels;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
-import java.util.function.Function;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpInputMessage;
 import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.MediaType;
-import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.http.converter.GenericHttpMessageConverter;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
-import reactor.core.publisher.Sinks;
 
 /**
- * The message converter for one body that is known to be Arrow. Only the request's own thread
- * touches the servlet's streams, since the container reuses them once that thread has returned.
+ * Our place among Spring MVC's message converters. A converter does not know the handler method, so
+ * {@link MvcReader} and {@link MvcWriter} decide, and switch this on for the length of one call
+ * into Spring's own chain. At all other times it converts nothing.
  */
-record MvcConverter(
-    Function<Flux<ByteBuffer>, Mono<Object>> decoder, String contentType, Flux<ByteBuffer> chunks)
-    implements HttpMessageConverter<Object> {
-  private static final int CHUNK_BYTES = 64 << 10;
-
-  static List<HttpMessageConverter<?>> reading(Function<Flux<ByteBuffer>, Mono<Object>> decoder) {
-    return List.of(new MvcConverter(decoder, "", Flux.empty()));
+final class MvcConverter implements GenericHttpMessageConverter<Object> {
+  /** Reads one request's body. */
+  interface Reading {
+    @Nullable Object read(InputStream body) throws IOException;
   }
 
-  static List<HttpMessageConverter<?>> writing(String contentType, Flux<ByteBuffer> chunks) {
-    return List.of(new MvcConverter(input -> Mono.empty(), contentType, chunks));
+  /** Writes one response's body, as the application's handlers and advice have left it. */
+  interface Writing {
+    void write(Object body, HttpOutputMessage message) throws IOException;
+  }
+
+  private static final ThreadLocal<@Nullable Object> JOB = new ThreadLocal<>();
+
+  /** Calls into Spring's chain, with a Reading or a Writing for it to find here. */
+  static @Nullable Object during(Object job, Callable<@Nullable Object> chain) throws Exception {
+    JOB.set(job);
+    try {
+      return chain.call();
+    } finally {
+      JOB.remove();
+    }
   }
 
   static Peer peer(HttpServletRequest request) {
@@ -51,61 +58,10 @@ record MvcConverter(
         InetSocketAddress.createUnresolved(request.getRemoteAddr(), request.getRemotePort()));
   }
 
-  @Override
-  public boolean canRead(Class<?> type, @Nullable MediaType as) {
-    return true;
-  }
-
-  @Override
-  public boolean canWrite(Class<?> type, @Nullable MediaType as) {
-    return true;
-  }
-
-  @Override
-  public List<MediaType> getSupportedMediaTypes() {
-    return List.of(MediaType.ALL);
-  }
-
-  @Override
-  @SuppressWarnings("NullAway") // Spring takes null for no body, as from Jackson's converter
-  public Object read(Class<?> type, HttpInputMessage message) throws IOException {
-    InputStream in = message.getBody();
-    var demand = new Semaphore(0);
-    Sinks.Many<ByteBuffer> input = Sinks.many().unicast().onBackpressureBuffer();
-    CompletableFuture<?> result =
-        decoder
-            .apply(input.asFlux().doOnRequest(count -> demand.release()).concatMap(Mono::just, 0))
-            .toFuture();
-    var unused = result.whenComplete((value, error) -> demand.release());
-    try {
-      do {
-        demand.acquireUninterruptibly();
-      } while (!result.isDone() && feed(in, input));
-      return result.join();
-    } catch (CompletionException e) {
-      throw Exceptions.propagate(e.getCause());
-    } finally {
-      result.cancel(false);
-    }
-  }
-
-  /** Passes on one chunk, or else the end. */
-  private static boolean feed(InputStream in, Sinks.Many<ByteBuffer> input) {
-    byte[] bytes = new byte[CHUNK_BYTES];
-    try {
-      int count = in.read(bytes);
-      if (count >= 0) {
-        return input.tryEmitNext(ByteBuffer.wrap(bytes, 0, count)).isSuccess();
-      }
-      input.emitComplete(Sinks.EmitFailureHandler.FAIL_FAST);
-    } catch (IOException e) {
-      input.emitError(Channels.lost(e), Sinks.EmitFailureHandler.FAIL_FAST);
-    }
-    return false;
-  }
-
-  @Override
-  public void write(Object body, @Nullable MediaType as, HttpOutputMessage message)
+  /**
+   * Only the request's own thread writes, since the container reuses the stream once it returns.
+   */
+  static void send(Flux<ByteBuffer> chunks, String contentType, HttpOutputMessage message)
       throws IOException {
     // As signals, because a blocking iterator lets an error overtake the chunk before it.
     try (Stream<Signal<ByteBuffer>> signals = chunks.materialize().toStream(1)) {
@@ -129,5 +85,62 @@ record MvcConverter(
         }
       }
     }
+  }
+
+  @Override
+  public boolean canRead(Class<?> type, @Nullable MediaType as) {
+    return JOB.get() instanceof Reading;
+  }
+
+  @Override
+  public boolean canWrite(Class<?> type, @Nullable MediaType as) {
+    return JOB.get() instanceof Writing;
+  }
+
+  @Override
+  public List<MediaType> getSupportedMediaTypes() {
+    return JOB.get() == null ? List.of() : List.of(MediaType.ALL);
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Spring takes null for no body, as from Jackson's converter
+  public Object read(Class<?> type, HttpInputMessage message) throws IOException {
+    return ((Reading) takeJob()).read(message.getBody());
+  }
+
+  @Override
+  public void write(Object body, @Nullable MediaType as, HttpOutputMessage message)
+      throws IOException {
+    ((Writing) takeJob()).write(body, message);
+  }
+
+  @Override
+  public boolean canRead(Type type, @Nullable Class<?> context, @Nullable MediaType as) {
+    return canRead(Object.class, as);
+  }
+
+  @Override
+  public boolean canWrite(@Nullable Type type, Class<?> raw, @Nullable MediaType as) {
+    return canWrite(raw, as);
+  }
+
+  @Override
+  public Object read(Type type, @Nullable Class<?> context, HttpInputMessage message)
+      throws IOException {
+    return read(Object.class, message);
+  }
+
+  @Override
+  public void write(
+      Object body, @Nullable Type type, @Nullable MediaType as, HttpOutputMessage message)
+      throws IOException {
+    write(body, as, message);
+  }
+
+  /** The body's source may run on this thread, and use these converters for something else. */
+  private static Object takeJob() {
+    Object job = Objects.requireNonNull(JOB.get());
+    JOB.remove();
+    return job;
   }
 }

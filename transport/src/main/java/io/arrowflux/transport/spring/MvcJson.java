@@ -1,10 +1,11 @@
 package io.arrowflux.transport.spring;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.ApplicationContext;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.MediaType;
@@ -21,21 +22,11 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 /** What Spring MVC does with a body, in one direction, when it is not Arrow. */
 final class MvcJson {
   private final boolean writing;
-  private final List<HttpMessageConverter<?>> converters;
-  private final List<ControllerAdviceBean> adviceBeans;
+  private final RequestMappingHandlerAdapter adapter;
 
   MvcJson(RequestMappingHandlerAdapter adapter, boolean writing) {
     this.writing = writing;
-    converters = adapter.getMessageConverters();
-    ApplicationContext context = adapter.getApplicationContext();
-    Class<?> kind = writing ? ResponseBodyAdvice.class : RequestBodyAdvice.class;
-    adviceBeans =
-        context == null
-            ? List.of()
-            : ControllerAdviceBean.findAnnotatedBeans(context).stream()
-                .filter(
-                    bean -> bean.getBeanType() != null && kind.isAssignableFrom(bean.getBeanType()))
-                .toList();
+    this.adapter = adapter;
   }
 
   Optional<HttpMessageConverter<?>> converter(ResolvableType type) {
@@ -50,17 +41,33 @@ final class MvcJson {
 
   /** Whether a view, or advice of the application's that may do anything, gets at the JSON. */
   @SuppressWarnings("unchecked") // the class of a converter is a converter's class
-  boolean isAdvised(MethodParameter body, ResolvableType type) {
+  boolean isAdvised(Object processor, MethodParameter body, ResolvableType type) {
     HttpMessageConverter<?> converter = converter(type).orElse(null);
     if (converter == null) {
       return false;
     }
     var json = (Class<? extends HttpMessageConverter<?>>) converter.getClass();
+    List<?> all;
+    try { // Spring has no getter for the advice that a processor was made with
+      Object chain =
+          Objects.requireNonNull(new DirectFieldAccessor(processor).getPropertyValue("advice"));
+      all =
+          (List<?>)
+              new DirectFieldAccessor(chain)
+                  .getPropertyValue(writing ? "responseBodyAdvice" : "requestBodyAdvice");
+    } catch (RuntimeException unknown) {
+      return true;
+    }
+    Stream<Object> applicable =
+        Objects.requireNonNull(all).stream()
+            .filter(
+                each ->
+                    !(each instanceof ControllerAdviceBean bean)
+                        || bean.isApplicableToBeanType(body.getContainingClass()))
+            .map(each -> each instanceof ControllerAdviceBean bean ? bean.resolveBean() : each);
     return Stream.concat(
             Stream.of(writing ? new JsonViewResponseBodyAdvice() : new JsonViewRequestBodyAdvice()),
-            adviceBeans.stream()
-                .filter(bean -> bean.isApplicableToBeanType(body.getContainingClass()))
-                .map(ControllerAdviceBean::resolveBean))
+            applicable)
         .anyMatch(
             advice ->
                 writing
@@ -69,7 +76,8 @@ final class MvcJson {
   }
 
   private Stream<HttpMessageConverter<?>> converters(ResolvableType type, @Nullable MediaType as) {
-    return converters.stream().filter(converter -> takes(converter, type, as));
+    return adapter.getMessageConverters().stream()
+        .filter(converter -> !(converter instanceof MvcConverter) && takes(converter, type, as));
   }
 
   private boolean takes(

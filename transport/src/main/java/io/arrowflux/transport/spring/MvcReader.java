@@ -1,5 +1,6 @@
 package io.arrowflux.transport.spring;
 
+import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Input;
@@ -7,47 +8,48 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
-import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
-import org.springframework.web.method.support.HandlerMethodArgumentResolverComposite;
 import org.springframework.web.method.support.ModelAndViewContainer;
-import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
-import org.springframework.web.servlet.mvc.method.annotation.RequestResponseBodyMethodProcessor;
+import reactor.core.publisher.Flux;
 
 /** Reads the Arrow bodies of Spring MVC's requests, and leaves all others to Spring. */
 final class MvcReader implements HandlerMethodArgumentResolver {
   private final Guards guards;
-  private final HandlerMethodArgumentResolver springs;
+  private final MvcChain<HandlerMethodArgumentResolver> chain;
   private final MvcJson json;
   private final BodyTypes types;
   private final BodyDecoder.Limit limit;
+  private final HeldBodies held;
 
   MvcReader(
       Guards guards,
       RequestMappingHandlerAdapter adapter,
       List<HandlerMethodArgumentResolver> resolvers) {
     this.guards = guards;
-    springs = new HandlerMethodArgumentResolverComposite().addResolvers(resolvers);
+    chain = new MvcChain<>(adapter::getArgumentResolvers, List.copyOf(resolvers));
     json = new MvcJson(adapter, false);
     types = new BodyTypes(false, json::converter);
-    int bytes = guards.options().maxMessageBytes();
-    limit = new BodyDecoder.Limit(bytes, Runtime.getRuntime().maxMemory() / 4, "maxMessageBytes");
+    limit = new BodyDecoder.Limit(guards.options().maxMessageBytes(), "maxMessageBytes");
+    held = new HeldBodies(guards.options().maxMemoryBytes());
   }
 
   @Override
   public boolean supportsParameter(MethodParameter parameter) {
     return (parameter.hasParameterAnnotation(RequestBody.class) || isEntity(parameter))
-        && springs.supportsParameter(parameter);
+        && next(parameter).isPresent();
   }
 
   @Override
@@ -63,32 +65,41 @@ final class MvcReader implements HandlerMethodArgumentResolver {
         isEntity(parameter) || declared.toClass() == Optional.class
             ? declared.getGeneric()
             : declared;
+    boolean streamed = type.toClass() == Flux.class;
+    ResolvableType element = streamed ? type.getGeneric() : type;
+    HandlerMethodArgumentResolver next = next(parameter).orElseThrow();
     boolean ours =
-        BodyTypes.holdsBatches(type)
+        BodyTypes.holdsBatches(element)
             || (isArrow(request.getContentType())
-                && types.of(type) instanceof BodyType.Mapped
-                && !json.isAdvised(parameter, type));
-    return (ours ? resolver(parameter, type, MvcConverter.peer(request)) : springs)
-        .resolveArgument(parameter, container, web, binders);
+                && MvcChain.isStock(next)
+                && types.of(element) instanceof BodyType.Mapped
+                && !json.isAdvised(next, parameter, element));
+    Callable<@Nullable Object> resolve =
+        () -> next.resolveArgument(parameter, container, web, binders);
+    return ours
+        ? MvcConverter.during(reading(element, streamed, request), resolve)
+        : resolve.call();
   }
 
-  /** Spring's own, which knows of validation and of bodies that are required. */
-  private HandlerMethodArgumentResolver resolver(
-      MethodParameter parameter, ResolvableType type, Peer peer) {
-    var decoder = new BodyDecoder(type, types.of(type), limit);
-    List<HttpMessageConverter<?>> converter =
-        MvcConverter.reading(
-            chunks ->
-                guards
-                    .within(
-                        peer,
-                        null,
-                        streams -> streams.decode(new Input(chunks, Input.End.BODY), decoder::one))
-                    .singleOrEmpty()
-                    .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error)));
-    return isEntity(parameter)
-        ? new HttpEntityMethodProcessor(converter)
-        : new RequestResponseBodyMethodProcessor(converter);
+  private Optional<HandlerMethodArgumentResolver> next(MethodParameter parameter) {
+    return chain.after(this, resolver -> resolver.supportsParameter(parameter));
+  }
+
+  private MvcConverter.Reading reading(
+      ResolvableType element, boolean streamed, HttpServletRequest request) {
+    Peer peer = MvcConverter.peer(request);
+    UnaryOperator<Throwable> asStatus = error -> BodyDecoder.refusal(guards, peer, error);
+    return in -> {
+      var body = new ServletBody(request);
+      var decoder = new BodyDecoder(element, types.of(element), limit, held, body.end());
+      var input = new Input(body.chunks(in), Input.End.BODY);
+      Function<Function<ArrowStream, Flux<Object>>, Flux<Object>> decode =
+          scope ->
+              guards
+                  .within(peer, null, streams -> streams.decode(input, scope))
+                  .onErrorMap(asStatus);
+      return streamed ? decode.apply(decoder::all) : decoder.single(decode, asStatus).block();
+    };
   }
 
   private static boolean isEntity(MethodParameter parameter) {

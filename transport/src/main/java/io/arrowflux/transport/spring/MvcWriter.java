@@ -10,6 +10,7 @@ import io.arrowflux.transport.media.MediaTypes;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -19,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ReactiveAdapter;
@@ -28,22 +30,21 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
-import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.HttpMediaTypeNotAcceptableException;
 import org.springframework.web.bind.annotation.ResponseBody;
 import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.async.AsyncRequestTimeoutException;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.context.request.async.WebAsyncTask;
 import org.springframework.web.filter.ShallowEtagHeaderFilter;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
-import org.springframework.web.method.support.HandlerMethodReturnValueHandlerComposite;
 import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.View;
-import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
+import org.springframework.web.servlet.mvc.method.annotation.DeferredResultMethodReturnValueHandler;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
-import org.springframework.web.servlet.mvc.method.annotation.RequestResponseBodyMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitterReturnValueHandler;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -65,7 +66,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
           View.class);
 
   private final Guards guards;
-  private final HandlerMethodReturnValueHandler springs;
+  private final MvcChain<HandlerMethodReturnValueHandler> chain;
+  private final RequestMappingHandlerAdapter adapter;
   private final ReactiveAdapterRegistry reactiveTypes;
   private final MvcJson json;
   private final BodyTypes types;
@@ -78,7 +80,8 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       RequestMappingHandlerAdapter adapter,
       List<HandlerMethodReturnValueHandler> handlers) {
     this.guards = guards;
-    springs = new HandlerMethodReturnValueHandlerComposite().addHandlers(handlers);
+    this.adapter = adapter;
+    chain = new MvcChain<>(adapter::getReturnValueHandlers, List.copyOf(handlers));
     reactiveTypes = adapter.getReactiveAdapterRegistry();
     json = new MvcJson(adapter, true);
     types = new BodyTypes(true, json::converter);
@@ -98,25 +101,89 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       ModelAndViewContainer container,
       NativeWebRequest web)
       throws Exception {
+    HandlerMethodReturnValueHandler next =
+        chain.after(this, handler -> handler.supportsReturnType(returned)).orElseThrow();
+    // Spring's handler of a Flux would gather it first, so it is passed over.
+    HandlerMethodReturnValueHandler processor =
+        MvcChain.withoutDispatcher(
+            next.getClass() == ResponseBodyEmitterReturnValueHandler.class
+                ? chain
+                    .after(
+                        this,
+                        handler ->
+                            !(handler instanceof ResponseBodyEmitterReturnValueHandler)
+                                && !(handler instanceof DeferredResultMethodReturnValueHandler)
+                                && handler.supportsReturnType(returned))
+                    .orElse(next)
+                : next);
     Body body = bodyOf(value, returned);
-    List<HttpMessageConverter<?>> arrow =
-        body == null ? null : converter(body, value, returned, web);
-    HandlerMethodReturnValueHandler handler =
-        arrow == null
-            ? springs
-            : value instanceof HttpEntity
-                ? new HttpEntityMethodProcessor(arrow)
-                : new RequestResponseBodyMethodProcessor(arrow);
-    handler.handleReturnValue(value, returned, container, web);
+    boolean followed =
+        body != null
+            && MvcChain.isStock(processor)
+            && !(body.type() instanceof BodyType.Declined || body.type() instanceof BodyType.Own)
+            && !json.isAdvised(processor, returned, body.element());
+    EncodeOptions encoding = body == null ? null : encoding(body, followed, value, web);
+    if (body == null || encoding == null) {
+      next.handleReturnValue(value, returned, container, web);
+      return;
+    }
+    var request = Objects.requireNonNull(web.getNativeRequest(HttpServletRequest.class));
+    MvcConverter.Writing writing =
+        (last, message) -> {
+          Body advised = bodyOf(last, returned, value instanceof HttpEntity);
+          if (advised == null
+              || advised.type() instanceof BodyType.Declined
+              || (!followed && advised.type() instanceof BodyType.Mapped)) {
+            throw new IllegalStateException(
+                "a handler or advice has turned an Arrow body into a " + last.getClass().getName());
+          }
+          MvcConverter.send(chunks(advised, encoding, request), MediaTypes.of(encoding), message);
+        };
+    var unused =
+        MvcConverter.during(
+            writing,
+            () -> {
+              processor.handleReturnValue(value, returned, container, web);
+              return null;
+            });
   }
 
-  private @Nullable Body bodyOf(@Nullable Object returnedValue, MethodParameter returned) {
+  private Flux<ByteBuffer> chunks(Body body, EncodeOptions encoding, HttpServletRequest request) {
+    if (request.getMethod().equals("HEAD")) {
+      return Flux.empty();
+    }
+    // Spring has no getter for it.
+    Object timeout = new DirectFieldAccessor(adapter).getPropertyValue("asyncRequestTimeout");
+    boolean comesLater = body.many() || body.type() instanceof BodyType.Own;
+    long start = System.nanoTime();
+    Mono<Void> deadline =
+        comesLater && timeout instanceof Long millis && millis > 0
+            ? Mono.defer(
+                    () ->
+                        Mono.delay(Duration.ofMillis(millis).minusNanos(System.nanoTime() - start)))
+                .then(Mono.error(AsyncRequestTimeoutException::new))
+            : Mono.never();
+    return guards.within(
+        MvcConverter.peer(request),
+        null,
+        streams ->
+            new BodyEncoder(guards, streams, encoding, deadline)
+                .encode(body.values(), body.type()));
+  }
+
+  private @Nullable Body bodyOf(@Nullable Object value, MethodParameter returned) {
+    return value instanceof HttpEntity<?> entity
+        ? bodyOf(entity.getBody(), returned, true)
+        : bodyOf(value, returned, false);
+  }
+
+  private @Nullable Body bodyOf(
+      @Nullable Object value, MethodParameter returned, boolean inEntity) {
     ResolvableType declared =
         ResolvableType.forType(
             GenericTypeResolver.resolveType(
                 returned.getGenericParameterType(), returned.getContainingClass()));
-    Object value = returnedValue instanceof HttpEntity<?> entity ? entity.getBody() : returnedValue;
-    if (returnedValue instanceof HttpEntity) {
+    if (inEntity) {
       declared = declared.as(HttpEntity.class).getGeneric();
     }
     if (value == null) {
@@ -140,15 +207,18 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
         : null;
   }
 
-  /** The converter if the answer is Arrow. If not, this keeps Spring from choosing Arrow. */
-  private @Nullable List<HttpMessageConverter<?>> converter(
-      Body body, @Nullable Object value, MethodParameter returned, NativeWebRequest web)
+  /**
+   * How to encode, if the answer is Arrow. If not, this keeps Spring from choosing Arrow.
+   *
+   * @param followed whether the application's rows would reach Jackson untouched
+   */
+  private @Nullable EncodeOptions encoding(
+      Body body, boolean followed, @Nullable Object value, NativeWebRequest web)
       throws HttpMediaTypeNotAcceptableException {
     var request = Objects.requireNonNull(web.getNativeRequest(HttpServletRequest.class));
     var response = Objects.requireNonNull(web.getNativeResponse(HttpServletResponse.class));
     boolean own = body.type() instanceof BodyType.Own;
-    if (body.type() instanceof BodyType.Declined
-        || (!own && json.isAdvised(returned, body.element()))) {
+    if (!own && !followed) {
       if (json.mediaTypes(body.element()).noneMatch(ARROW.get(0)::isCompatibleWith)) {
         withdrawArrow(request); // but not from bytes or a file, which may be Arrow already
       }
@@ -169,16 +239,7 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       return null;
     }
     ShallowEtagHeaderFilter.disableContentCaching(request);
-    EncodeOptions encoding = client.encoding(guards.options().encoding(), type);
-    Flux<ByteBuffer> chunks =
-        request.getMethod().equals("HEAD")
-            ? Flux.empty()
-            : guards.within(
-                MvcConverter.peer(request),
-                null,
-                streams ->
-                    new BodyEncoder(guards, streams, encoding).encode(body.values(), body.type()));
-    return MvcConverter.writing(MediaTypes.of(encoding), chunks);
+    return client.encoding(guards.options().encoding(), type);
   }
 
   private Collection<MediaType> offers(Body body, HttpServletRequest request) {

@@ -47,7 +47,10 @@ record Negotiation(List<String> accept) {
     return MediaTypes.refuses(accept) || (type != null && isArrow(type) && refuses(type));
   }
 
-  /** The first of the offers among those that the client likes best. */
+  /**
+   * The first of the offers among those that the client likes best. A wildcard never picks Arrow
+   * over another.
+   */
   Optional<MediaType> best(Collection<MediaType> offers) {
     List<MediaType> ranges;
     try {
@@ -64,6 +67,9 @@ record Negotiation(List<String> accept) {
             range ->
                 offers.stream()
                     .filter(range::isCompatibleWith)
+                    .filter(
+                        offer ->
+                            range.isConcrete() || !isArrow(offer) || withoutArrow(offers).isEmpty())
                     .map(offer -> offer.isConcrete() ? offer : range.removeQualityValue()))
         .filter(type -> type.isConcrete() && !refuses(type))
         .findFirst();

@@ -9,6 +9,7 @@ import io.arrowflux.transport.session.Client;
 import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Server;
 import io.arrowflux.transport.session.Verb;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 import reactor.netty.tcp.TcpClient;
@@ -61,6 +62,7 @@ public final class ArrowTcp {
   public static ArrowClient client(TcpClient client, TransportOptions options) {
     TcpClient tcp =
         Channels.onNio(client, client.configuration().remoteAddress())
+            .doOnChannelInit(HostNameCheck.INSTALL)
             .doOnChannelInit(TcpReader.INSTALL);
     return new Client(TcpLink.PROTOCOL, options, verb -> dial(tcp, verb, options));
   }
@@ -69,6 +71,6 @@ public final class ArrowTcp {
   private static Mono<TcpLink> dial(TcpClient tcp, Verb verb, TransportOptions options) {
     Mono<TcpLink> link =
         tcp.connect().map(connection -> new TcpLink(connection, verb, false, options)).cache();
-    return link.doOnCancel(() -> link.onErrorComplete().subscribe(TcpLink::abort));
+    return link.doOnCancel(() -> QuietSubscriber.start(link.doOnNext(TcpLink::abort)));
   }
 }

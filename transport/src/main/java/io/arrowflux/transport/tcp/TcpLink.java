@@ -7,6 +7,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.framing.Guard;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
@@ -14,6 +15,7 @@ import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
 import io.arrowflux.transport.session.Verb;
+import io.arrowflux.transport.signal.Interruption;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -90,23 +92,26 @@ final class TcpLink implements ClientLink {
     var unused = requestEnded.tryEmitEmpty();
   }
 
-  /** A server that has promised a receipt is waited for as long as it takes. */
+  /**
+   * Only a receipt or an orderly close is success. A promised receipt is waited for as long as it
+   * takes.
+   */
   @Override
   public Mono<Void> acceptance() {
     var receipt = new Receipt();
-    Mono<?> timeout =
+    Mono<Void> silence =
         requestEnded
             .asMono()
             .then(Mono.delay(options.closeTimeout()))
-            .flatMap(
-                tick -> Channels.nextTurn(channel).thenReturn(tick)) // the promise may be unread
-            .flatMap(tick -> receipt.isPromised() ? Mono.never() : Mono.just(tick));
-    return inbox
-        .doOnNext(receipt::read)
-        .then()
-        .materialize()
-        .flatMap(end -> receipt.verdict(end.getThrowable()))
-        .takeUntilOther(timeout);
+            .then(Channels.nextTurn(channel)) // the promise may be unread
+            .then(Mono.defer(() -> receipt.isPromised() ? Mono.never() : Mono.error(unanswered())));
+    Mono<Void> answer =
+        inbox
+            .doOnNext(receipt::read)
+            .then()
+            .materialize()
+            .flatMap(end -> receipt.verdict(end.getThrowable()));
+    return Interruption.of(answer.flux(), silence).then();
   }
 
   @Override
@@ -155,5 +160,12 @@ final class TcpLink implements ClientLink {
     if (channel instanceof DuplexChannel socket) {
       socket.shutdownOutput();
     }
+  }
+
+  private TransportException unanswered() {
+    return new TransportException(
+        TransportException.Kind.STALLED,
+        "the server neither answered nor closed within %d ms of the last byte, so it may not have stored the stream; the option is closeTimeout"
+            .formatted(options.closeTimeout().toMillis()));
   }
 }

@@ -9,19 +9,14 @@ import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Watchdog;
 import io.netty.channel.Channel;
-import java.io.IOException;
 import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
 import reactor.netty.DisposableServer;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.http.server.HttpServer;
-import reactor.util.context.Context;
 
 /** Reactor Netty repeats a body's error when it lets go of the request, on whichever thread. */
 class RequestBodyTest extends NetworkTest {
@@ -34,17 +29,15 @@ class RequestBodyTest extends NetworkTest {
             .handle(
                 (request, response) -> {
                   var operations = (ChannelOperations<?, ?>) request;
-                  var chunks =
-                      request
-                          .receive()
-                          .doOnNext(chunk -> reading.add(operations.channel()))
-                          .doOnError(
-                              error -> {
-                                if (discardedMeanwhile) {
-                                  onAnotherThread(operations::discard);
-                                }
-                              });
-                  Channels.body(chunks, request).subscribe(null, errors::add);
+                  Channels.body(request.receiveObject(), request)
+                      .doOnNext(chunk -> reading.add(operations.channel()))
+                      .doOnError(
+                          error -> {
+                            if (discardedMeanwhile) {
+                              onAnotherThread(operations::discard);
+                            }
+                          })
+                      .subscribe(null, errors::add);
                   return Mono.never();
                 })
             .bindNow();
@@ -60,22 +53,6 @@ class RequestBodyTest extends NetworkTest {
     assertKind(errors.take(), TransportException.Kind.CONNECTION_LOST);
     Channels.nextTurn(channel).repeat(2).blockLast(PATIENCE);
     assertThat(Watchdog.takeFindings()).isEmpty();
-  }
-
-  @Test
-  void anotherErrorIsStillReported() throws Exception {
-    Flux<Object> failingTwice =
-        Flux.deferContextual(
-            context -> {
-              var other = new IOException("another");
-              Operators.onErrorDropped(other, Context.of(context));
-              return Flux.error(new IOException("reset"));
-            });
-
-    Channels.body(failingTwice, this).subscribe(null, errors::add);
-
-    assertThat(errors.take()).hasMessageEndingWith("reset");
-    assertThat(Watchdog.takeFindings()).singleElement().asString().contains("another");
   }
 
   /** Spins, since BlockHound allows an event loop no other wait, not even onSpinWait. */

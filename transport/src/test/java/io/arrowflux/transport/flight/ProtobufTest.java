@@ -9,7 +9,6 @@ import com.google.protobuf.Timestamp;
 import com.google.protobuf.UnknownFieldSet;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
-import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Decoding;
 import io.arrowflux.ipc.DecodeOptions;
@@ -197,7 +196,8 @@ class ProtobufTest {
 
   /** The batch's stream, with a descriptor on the schema and metadata on the rows. */
   static List<Flight.FlightData> theirData(RecordBatch batch) {
-    return ArrowFlux.encodeFrames(ArrowStream.of(batch.schema(), Flux.just(batch)))
+    ByteBuffer schema = ByteBuffer.wrap(ArrowMessages.encodeSchema(batch.schema()));
+    return ArrowFlux.frames(Flux.just(schema, ByteBuffer.wrap(ArrowMessages.encodeBatch(batch))))
         .filter(frame -> frame.kind() != Frame.Kind.END)
         .map(
             frame -> {

@@ -1,7 +1,9 @@
 package io.arrowflux.transport.jackson;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.util.ClassUtils;
@@ -22,6 +24,18 @@ interface Json {
 
   /** With a module that writes and reads all strings as stars. */
   Json withMaskedStrings();
+
+  Json withNulls(JsonSetter.Value rule);
+
+  Json withBlanksAsNull();
+
+  /** With a SimpleModule that writes a class as null. */
+  Json withNullFor(Class<?> type);
+
+  /** With a module that finds its serializers itself, and writes a collection's class as null. */
+  Json withModuleThatHides(Class<?> type);
+
+  Map<String, Json> withEachFeatureFlipped();
 
   /** Classes with annotations that only this Jackson has, none of which columns can follow. */
   List<Class<?>> customized();

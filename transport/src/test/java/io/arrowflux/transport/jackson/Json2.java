@@ -1,5 +1,6 @@
 package io.arrowflux.transport.jackson;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -8,14 +9,21 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.module.SimpleSerializers;
+import com.fasterxml.jackson.databind.ser.std.NullSerializer;
 import com.fasterxml.jackson.databind.util.StdConverter;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 record Json2(ObjectMapper mapper) implements Json {
   static final class Out extends JsonSerializer<String> {
@@ -103,5 +111,53 @@ record Json2(ObjectMapper mapper) implements Json {
   @Override
   public String toString() {
     return "Jackson " + mapper.version();
+  }
+
+  @Override
+  public Json withNulls(JsonSetter.Value rule) {
+    return new Json2(mapper.copy().setDefaultSetterInfo(rule));
+  }
+
+  @Override
+  public Json withBlanksAsNull() {
+    ObjectMapper copy = mapper.copy();
+    copy.coercionConfigFor(String.class)
+        .setCoercion(CoercionInputShape.EmptyString, CoercionAction.AsNull);
+    return new Json2(copy);
+  }
+
+  @Override
+  public Json withNullFor(Class<?> type) {
+    return new Json2(
+        mapper
+            .copy()
+            .registerModule(new SimpleModule().addSerializer(type, NullSerializer.instance)));
+  }
+
+  @Override
+  public Json withModuleThatHides(Class<?> type) {
+    @SuppressWarnings("serial")
+    var hiding = new SimpleSerializers() {};
+    hiding.addSerializer(type, NullSerializer.instance);
+    return new Json2(
+        mapper
+            .copy()
+            .setSerializerFactory(mapper.getSerializerFactory().withAdditionalSerializers(hiding)));
+  }
+
+  @Override
+  public Map<String, Json> withEachFeatureFlipped() {
+    Map<String, Json> all = new TreeMap<>();
+    for (SerializationFeature feature : SerializationFeature.values()) {
+      all.put(
+          "write " + feature,
+          new Json2(mapper.copy().configure(feature, !mapper.isEnabled(feature))));
+    }
+    for (DeserializationFeature feature : DeserializationFeature.values()) {
+      all.put(
+          "read " + feature,
+          new Json2(mapper.copy().configure(feature, !mapper.isEnabled(feature))));
+    }
+    return all;
   }
 }

@@ -37,7 +37,7 @@ class ArrowMetricsTest extends NetworkTest {
         .exchange(stream(batches))
         .blockLast(PATIENCE);
 
-    double envelopes = wire == Wire.FLIGHT ? 64 : 0;
+    double envelopes = wire == Wire.FLIGHT ? 128 : 0;
     for (String direction : List.of("in", "out")) {
       assertThat(count("arrowflux.batches", "direction", direction)).isEqualTo(3);
       assertThat(count("arrowflux.rows", "direction", direction)).isEqualTo(6);

@@ -71,7 +71,8 @@ class MvcTest extends RoutesContract {
 
   @Override
   WebTestClient.Builder serve(Routes routes) {
-    new AnnotatedBeanDefinitionReader(context).register(Enabled.class, Advised.class, Censor.class);
+    new AnnotatedBeanDefinitionReader(context)
+        .register(Enabled.class, Advised.class, Censor.class, Uploads.class);
     context.registerBean(Routes.class, () -> routes);
     context.refresh();
     ArrowMvc.register(context.getBean(RequestMappingHandlerAdapter.class));

@@ -7,10 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.ArrowMessages;
+import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.rows.Rows;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.spring.Routes.User;
 import io.arrowflux.transport.testing.Batches;
 import java.nio.ByteBuffer;
@@ -142,6 +146,8 @@ abstract class RoutesContract {
     var upload = new Upload("Eve", "pw", "admin");
     for (MediaType type : List.of(ARROW, MediaType.APPLICATION_JSON)) {
       post("/users/" + route, type, route.equals("one") ? upload : List.of(upload))
+          .expectStatus()
+          .isOk()
           .expectBody(String.class)
           .isEqualTo(List.of(new User("Eve", "pw", null)).toString());
     }
@@ -182,6 +188,61 @@ abstract class RoutesContract {
 
     assertThat(small.length).isLessThan(WHOLE_BODY_LIMIT / 10);
     post("/own/list", ARROW, small).expectStatus().isEqualTo(413);
+  }
+
+  @Test
+  void anUploadIsStreamedWhateverItsSize() {
+    List<RecordBatch> batches = Collections.nCopies(8, Batches.batch(0, WHOLE_BODY_LIMIT / 3));
+    byte[] bytes = Batches.bytes(batches);
+
+    post("/uploads/stream", ARROW, bytes)
+        .expectBody(String.class)
+        .isEqualTo(8 * batches.get(0).rowCount() + " rows of " + Batches.SCHEMA.fields().size());
+    post("/uploads/stream", ARROW, Batches.bytes(List.of()))
+        .expectBody(String.class)
+        .isEqualTo("0 rows of " + Batches.SCHEMA.fields().size());
+    post("/uploads/stream", ARROW, Arrays.copyOf(bytes, bytes.length - 20))
+        .expectStatus()
+        .isBadRequest();
+    post("/uploads/flux", ARROW, notes(1_000, 5_000)).expectBody(String.class).isEqualTo("5000");
+    post("/uploads/echo", ARROW, Batches.bytes(Batches.list(3, 100)))
+        .expectBodyList(RecordBatch.class)
+        .isEqualTo(Batches.list(3, 100));
+  }
+
+  @Test
+  void rowsAreLimitedByWhatTheyExpandTo() {
+    post("/uploads/list", ARROW, notes(1_000, 200)).expectBody(String.class).isEqualTo("200");
+    post("/uploads/list", ARROW, notes(1_000, 300)).expectStatus().isEqualTo(413);
+  }
+
+  @Test
+  void aWildcardNeverChoosesArrow() {
+    assertThat(
+            String.valueOf(
+                get("/users/list", "application/json;q=0, */*")
+                    .returnResult(byte[].class)
+                    .getResponseHeaders()
+                    .getContentType()))
+        .doesNotContain("arrow");
+    assertThat(
+            String.valueOf(
+                get("/users/flux", "application/json;q=0, application/*")
+                    .returnResult(byte[].class)
+                    .getResponseHeaders()
+                    .getContentType()))
+        .doesNotContain("arrow");
+  }
+
+  /** So many rows of one text, which a dictionary holds once. */
+  static byte[] notes(int length, int rows) {
+    var type = DataType.dictionaryOf(DataType.INT8, DataType.UTF8);
+    RecordBatch batch =
+        RecordBatch.of(
+            Schema.of(Field.nullable("text", type)),
+            Column.of(type, Collections.nCopies(rows, "x".repeat(length)).toArray()));
+    return ArrowMessages.encodeStream(
+        batch, EncodeOptions.defaults().withCompression(Compression.ZSTD));
   }
 
   WebTestClient.ResponseSpec get(String path, String accept) {

@@ -36,7 +36,7 @@ import reactor.test.StepVerifier;
 class WebFluxTest extends RoutesContract {
   @Override
   WebTestClient.Builder serve(Routes routes) {
-    return WebTestClient.bindToController(routes)
+    return WebTestClient.bindToController(routes, new Uploads())
         .httpMessageCodecs(ArrowCodecs::register)
         .configureClient();
   }
@@ -165,5 +165,10 @@ class WebFluxTest extends RoutesContract {
         .returnResult()
         .getResponseHeaders()
         .getContentType();
+  }
+
+  @Test
+  void oneRowOfAFluxIsLimitedAsInJson() {
+    post("/uploads/flux", ARROW, notes(30_000_000, 1)).expectStatus().isEqualTo(413);
   }
 }

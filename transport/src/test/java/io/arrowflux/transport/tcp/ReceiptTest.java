@@ -70,13 +70,30 @@ class ReceiptTest extends NetworkTest {
   }
 
   @Test
-  void aForeignServerThatStaysOpenCountsAsContent() throws Exception {
+  void aServerThatNeitherAnswersNorClosesIsNoSuccess() throws Exception {
     var server = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
 
     var sent = impatient(Wire.TCP, server.getLocalPort()).send(stream(BATCHES)).toFuture();
 
     assertThat(Batches.decode(closing(server.accept()).getInputStream().readAllBytes()))
         .isEqualTo(BATCHES);
+    assertThat(sent)
+        .failsWithin(PATIENCE)
+        .withThrowableThat()
+        .havingCause()
+        .isInstanceOfSatisfying(
+            TransportException.class,
+            silence -> assertThat(silence.kind()).isEqualTo(TransportException.Kind.STALLED));
+  }
+
+  @Test
+  void aForeignServerThatClosesInOrderIsASuccess() throws Exception {
+    var server = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    var sent = Wire.TCP.client(server.getLocalPort()).send(stream(BATCHES)).toFuture();
+    try (Socket peer = server.accept()) {
+      peer.getInputStream().readAllBytes();
+    }
+
     assertThat(sent).succeedsWithin(PATIENCE);
   }
 

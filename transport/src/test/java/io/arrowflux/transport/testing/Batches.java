@@ -6,9 +6,9 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.rows.Rows;
 import io.arrowflux.schema.Schema;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -54,10 +54,12 @@ public final class Batches {
     return ArrowMessages.encodeStream(SCHEMA, batches, EncodeOptions.defaults());
   }
 
-  /** The stream's bytes up to its end marker. */
+  /** As another writer's stream, which promises no end marker and has none. */
   public static byte[] unfinished(List<RecordBatch> batches) {
-    byte[] whole = bytes(batches);
-    return Arrays.copyOf(whole, whole.length - 8);
+    var bytes = new ByteArrayOutputStream();
+    bytes.writeBytes(ArrowMessages.encodeSchema(SCHEMA));
+    batches.forEach(batch -> bytes.writeBytes(ArrowMessages.encodeBatch(batch)));
+    return bytes.toByteArray();
   }
 
   public static List<RecordBatch> decode(byte[] bytes) {

@@ -4,6 +4,7 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.channel.Output;
 import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -66,7 +67,7 @@ public final class ClientStream implements Output {
         opened -> {
           Disposable.Swap request = Disposables.swap();
           opened.onCancel(request);
-          request.replace(
+          Flux<Object> exchange =
               client
                   .post()
                   .uri(uri)
@@ -80,11 +81,17 @@ public final class ClientStream implements Output {
                             .doOnSuccess(sent -> opened.success(stream))
                             .then(stream.body.asMono());
                       })
-                  .responseConnection((head, connection) -> Mono.never())
-                  .contextWrite(opened.contextView())
-                  .doOnError(error -> opened.error(judge.onLoss(null, error)))
-                  .onErrorComplete()
-                  .subscribe());
+                  .responseConnection((head, connection) -> Mono.never());
+          request.replace(
+              QuietSubscriber.subscribe(
+                  exchange,
+                  opened.contextView(),
+                  none -> {},
+                  error -> {
+                    if (error != null) {
+                      opened.error(judge.onLoss(null, error));
+                    }
+                  }));
         });
   }
 

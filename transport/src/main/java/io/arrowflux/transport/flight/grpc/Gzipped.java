@@ -4,25 +4,23 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.ipc.framing.Message;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import io.arrowflux.transport.channel.Gunzip;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Queue;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a compressed message, and then inflates it piece by piece for another content. */
 final class Gzipped implements GrpcFramer.Content {
-  private static final int PIECE_BYTES = 64 << 10;
 
   private final GrpcFramer.Content inner;
   private final Assembler assembler;
   private final Account account;
 
   private int length;
-  private @Nullable InputStream inflating;
+  private @Nullable Gunzip inflating;
+  private byte[] packed = {};
+  private int inflated;
   private int uninflated;
   private ByteBuffer piece = ByteBuffer.allocate(0);
 
@@ -44,28 +42,23 @@ final class Gzipped implements GrpcFramer.Content {
 
   @Override
   public boolean take(ByteBuffer input, Queue<Message> results) {
-    try {
-      if (inflating != null) {
-        input.get(); // the byte that was given back
-      } else {
-        byte[] packed = assembler.take(input, length);
-        if (packed == null) {
-          return false;
-        }
-        inflating = open(packed);
-      }
-      if (!inflate(inflating, results)) {
-        input.position(input.position() - 1); // input that is left says that memory was refused
+    if (inflating != null) {
+      input.get(); // the byte that was given back
+    } else {
+      byte[] whole = assembler.take(input, length);
+      if (whole == null) {
         return false;
       }
-      inflating.close();
-      inflating = null;
-      account.adjust(-length);
-      return true;
-    } catch (IOException e) {
-      throw ArrowException.Kind.MALFORMED.because(
-          "a compressed gRPC message is no sound gzip: %s", String.valueOf(e.getMessage()));
+      inflating = open(whole);
     }
+    if (!inflate(inflating, results)) {
+      input.position(input.position() - 1); // input that is left says that memory was refused
+      return false;
+    }
+    inflating = null;
+    packed = new byte[0];
+    account.adjust(-length);
+    return true;
   }
 
   @Override
@@ -73,32 +66,53 @@ final class Gzipped implements GrpcFramer.Content {
     return (inflating == null ? assembler.partialBytes() : length) + inner.partialBytes();
   }
 
-  private InputStream open(byte[] packed) throws IOException {
-    var opened = new GZIPInputStream(new ByteArrayInputStream(packed));
+  private Gunzip open(byte[] whole) {
+    if (whole.length < Integer.BYTES) {
+      throw wrongLength();
+    }
+    packed = whole;
+    inflated = 0;
     // gzip ends with the inflated length.
     int claimed =
-        ByteBuffer.wrap(packed)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .getInt(packed.length - Integer.BYTES);
+        ByteBuffer.wrap(whole).order(ByteOrder.LITTLE_ENDIAN).getInt(whole.length - Integer.BYTES);
     uninflated = GrpcFramer.checked(claimed, inner);
     inner.begin(uninflated);
-    return opened;
+    return new Gunzip("a gRPC message");
   }
 
-  private boolean inflate(InputStream from, Queue<Message> results) throws IOException {
+  private boolean inflate(Gunzip from, Queue<Message> results) {
     do {
       if (!piece.hasRemaining()) {
-        int count = Math.min(uninflated, PIECE_BYTES);
-        piece = ByteBuffer.wrap(from.readNBytes(count));
-        uninflated -= count;
-        if (piece.remaining() < count || (uninflated == 0 && from.read() >= 0)) {
-          throw new IOException("its length is not what it says");
-        }
+        piece = nextPiece(from);
       }
       if (inner.take(piece, results)) {
         return true;
       }
     } while (!piece.hasRemaining());
     return false;
+  }
+
+  /** The last piece is given only once the checksum behind it has been read. */
+  private ByteBuffer nextPiece(Gunzip from) {
+    ByteBuffer next = ByteBuffer.allocate(0);
+    for (;
+        inflated < packed.length && (!next.hasRemaining() || uninflated == 0);
+        inflated += Gunzip.PIECE_BYTES) {
+      ByteBuffer more = from.inflate(packed, inflated);
+      uninflated -= more.remaining();
+      if (uninflated < 0) {
+        throw wrongLength();
+      }
+      next = more.hasRemaining() ? more : next;
+    }
+    if (inflated >= packed.length && (uninflated > 0 || !from.hasEnded())) {
+      throw wrongLength();
+    }
+    return next;
+  }
+
+  private static ArrowException wrongLength() {
+    return ArrowException.Kind.MALFORMED.because(
+        "a compressed gRPC message is no sound gzip: its length is not what it says");
   }
 }

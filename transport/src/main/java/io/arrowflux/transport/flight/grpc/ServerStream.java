@@ -4,6 +4,7 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.channel.Output;
 import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -45,8 +46,7 @@ public final class ServerStream implements Output {
   }
 
   public Flux<ByteBuffer> input(Streams streams) {
-    return Window.moving(
-        Inbox.of(channel, Channels.body(request.receive().retain(), request)), channel, streams);
+    return Window.moving(Inbox.ofRequest(channel, request), channel, streams);
   }
 
   @Override
@@ -95,11 +95,8 @@ public final class ServerStream implements Output {
       addHeaders.accept(response.responseHeaders());
       response
           .header(HttpHeaderNames.CONTENT_TYPE, GrpcHeaders.CONTENT_TYPE)
-          .header("grpc-accept-encoding", "gzip")
-          .sendHeaders()
-          .then()
-          .onErrorComplete() // the body fails too
-          .subscribe();
+          .header("grpc-accept-encoding", "gzip");
+      QuietSubscriber.start(response.sendHeaders()); // if this fails, so does the body
     }
   }
 

@@ -1,19 +1,16 @@
-package io.arrowflux.transport.guard;
+package io.arrowflux.transport.signal;
 
 import static io.arrowflux.transport.testing.Batches.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Watchdog;
-import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
-import reactor.core.publisher.Operators;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
 import reactor.test.publisher.TestPublisher;
-import reactor.util.context.Context;
 
 class InterruptionTest extends NetworkTest {
   @Test
@@ -30,18 +27,26 @@ class InterruptionTest extends NetworkTest {
   }
 
   @Test
-  void aLossThatRacesWithAnInterruptionIsNotLoggedButAUsersErrorIs() {
-    Streams streams = Guards.ofServer(options).open(new Peer("tcp", null), null);
-    closing(streams::close);
-    Context context = streams.addTo(Context.empty());
-    Operators.onErrorDropped(Channels.lost(null), context);
-    assertThat(Watchdog.takeFindings()).hasSize(1);
+  void aFailureThatCompletesDoesNotEndTheSource() {
+    TestPublisher<String> source = TestPublisher.create();
 
-    streams.interrupt(new IllegalStateException("stop"));
-    Operators.onErrorDropped(Channels.lost(null), context);
-    Operators.onErrorDropped(new CancellationException(), context);
-    Operators.onErrorDropped(new IllegalStateException("the user's"), context);
+    StepVerifier.create(Interruption.of(source.flux(), Mono.empty()))
+        .then(() -> source.emit("a", "b"))
+        .expectNext("a", "b")
+        .expectComplete()
+        .verify(PATIENCE);
+  }
 
-    assertThat(Watchdog.takeFindings()).singleElement().asString().contains("the user's");
+  @Test
+  void anErrorThatCrossesAnInterruptionIsNotLogged() {
+    TestPublisher<String> source =
+        TestPublisher.createNoncompliant(TestPublisher.Violation.DEFER_CANCELLATION);
+    Sinks.Empty<Void> failure = Sinks.empty();
+    Interruption.of(source.flux(), failure.asMono()).subscribe(null, errors::add);
+
+    failure.tryEmitError(new IllegalStateException("stop")).orThrow();
+    source.error(Channels.lost(null));
+
+    assertThat(Watchdog.takeFindings()).isEmpty();
   }
 }

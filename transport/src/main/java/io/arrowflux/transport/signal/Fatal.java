@@ -1,4 +1,4 @@
-package io.arrowflux.transport.guard;
+package io.arrowflux.transport.signal;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
