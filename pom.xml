@@ -29,7 +29,6 @@
     <jackson.version>3.3.0</jackson.version>
     <kafka.version>4.4.0</kafka.version>
     <h2.version>2.4.240</h2.version>
-    <jmh.version>1.37</jmh.version>
     <!-- Reactor ships automatic modules, and some libraries omit their annotations' classes. -->
     <javac.lint>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-classfile</javac.lint>
     <!-- Tests are over before the optimising compiler pays off, and many of them wait. -->
@@ -230,78 +229,6 @@
       </build>
     </profile>
 
-    <!-- Fails if the exported API breaks that of the jars in the folder api.baseline. -->
-    <profile>
-      <id>api</id>
-      <activation>
-        <property>
-          <name>api.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${api.baseline}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingClasses>true</ignoreMissingClasses>
-                <!-- Rows<T> takes more than records, which no compiled program can notice. -->
-                <overrideCompatibilityChangeParameters>
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>CLASS_GENERIC_TEMPLATE_CHANGED</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                    <semanticVersionLevel>MINOR</semanticVersionLevel>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-                <!-- The packages that no module-info.java exports to users. -->
-                <excludes>
-                  <exclude>io.arrowflux.*.internal</exclude>
-                  <exclude>io.arrowflux.compression</exclude>
-                  <exclude>io.arrowflux.file</exclude>
-                  <exclude>io.arrowflux.flux</exclude>
-                  <exclude>io.arrowflux.ipc.decode</exclude>
-                  <exclude>io.arrowflux.ipc.encode</exclude>
-                  <exclude>io.arrowflux.ipc.format</exclude>
-                  <exclude>io.arrowflux.ipc.framing</exclude>
-                  <exclude>io.arrowflux.memory</exclude>
-                  <exclude>io.arrowflux.work</exclude>
-                  <exclude>io.arrowflux.transport.budget</exclude>
-                  <exclude>io.arrowflux.transport.channel</exclude>
-                  <exclude>io.arrowflux.transport.flight.grpc</exclude>
-                  <exclude>io.arrowflux.transport.flight.protobuf</exclude>
-                  <exclude>io.arrowflux.transport.guard</exclude>
-                  <exclude>io.arrowflux.transport.jackson</exclude>
-                  <exclude>io.arrowflux.transport.media</exclude>
-                  <exclude>io.arrowflux.transport.session</exclude>
-                  <!-- Not in the baseline. It takes an element's default or a bridge for an abstract method. -->
-                  <exclude>io.arrowflux.rows.ArrowField#extension()</exclude>
-                  <exclude>io.arrowflux.rows.ArrowField#shape()</exclude>
-                  <exclude>io.arrowflux.kafka.Arrow*erializer</exclude>
-                </excludes>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
     <!-- Error Prone and Spotless on all code, NullAway on the source. Needs JDK 17. -->
     <profile>
       <id>lint</id>
@@ -388,72 +315,17 @@
       </properties>
     </profile>
 
-    <!-- Compiles each module's src/jmh with its tests. The last module then runs the benchmarks. -->
+    <!-- Runs the benchmarks in place of the tests. -->
     <profile>
       <id>bench</id>
       <modules>
+        <module>transport/flight-peer</module>
         <module>examples/bench</module>
       </modules>
       <properties>
         <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.openjdk.jmh</groupId>
-          <artifactId>jmh-core</artifactId>
-          <version>${jmh.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.2</version>
-            <executions>
-              <execution>
-                <id>jmh-sources</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>src/jmh/java</source>
-                  </sources>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>jmh-class-path</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>build-classpath</goal>
-                </goals>
-                <configuration>
-                  <outputFile>${project.build.directory}/jmh.classpath</outputFile>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

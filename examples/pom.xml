@@ -142,6 +142,12 @@
           <version>${kafka.version}</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-streams</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
         <!-- The test broker uses these two without declaring them. -->
         <dependency>
           <groupId>org.apache.kafka</groupId>

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one door between the public classes and their layouts, for the codec itself. Its types are
  * not exported, so users cannot call it.
- *
- * @hidden
  */
 @SuppressWarnings("exports")
 public final class Layouts {

@@ -1,6 +1,5 @@
 package io.arrowflux.rows;
 
-import io.arrowflux.rows.mapping.Overrides;
 import io.arrowflux.schema.TimeUnit;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -30,10 +29,10 @@ public @interface ArrowField {
   String name() default "";
 
   /** How many digits a decimal is written with, up to 76. Over 38 takes a decimal256. */
-  int precision() default Overrides.PRECISION;
+  int precision() default 38;
 
   /** How many of a BigDecimal's digits come after the point. */
-  int scale() default Overrides.SCALE;
+  int scale() default 18;
 
   /**
    * What a timestamp, time or duration is written in. Nanoseconds hold all of {@code

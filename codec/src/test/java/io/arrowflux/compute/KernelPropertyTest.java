@@ -81,7 +81,7 @@ class KernelPropertyTest {
     types.add(DataType.dictionaryOf(DataType.INT32, DataType.UTF8));
     RecordBatch batch = withRepeats(random, types);
     List<Sort.Key> keys = new ArrayList<>();
-    Comparator<Integer> order = (first, second) -> 0;
+    Comparator<Integer> order = Comparator.comparingInt(row -> 0);
     for (Column column : batch.columns()) {
       var key = new Sort.Key(Layouts.of(column), random.nextBoolean(), random.nextBoolean());
       List<Object> values = Plain.counted(column);
@@ -161,11 +161,11 @@ class KernelPropertyTest {
         (first, second) -> {
           if (first == null || first.equals(Double.NaN)) {
             return 0;
-          } else if (first instanceof CalendarInterval) {
+          } else if (first instanceof CalendarInterval interval) {
             return Comparator.comparingInt(CalendarInterval::months)
                 .thenComparingInt(CalendarInterval::days)
                 .thenComparingLong(CalendarInterval::nanos)
-                .compare((CalendarInterval) first, (CalendarInterval) second);
+                .compare(interval, (CalendarInterval) second);
           }
           return ((Comparable<Object>) comparable(first)).compareTo(comparable(second));
         };

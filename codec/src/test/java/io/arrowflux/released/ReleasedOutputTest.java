@@ -4,6 +4,7 @@ import static io.arrowflux.released.ReleasedSamples.BATCHES;
 import static io.arrowflux.released.ReleasedSamples.NOON;
 import static io.arrowflux.released.ReleasedSamples.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
@@ -20,12 +21,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
-/** What the first release wrote keeps opening, though today's writer lays it out differently. */
+/** What each release wrote keeps opening, though today's writer lays it out differently. */
+@ParameterizedClass
+@ValueSource(strings = {"c8a41e8", "9983068"})
 class ReleasedOutputTest {
+  @Parameter String release;
+
   private static final DecodeOptions STRICT = DecodeOptions.defaults().withStrict(true);
 
   @ParameterizedTest
@@ -69,7 +76,8 @@ class ReleasedOutputTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"lz4.arrow", "zstd.arrow"})
-  void theFilesHaveRawBuffersAndLateDictionaries(String name) throws Exception {
+  void theFirstReleasesFilesHaveRawBuffersAndLateDictionaries(String name) throws Exception {
+    assumeThat(release).isEqualTo("c8a41e8");
     List<Frame> frames = ArrowFlux.frames(Flux.just(bytes(name))).collectList().block();
 
     assertThat(frames)
@@ -78,11 +86,11 @@ class ReleasedOutputTest {
     assertThat(frames.get(1).body().order(ByteOrder.LITTLE_ENDIAN).getLong()).isEqualTo(-1);
   }
 
-  private static ByteBuffer bytes(String name) throws IOException, URISyntaxException {
+  private ByteBuffer bytes(String name) throws IOException, URISyntaxException {
     return ByteBuffer.wrap(Files.readAllBytes(path(name)));
   }
 
-  private static Path path(String name) throws URISyntaxException {
-    return Path.of(ReleasedOutputTest.class.getResource(name).toURI());
+  private Path path(String name) throws URISyntaxException {
+    return Path.of(ReleasedOutputTest.class.getResource(release + "/" + name).toURI());
   }
 }

@@ -24,8 +24,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * What the files in this package's resources hold. {@link #main} wrote them, with the jars of
- * commit c8a41e8 on its class path; they are never written again.
+ * What the files in this package's resources hold. {@link #main} wrote each folder, with the jars
+ * of the release that it is named for on its class path. They are never written again.
  */
 final class ReleasedSamples {
   static final Instant NOON = Instant.parse("2024-02-29T12:00:00Z");

@@ -109,7 +109,8 @@ record UrlLocation(Url url, Request request) implements Location {
 
   /** Reactor Netty withholds only the standard credentials, and any header may be one. */
   private void withholdHeadersFromOthers(HttpClientRequest redirected) {
-    if (!Url.parse(redirected.resourceUrl()).origin().equals(url.origin())) {
+    String target = redirected.resourceUrl();
+    if (target == null || !Url.parse(target).origin().equals(url.origin())) {
       request.headersFor(url).names().forEach(redirected.requestHeaders()::remove);
     }
   }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Timeout;
 class ModulePathTest {
   private static final Predicate<String> IS_REQUIRED =
       Pattern.compile(
-              "(classes|(arrowflux-codec|netty-(?!pki)|reactor-(core|netty)|reactive-streams"
+              "(classes|(arrowflux-(codec|transport)|netty-(?!pki)|reactor-(core|netty)|reactive-streams"
                   + "|zstd-jni|lz4-java|jspecify).*)")
           .asMatchPredicate();
 
@@ -32,7 +32,13 @@ class ModulePathTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--module-path=" + modulePath,
                 "--add-modules=io.arrowflux.transport",
-                "--class-path=target/test-classes",
+                "--class-path="
+                    + Path.of(
+                        RoundTrips.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI()),
                 RoundTrips.class.getName())
             .redirectErrorStream(true)
             .start();

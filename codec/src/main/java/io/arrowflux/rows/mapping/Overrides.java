@@ -14,8 +14,8 @@ public record Overrides(
     String zone,
     String extension,
     int[] shape) {
-  public static final int PRECISION = 38;
-  public static final int SCALE = 18;
+  private static final int PRECISION = 38;
+  private static final int SCALE = 18;
   static final Overrides NONE =
       new Overrides("", PRECISION, SCALE, TimeUnit.NANOSECOND, "", "", new int[0]);
 

@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
+import org.springframework.web.servlet.mvc.method.annotation.AbstractMessageConverterMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.RequestResponseBodyMethodProcessor;
-import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitterReturnValueHandler;
 
 /**
  * The argument resolvers or return-value handlers that follow ours. They are looked up for each
@@ -19,10 +19,7 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter
  */
 record MvcChain<T>(Supplier<@Nullable List<T>> current, List<T> atFirst) {
   private static final Set<Class<?>> STOCK =
-      Set.of(
-          RequestResponseBodyMethodProcessor.class,
-          HttpEntityMethodProcessor.class,
-          ResponseBodyEmitterReturnValueHandler.class);
+      Set.of(RequestResponseBodyMethodProcessor.class, HttpEntityMethodProcessor.class);
 
   /** From Spring 7.1 on, it chooses between two of the others by an entity's body. */
   private static final String ENTITY_DISPATCHER =
@@ -43,6 +40,18 @@ record MvcChain<T>(Supplier<@Nullable List<T>> current, List<T> atFirst) {
         : handler;
   }
 
+  /** Whether it may be the one that hands a body to the converters. */
+  static boolean converts(Object link) {
+    return link instanceof AbstractMessageConverterMethodProcessor
+        || link.getClass().getName().equals(ENTITY_DISPATCHER)
+        || !isSprings(link);
+  }
+
+  boolean isAllSprings(T ours) {
+    return Objects.requireNonNullElse(current.get(), atFirst).stream()
+        .allMatch(link -> link.equals(ours) || isSprings(link));
+  }
+
   /** The one that Spring would have called, were ours not there. */
   Optional<T> after(T ours, Predicate<T> supports) {
     List<T> now = Objects.requireNonNullElse(current.get(), List.of());
@@ -50,5 +59,9 @@ record MvcChain<T>(Supplier<@Nullable List<T>> current, List<T> atFirst) {
     // If ours is not in the list, a wrapper around it has already done its work.
     return (place < 0 ? atFirst : now.subList(place + 1, now.size()))
         .stream().filter(supports).findFirst();
+  }
+
+  private static boolean isSprings(Object link) {
+    return link.getClass().getName().startsWith("org.springframework.");
   }
 }

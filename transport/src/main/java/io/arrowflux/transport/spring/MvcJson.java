@@ -21,6 +21,10 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 
 /** What Spring MVC does with a body, in one direction, when it is not Arrow. */
 final class MvcJson {
+  /** From Spring 7.1 on, it helps Jackson to resolve type variables, and changes no value. */
+  private static final String TYPE_HINT_ADVICE =
+      JsonViewRequestBodyAdvice.class.getPackageName() + ".ContextClassRequestBodyAdvice";
+
   private final boolean writing;
   private final RequestMappingHandlerAdapter adapter;
 
@@ -64,7 +68,8 @@ final class MvcJson {
                 each ->
                     !(each instanceof ControllerAdviceBean bean)
                         || bean.isApplicableToBeanType(body.getContainingClass()))
-            .map(each -> each instanceof ControllerAdviceBean bean ? bean.resolveBean() : each);
+            .map(each -> each instanceof ControllerAdviceBean bean ? bean.resolveBean() : each)
+            .filter(advice -> !advice.getClass().getName().equals(TYPE_HINT_ADVICE));
     return Stream.concat(
             Stream.of(writing ? new JsonViewResponseBodyAdvice() : new JsonViewRequestBodyAdvice()),
             applicable)

@@ -41,7 +41,6 @@ import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.View;
-import org.springframework.web.servlet.mvc.method.annotation.DeferredResultMethodReturnValueHandler;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitterReturnValueHandler;
@@ -103,23 +102,24 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       throws Exception {
     HandlerMethodReturnValueHandler next =
         chain.after(this, handler -> handler.supportsReturnType(returned)).orElseThrow();
-    // Spring's handler of a Flux would gather it first, so it is passed over.
+    // Spring's handler of a Flux would gather it, and give the List to a handler that we cannot
+    // foresee.
+    boolean gathers = next.getClass() == ResponseBodyEmitterReturnValueHandler.class;
     HandlerMethodReturnValueHandler processor =
         MvcChain.withoutDispatcher(
-            next.getClass() == ResponseBodyEmitterReturnValueHandler.class
+            gathers
                 ? chain
                     .after(
                         this,
                         handler ->
-                            !(handler instanceof ResponseBodyEmitterReturnValueHandler)
-                                && !(handler instanceof DeferredResultMethodReturnValueHandler)
-                                && handler.supportsReturnType(returned))
+                            MvcChain.converts(handler) && handler.supportsReturnType(returned))
                     .orElse(next)
                 : next);
     Body body = bodyOf(value, returned);
     boolean followed =
         body != null
             && MvcChain.isStock(processor)
+            && (!gathers || chain.isAllSprings(this))
             && !(body.type() instanceof BodyType.Declined || body.type() instanceof BodyType.Own)
             && !json.isAdvised(processor, returned, body.element());
     EncodeOptions encoding = body == null ? null : encoding(body, followed, value, web);

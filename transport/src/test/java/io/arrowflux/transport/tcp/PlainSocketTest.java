@@ -16,6 +16,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,7 +85,8 @@ class PlainSocketTest extends NetworkTest {
 
     byte[] received = peer.getInputStream().readAllBytes();
 
-    assertThat(received).startsWith(Batches.unfinished(BATCHES));
+    byte[] whole = Batches.bytes(BATCHES);
+    assertThat(received).startsWith(Arrays.copyOf(whole, whole.length - Long.BYTES));
     assertThatThrownBy(() -> Batches.decode(received)).hasMessageContaining("truncated");
   }
 

@@ -46,6 +46,9 @@ final class Batches {
           words(37, 19),
           words(4, 4));
 
+  private final List<String> tradedSymbols = distinctWords(3000, 2, 6);
+  private final List<String> venues = distinctWords(24, 3, 8);
+
   private long micros = 1_700_000_000_000_000L;
   private double price = 100;
   private long id;
@@ -164,6 +167,25 @@ final class Batches {
     return batch.build();
   }
 
+  RecordBatch trades(int rows) {
+    BatchBuilder batch =
+        builder(
+            Field.required("id", INT64),
+            Field.required("sym", UTF8),
+            Field.required("venue", UTF8),
+            Field.required("qty", INT32),
+            Field.nullable("price", FLOAT64));
+    for (int row = 0; row < rows; row++) {
+      batch.addRow(
+          id++,
+          oneOf(tradedSymbols),
+          oneOf(venues),
+          random.nextInt(1, 10_000),
+          random.nextInt(50) == 0 ? null : (Double) (random.nextInt(100, 50_000) / 100.0));
+    }
+    return batch.build();
+  }
+
   private static BatchBuilder builder(Field... fields) {
     return RecordBatch.builder(Schema.of(fields));
   }
@@ -185,13 +207,19 @@ final class Batches {
   /** Their lengths are within a third of the mean. */
   private List<String> words(int count, int meanLength) {
     int spread = meanLength / 3;
-    return Stream.generate(
-            () ->
-                random
-                    .ints(meanLength + random.nextInt(-spread, spread + 1), 'A', 'Z' + 1)
-                    .mapToObj(Character::toString)
-                    .collect(Collectors.joining()))
+    return Stream.generate(() -> word(meanLength - spread, meanLength + spread))
         .limit(count)
         .toList();
+  }
+
+  private List<String> distinctWords(int count, int shortest, int longest) {
+    return Stream.generate(() -> word(shortest, longest)).distinct().limit(count).toList();
+  }
+
+  private String word(int shortest, int longest) {
+    return random
+        .ints(random.nextInt(shortest, longest + 1), 'A', 'Z' + 1)
+        .mapToObj(Character::toString)
+        .collect(Collectors.joining());
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 
 /** Where the sides run, and for how long. */
 final class Bench {
-  static final int WARMUP_ITERATIONS = 16;
   static final int MEASURED_ITERATIONS = 7;
 
   final Path folder = Path.of("target", "bench").toAbsolutePath();
@@ -24,6 +23,15 @@ final class Bench {
 
   Path workload(String name) {
     return workloads.file(name);
+  }
+
+  boolean succeeds(List<String> command) throws InterruptedException {
+    try {
+      execute(command);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   void execute(List<String> command) throws IOException, InterruptedException {

@@ -1,20 +1,24 @@
 package io.arrowflux.bench.report;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs the benchmarks from the project's root, and writes the results to {@code target/bench}. */
 public final class Benchmarks {
   private final Bench bench;
-  private final Report report = new Report();
+  private final Report report;
   private final List<String> failures = new ArrayList<>();
 
-  private Benchmarks(Bench bench) {
+  private Benchmarks(Bench bench) throws IOException {
     this.bench = bench;
+    report = new Report(bench.folder);
   }
 
   public static void main(String[] args) throws IOException, InterruptedException {
@@ -29,43 +33,46 @@ public final class Benchmarks {
       for (Comparison each : cases) {
         compare(each);
       }
-      report.writeTo(bench.folder);
     }
-    System.out.println(report.tables());
+    System.out.println(report.table());
+    if (Boolean.getBoolean("bench.publish")) {
+      report.publishIn(Path.of("docs"));
+    }
     if (!failures.isEmpty()) {
       throw new IllegalStateException(String.join("\n", failures));
     }
   }
 
   private List<Comparison> chosen() throws IOException, InterruptedException {
-    Pattern only = Pattern.compile(System.getProperty("bench.only"));
+    String only = System.getProperty("bench.only");
     List<Comparison> cases = new ArrayList<>();
     for (Comparison each :
-        Stream.concat(Cases.ORDINARY.stream(), Cases.SPECIAL.stream()).toList()) {
-      if (only.matcher(each.name()).find() && prepare(each)) {
-        cases.add(each);
-      }
+        Stream.of(only.split(","))
+            .map(String::strip)
+            .flatMap(key -> matching(key).stream())
+            .distinct()
+            .toList()) {
+      Optional<String> lack = each.peer().prepare(bench);
+      lack.ifPresentOrElse(
+          what -> System.out.printf("Skipped %s: %s%n", each.name(), what), () -> cases.add(each));
     }
     if (cases.isEmpty()) {
-      throw new IllegalArgumentException("no case that can run matches " + only);
+      throw new IllegalArgumentException("no case that can run here matches " + only);
     }
     return cases;
   }
 
-  /** Tells whether the case can run here. */
-  private boolean prepare(Comparison comparison) throws IOException, InterruptedException {
-    if (!(comparison.peer() instanceof Pyarrow peer)) {
-      return true;
+  /** The case of that name, or else those in whose names the regular expression is found. */
+  private static List<Comparison> matching(String key) {
+    Predicate<String> wanted =
+        Cases.ALL.stream().anyMatch(each -> each.name().equals(key))
+            ? key::equals
+            : Pattern.compile(key).asPredicate();
+    List<Comparison> found = Cases.ALL.stream().filter(each -> wanted.test(each.name())).toList();
+    if (found.isEmpty()) {
+      throw new IllegalArgumentException("no case matches " + key);
     }
-    if (!Pyarrow.isInstalled(bench)) {
-      System.out.printf(
-          "Skipped %s: %s has no pyarrow; set -Dbench.python%n", comparison.name(), bench.python);
-      return false;
-    }
-    if (peer.direction().equals("decode")) {
-      Pyarrow.writeLogs(bench, peer.codec());
-    }
-    return true;
+    return found;
   }
 
   /** A case that fails does not cost the others their run. */

@@ -1,6 +1,5 @@
 package io.arrowflux.bench.report;
 
-import static io.arrowflux.bench.report.Jmh.CODEC;
 import static io.arrowflux.bench.report.Workloads.BULK;
 import static io.arrowflux.bench.report.Workloads.EMBEDDINGS;
 import static io.arrowflux.bench.report.Workloads.LOGS;
@@ -9,9 +8,11 @@ import static io.arrowflux.bench.report.Workloads.ORDERS;
 import static io.arrowflux.bench.report.Workloads.TABLE;
 import static io.arrowflux.bench.report.Workloads.TABLE_IN_PIECES;
 import static io.arrowflux.bench.report.Workloads.TICKS;
+import static io.arrowflux.bench.report.Workloads.TRADES;
 import static io.arrowflux.bench.report.Workloads.WIDE;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Says what is compared with what. */
 final class Cases {
@@ -24,24 +25,24 @@ final class Cases {
   private static final double COMPRESSION_SLACK = 0.1;
 
   /** The work that most users have. */
-  static final List<Comparison> ORDINARY =
+  private static final List<Comparison> ORDINARY =
       List.of(
-          inCodec("table-filter", "Filter", "ours", "peer", TABLE, "`copyFromSafe`"),
-          inCodec(
+          inJava("table-filter", "Filter", "ours", "peer", TABLE, "`copyFromSafe`"),
+          inJava(
               "table-rebatch",
               "Rebatch",
               "ours",
               "peer",
               TABLE_IN_PIECES,
               "VectorSchemaRootAppender"),
-          inCodec(
+          inJava(
               "records-to-batches",
               "Records",
               "oursToBatches",
               "peerToBatches",
               ORDERS,
               "a loop of `setSafe`"),
-          inCodec(
+          inJava(
               "batches-to-records",
               "Records",
               "oursFromBatches",
@@ -51,92 +52,127 @@ final class Cases {
           decode("table-decode", "ours", TABLE),
           decode("table-decode-reusing", "oursReusing", TABLE),
           decode("table-decode-two-columns", "oursTwoColumns", TABLE),
-          inCodec(
+          inJava(
               "embeddings-to-arrays",
               "Embeddings",
               "ours",
               "peer",
               EMBEDDINGS,
               "`nioBuffer` into a `float[]`"),
-          inCodec("jdbc-query", "Jdbc", "ours", "peer", "", "arrow-jdbc"),
-          inCodec("logs-read-file", "File", "ours", "peer", LOGS_FILE, FILE_READER),
-          inCodec("logs-read-mapped", "File", "oursMapped", "peer", LOGS_FILE, FILE_READER),
+          inJava("jdbc-query", "Jdbc", "ours", "peer", "", "arrow-jdbc"),
+          inJava("logs-read-file", "File", "ours", "peer", LOGS_FILE, FILE_READER),
+          inJava("logs-read-mapped", "File", "oursMapped", "peer", LOGS_FILE, FILE_READER),
           decompress("lz4"),
           compress("lz4"),
           decompress("zstd"),
           compress("zstd"));
 
+  /** Loops over values, and the work on batches that are in memory. */
+  private static final List<Comparison> KERNELS =
+      List.of(
+          inJava("trades-getters", "Getters", "ours", "peer", TRADES, "a loop of `get`"),
+          inJava(
+              "orders-appends",
+              "Records",
+              "oursAppends",
+              "peerToBatches",
+              ORDERS,
+              "a loop of `setSafe`"),
+          kernel("trades-sort-number", "sortNumber", TRADES, "pyarrow's `sort_by`"),
+          kernel("trades-sort-text", "sortText", TRADES, "pyarrow's `sort_by`"),
+          new Comparison(
+              "trades-partition",
+              Jmh.ours("KernelBenchmark.partition", TRADES),
+              "Polars' `partition_by`",
+              new Python("polars", "partition", TRADES)),
+          kernel("trades-to-dictionary", "toDictionary", TRADES, "pyarrow's `dictionary_encode`"),
+          kernel("logs-views-to-text", "viewsToText", LOGS, "pyarrow's `cast`"),
+          kernel("trades-to-double", "toDouble", TRADES, "pyarrow's `cast`"));
+
   /** Small, wide and very large batches, and the network. */
-  static final List<Comparison> SPECIAL =
+  private static final List<Comparison> SPECIAL =
       List.of(
           decode("ticks-decode", "ours", TICKS),
           encode("ticks-encode", TICKS),
           decode("wide-decode", "ours", WIDE),
           decode("wide-decode-zero-copy", "oursZeroCopy", WIDE),
-          inCodec("wide-every-value", "EveryValue", "ours", "peer", WIDE, READER),
+          inJava("wide-every-value", "EveryValue", "ours", "peer", WIDE, READER),
           encode("wide-encode", WIDE),
           decode("bulk-decode", "ours", BULK),
           decode("bulk-decode-zero-copy", "oursZeroCopy", BULK),
-          inCodec(
+          inJava(
               "bulk-decode-strict",
               "Decode",
               "oursStrict",
               "peerStrict",
               BULK,
               READER + " and `validateFull`"),
-          inCodec("bulk-every-value", "EveryValue", "ours", "peer", BULK, READER),
+          inJava("bulk-every-value", "EveryValue", "ours", "peer", BULK, READER),
           encode("bulk-encode", BULK),
           download("tcp-ticks", "tcp", TICKS),
           download("flight-ticks", "flight", TICKS),
           download("tcp-bulk", "tcp", BULK),
           download("flight-bulk", "flight", BULK));
 
+  /** In the order of the tables. */
+  static final List<Comparison> ALL =
+      Stream.of(ORDINARY, KERNELS, SPECIAL).flatMap(List::stream).toList();
+
   private Cases() {}
 
-  private static Comparison inCodec(
+  /** A method of KernelBenchmark, beside pyarrow's job of the same name. */
+  private static Comparison kernel(String name, String job, String workload, String peerName) {
+    return new Comparison(
+        name,
+        Jmh.ours("KernelBenchmark." + job, workload),
+        peerName,
+        Python.pyarrow(job, workload));
+  }
+
+  private static Comparison inJava(
       String name, String job, String ours, String peer, String workload, String peerName) {
     return new Comparison(
         name,
-        Jmh.ours(CODEC, job + "Benchmark." + ours, workload),
+        Jmh.ours(job + "Benchmark." + ours, workload),
         peerName,
-        Jmh.peer(CODEC, job + "Benchmark." + peer, workload));
+        Jmh.peer(job + "Benchmark." + peer, workload));
   }
 
   private static Comparison decode(String name, String method, String workload) {
-    return inCodec(name, "Decode", method, "peer", workload, READER);
+    return inJava(name, "Decode", method, "peer", workload, READER);
   }
 
   private static Comparison encode(String name, String workload) {
     return new Comparison(
         name,
-        Jmh.ours(CODEC, "EncodeBenchmark.ours", workload),
+        Jmh.ours("EncodeBenchmark.ours", workload),
         "ArrowStreamWriter",
-        Jmh.peer(CODEC, "EncodeBenchmark.peer", workload),
+        Jmh.peer("EncodeBenchmark.peer", workload),
         PADDING_SLACK);
   }
 
   private static Comparison decompress(String codec) {
     return new Comparison(
         "logs-" + codec + "-decode",
-        Jmh.ours(CODEC, "DecodeBenchmark.ours", Pyarrow.logs(codec)),
+        Jmh.ours("DecodeBenchmark.ours", Python.compressedLogs(codec)),
         "pyarrow",
-        new Pyarrow("decode", codec));
+        Python.pyarrow("decode", Python.compressedLogs(codec)));
   }
 
   private static Comparison compress(String codec) {
     return new Comparison(
         "logs-" + codec + "-encode",
-        Jmh.ours(CODEC, "CompressBenchmark." + codec, LOGS),
+        Jmh.ours("CompressBenchmark." + codec, LOGS),
         "pyarrow",
-        new Pyarrow("encode", codec),
+        Python.pyarrow("encode-" + codec, LOGS),
         COMPRESSION_SLACK);
   }
 
   private static Comparison download(String name, String protocol, String workload) {
     return new Comparison(
         name,
-        Jmh.ours("transport", "DownloadBenchmark." + protocol, workload),
+        Jmh.ours(Jmh.DOWNLOAD + protocol, workload),
         "Arrow Flight's DoGet",
-        Jmh.peer("examples/bench", "FlightBenchmark.download", workload));
+        Jmh.peer(Jmh.ARROW_FLIGHT, workload));
   }
 }

@@ -24,7 +24,7 @@ final class Chart {
     chart.add("<rect width='100%%' height='100%%' fill='white'/>");
     chart.add(
         "<text x='12' y='24' font-weight='bold'>Throughput of arrowflux over its peer's</text>");
-    for (double ratio = 0.25; ratio <= 64; ratio *= 2) {
+    for (double ratio = 0.125; ratio <= 64; ratio *= 2) {
       chart.gridLine(ratio, bottom);
     }
     int y = TOP;

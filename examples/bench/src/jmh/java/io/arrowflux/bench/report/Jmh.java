@@ -12,11 +12,12 @@ import org.apache.arrow.flight.Result;
 /**
  * One benchmark method, in a JVM of its own.
  *
- * @param module the folder whose class path it runs on
+ * @param method the class's simple name, a dot, and the method's name
  * @param workload empty if the benchmark makes its own data
  */
-record Jmh(String module, String method, String workload, String flags) implements Side {
-  static final String CODEC = "codec";
+record Jmh(String method, String workload, String flags) implements Side {
+  static final String DOWNLOAD = "DownloadBenchmark.";
+  static final String ARROW_FLIGHT = "FlightBenchmark.download";
 
   /** Arrow Java cannot do without the first, and its manual advises the others for speed. */
   private static final String PEER_FLAGS =
@@ -29,27 +30,25 @@ record Jmh(String module, String method, String workload, String flags) implemen
    */
   private static final String WARM_HEAP = "-Xms1g -XX:+AlwaysPreTouch";
 
-  /** Network code takes longer to compile, and has to share the cores with the compiler. */
-  private static final int NETWORK_WARMUP_ITERATIONS = 32;
+  private static final int WARMUP_ITERATIONS = 8;
 
-  static Jmh ours(String module, String method, String workload) {
-    return new Jmh(module, method, workload, "");
+  static Jmh ours(String method, String workload) {
+    return new Jmh(method, workload, "");
   }
 
-  static Jmh peer(String module, String method, String workload) {
-    return new Jmh(module, method, workload, PEER_FLAGS);
+  static Jmh peer(String method, String workload) {
+    return new Jmh(method, workload, PEER_FLAGS);
   }
 
   @Override
   public List<String> command(Bench bench, int port, Path json) throws IOException {
     String time = bench.iterationMillis + "ms";
-    int warmups = module.equals(CODEC) ? Bench.WARMUP_ITERATIONS : NETWORK_WARMUP_ITERATIONS;
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-Djmh.ignoreLock=true"); // the other side's JMH is there too, but waits
     command.addAll(List.of("-cp", classPath(), "org.openjdk.jmh.Main", "\\." + method + "$"));
     command.addAll(List.of("-f", "1", "-foe", "true", "-bm", "avgt", "-tu", "ms"));
-    command.addAll(List.of("-wi", "" + warmups, "-w", time));
+    command.addAll(List.of("-wi", "" + WARMUP_ITERATIONS, "-w", warmupMillis(bench) + "ms"));
     command.addAll(List.of("-i", "" + Bench.MEASURED_ITERATIONS, "-r", time));
     command.addAll(List.of("-rf", "json", "-rff", json.toString()));
     command.addAll(List.of("-prof", Turn.class.getName() + ":" + port));
@@ -68,13 +67,21 @@ record Jmh(String module, String method, String workload, String flags) implemen
         result.at("/secondaryMetrics/answer/rawData/0/0").asDouble());
   }
 
+  /** Network code takes longer to compile, and has to share the cores with the compiler. */
+  private int warmupMillis(Bench bench) {
+    boolean network = method.startsWith(DOWNLOAD) || method.equals(ARROW_FLIGHT);
+    return bench.iterationMillis * (network ? 4 : 2);
+  }
+
+  /** Arrow Flight runs on the Netty that it was built with, which is not ours. */
   private String classPath() throws IOException {
-    Path target = Path.of(module, "target").toAbsolutePath();
+    if (!method.equals(ARROW_FLIGHT)) {
+      return System.getProperty("java.class.path");
+    }
     return String.join(
         File.pathSeparator,
-        target.resolve("test-classes").toString(),
-        target.resolve("classes").toString(),
-        Files.readString(target.resolve("jmh.classpath")),
-        Path.of("examples/bench/target/test-classes").toAbsolutePath().toString()); // for Turn
+        Path.of("examples/bench/target/test-classes").toAbsolutePath().toString(),
+        Files.readString(Path.of("examples/bench/target/jmh.classpath")),
+        Files.readString(Path.of("transport/flight-peer/target/peer.classpath")));
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** One side of a comparison, which runs as a {@link Contestant}. */
 interface Side {
@@ -14,6 +15,11 @@ interface Side {
    * @param answer what that pass computed, or 0 if the benchmark checks that itself
    */
   record Result(JsonNode millis, double answer) {}
+
+  /** Makes what the case needs, and returns what this machine lacks for it, if anything. */
+  default Optional<String> prepare(Bench bench) throws IOException, InterruptedException {
+    return Optional.empty();
+  }
 
   /** A process that waits for its turns on a loopback port, and writes JSON to a path. */
   List<String> command(Bench bench, int port, Path json) throws IOException;

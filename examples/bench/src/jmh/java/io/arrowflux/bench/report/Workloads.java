@@ -26,20 +26,32 @@ final class Workloads {
   static final String LOGS_FILE = "logs.arrow";
   static final String EMBEDDINGS = "embeddings.arrows";
   static final String ORDERS = "orders.arrows";
+  static final String TRADES = "trades.arrows";
 
   private record Recipe(int batches, Function<Batches, RecordBatch> next) {}
 
   private static final Map<String, Recipe> RECIPES =
       Map.of(
-          TICKS, new Recipe(50_000, random -> random.market(16)),
-          WIDE, new Recipe(500, random -> random.wide(64)),
-          BULK, new Recipe(64, random -> random.market(65_536)),
-          TABLE, new Recipe(76, random -> random.table(4096)),
-          TABLE_IN_PIECES, new Recipe(2048, random -> random.table(16)),
-          LOGS, new Recipe(48, random -> random.logs(8192)),
-          LOGS_FILE, new Recipe(48, random -> random.logs(8192)),
-          EMBEDDINGS, new Recipe(16, random -> random.embeddings(1024)),
-          ORDERS, new Recipe(32, random -> random.orders(8192)));
+          TICKS,
+          new Recipe(50_000, random -> random.market(16)),
+          WIDE,
+          new Recipe(500, random -> random.wide(64)),
+          BULK,
+          new Recipe(64, random -> random.market(65_536)),
+          TABLE,
+          new Recipe(76, random -> random.table(4096)),
+          TABLE_IN_PIECES,
+          new Recipe(2048, random -> random.table(16)),
+          LOGS,
+          new Recipe(48, random -> random.logs(8192)),
+          LOGS_FILE,
+          new Recipe(48, random -> random.logs(8192)),
+          EMBEDDINGS,
+          new Recipe(16, random -> random.embeddings(1024)),
+          ORDERS,
+          new Recipe(32, random -> random.orders(8192)),
+          TRADES,
+          new Recipe(16, random -> random.trades(65_536)));
 
   private final Path folder;
   private final String given = System.getProperty("bench.workloads");

@@ -2,6 +2,9 @@ package io.arrowflux.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.arrowflux.column.BatchBuilder;
+import io.arrowflux.column.ColumnBuilder;
+import io.arrowflux.column.RecordBatch;
 import io.arrowflux.rows.Rows;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
@@ -43,6 +46,17 @@ public class RecordsBenchmark {
   }
 
   @Benchmark
+  public void oursAppends(Workload workload, Decoded decoded, Records records, Answer answer) {
+    long sum = 0;
+    for (int first = 0; first < records.orders.size(); first += BATCH_ROWS) {
+      BatchBuilder batch = RecordBatch.builder(decoded.batches.get(0).schema()).reserve(BATCH_ROWS);
+      append(batch, records.orders, first);
+      sum += workload.probe.read(batch.build());
+    }
+    answer.is(sum);
+  }
+
+  @Benchmark
   public void peerToBatches(Workload workload, Records records, Roots roots, Answer answer) {
     long sum = 0;
     for (int first = 0; first < records.orders.size(); first += BATCH_ROWS) {
@@ -67,6 +81,22 @@ public class RecordsBenchmark {
       sum += read(Vectors.of(root), root.getRowCount(), sink);
     }
     answer.is(sum);
+  }
+
+  private static void append(BatchBuilder batch, List<Order> orders, int first) {
+    ColumnBuilder id = batch.column("id");
+    ColumnBuilder price = batch.column("price");
+    ColumnBuilder quantity = batch.column("quantity");
+    ColumnBuilder symbol = batch.column("symbol");
+    ColumnBuilder buy = batch.column("buy");
+    for (int row = 0; row < BATCH_ROWS; row++) {
+      Order order = orders.get(first + row);
+      id.appendLong(order.id);
+      price.appendDouble(order.price);
+      quantity.appendLong(order.quantity);
+      symbol.appendString(order.symbol);
+      buy.appendBoolean(order.buy);
+    }
   }
 
   private static void fill(Vectors vectors, List<Order> orders, int first) {

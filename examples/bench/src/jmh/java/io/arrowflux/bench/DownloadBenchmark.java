@@ -1,4 +1,4 @@
-package io.arrowflux.transport.bench;
+package io.arrowflux.bench;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
