@@ -6,10 +6,13 @@ import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.RebatchOptions;
+import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.testing.Streams;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,6 +60,15 @@ class PipelinesAndRecordsManualTest {
             .rebatch(RebatchOptions.ofBytes(1 << 20).withMaxWait(Duration.ofMillis(50)));
 
     assertThat(Streams.all(large.batches())).containsExactly(batch.slice(0, 1));
+  }
+
+  @Test
+  void roundsOnRequest() {
+    Column sums = Column.ofDoubles(0.1 + 0.2);
+
+    Column cents = sums.cast(new DataType.Decimal(10, 2), RoundingMode.HALF_EVEN);
+
+    assertThat(cents.get(0)).isEqualTo(new BigDecimal("0.30"));
   }
 
   @Test
