@@ -71,6 +71,7 @@ final class BorrowedChunks {
   private BorrowedChunks() {}
 
   /** Whether a chunk looks like a part of a pool. Mapped files and whole arrays do not. */
+  @SuppressWarnings("ByteBufferBackingArray") // only its length is of interest
   static boolean mayBeBorrowed(ByteBuffer chunk) {
     if (chunk.isDirect()) {
       return !isMapped(chunk);
