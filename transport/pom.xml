@@ -155,7 +155,17 @@
                 <id>default-test</id>
                 <configuration>
                   <test>SlowStreamsLoad</test>
-                  <argLine>-Xmx256m</argLine>
+                  <argLine>-Xmx256m -XX:+UseG1GC</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>simulation</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>LedgerSimulationTest</test>
+                  <argLine>-Dsimulation.seeds=20000</argLine>
                 </configuration>
               </execution>
               <!-- This is the heap of the peers. Their servers get 256 MiB each. -->

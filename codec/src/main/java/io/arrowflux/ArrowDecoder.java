@@ -5,9 +5,9 @@ import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.decode.Decoder;
 import io.arrowflux.ipc.decode.Event;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.FramedBytes;
 import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class ArrowDecoder {
 
   private ArrowDecoder(Framer framer, DecodeOptions options) {
     input = new FramedBytes(framer);
-    decoder = new Decoder(input, Decoder.Mode.ONE_SCHEMA, options, Account.UNLIMITED);
+    decoder = new Decoder(input, Decoder.Mode.ONE_SCHEMA, options, MemoryAccount.UNLIMITED);
   }
 
   /** A decoder with the default options. */
@@ -46,7 +46,7 @@ public final class ArrowDecoder {
 
   /** A decoder for one stream or file. */
   public static ArrowDecoder create(DecodeOptions options) {
-    return new ArrowDecoder(Framer.create(options, Account.UNLIMITED), options);
+    return new ArrowDecoder(Framer.create(options, MemoryAccount.UNLIMITED), options);
   }
 
   /** For batches whose schema came separately. */

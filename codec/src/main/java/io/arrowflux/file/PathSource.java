@@ -1,10 +1,10 @@
 package io.arrowflux.file;
 
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.FileMessages;
 import io.arrowflux.ipc.framing.FramedBytes;
 import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,7 +50,7 @@ public final class PathSource {
         options.zeroCopy() && size > 0 && path.getFileSystem().equals(FileSystems.getDefault());
     mapped = maps ? new MappedStorage(channel, size) : null;
     this.options = options.withZeroCopy(maps); // any other chunk is reused
-    framer = Framer.create(this.options, Account.UNLIMITED);
+    framer = Framer.create(this.options, MemoryAccount.UNLIMITED);
     inOrder = new FramedBytes(framer);
   }
 

@@ -2,8 +2,8 @@ package io.arrowflux.flux;
 
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,7 +21,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   private static final int PROGRESS_BYTES = 256 << 10;
 
   private final Framer framer;
-  private final Account account;
+  private final MemoryAccount account;
   private final boolean zeroCopy;
 
   /** 0 with reused memory, so that a batch gives its array back before the next one takes any. */
@@ -32,7 +32,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   private volatile @Nullable ByteBuffer kept;
   private volatile long partialBytes;
 
-  ChunkInput(Framer.Factory framers, DecodeOptions options, Account account) {
+  ChunkInput(Framer.Factory framers, DecodeOptions options, MemoryAccount account) {
     this.account = account;
     framer = framers.create(options, account);
     zeroCopy = options.zeroCopy();
@@ -95,6 +95,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     int shown = cursor.position();
     for (Message message = frame(cursor); message != null; message = frame(cursor)) {
       framed.add(message);
+      account.gate().setWanted(false); // until the drain loop has delivered this one
       // Once a schema is read, the framer knows which columns to skip.
       if (cursor.position() - shown >= progressBytes || message.kind() == Frame.Kind.SCHEMA) {
         shown = cursor.position();
@@ -121,7 +122,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     long held = message == null ? framer.partialBytes() : 0;
     if (held != partialBytes) {
       partialBytes = held;
-      account.guard().holdsPartial(held);
+      account.gate().holdsPartial(held);
     }
     return message;
   }

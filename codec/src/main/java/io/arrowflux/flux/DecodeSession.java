@@ -3,8 +3,8 @@ package io.arrowflux.flux;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.decode.Decoder;
 import io.arrowflux.ipc.decode.Event;
-import io.arrowflux.ipc.framing.Account;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryAccount;
+import io.arrowflux.ipc.framing.MemoryGate;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,15 +21,15 @@ import reactor.util.context.Context;
  * so on. The source is asked for more only when an outlet has demand.
  */
 final class DecodeSession<I> extends DrainLoop {
-  /** What is decoded, under which options and guard. */
+  /** What is decoded, under which options and gate. */
   record Source<I>(
       Publisher<? extends I> items,
-      Function<Account, MessageInput<I>> inputs,
+      Function<MemoryAccount, MessageInput<I>> inputs,
       DecodeOptions options,
-      Guard guard) {}
+      MemoryGate gate) {}
 
   private final Publisher<? extends I> items;
-  private final Account account;
+  private final MemoryAccount account;
   private final Inlet<I> inlet;
   private final Workers workers;
   private final Consumer<Throwable> lastResort;
@@ -46,13 +46,15 @@ final class DecodeSession<I> extends DrainLoop {
   /** The charge for what was delivered, which counts until the subscriber asks for more. */
   private long deliveredBytes;
 
+  private boolean deliveredRows;
+
   /** {@code lastResort} takes what a subscriber throws when no outlet is left to fail. */
   DecodeSession(
       Source<I> source, Decoder.Mode mode, Context context, Consumer<Throwable> lastResort) {
     this.lastResort = lastResort;
     items = source.items;
-    account = new Account(source.guard, this::drain);
-    inlet = new Inlet<>(source.inputs.apply(account), context, source.guard, this::drain);
+    account = new MemoryAccount(source.gate, this::drain);
+    inlet = new Inlet<>(source.inputs.apply(account), context, source.gate, this::drain);
     decoder = new Decoder(inlet, mode, source.options, account);
     workers = new Workers(source.options::scheduler, this::drain);
   }
@@ -90,6 +92,7 @@ final class DecodeSession<I> extends DrainLoop {
       } else if (next != null) {
         if (outlet.offer(next)) {
           deliveredBytes += next.chargedBytes();
+          deliveredRows |= next instanceof Event.Rows;
           next.expire();
           next = null;
         } else if (!outlet.isDone()) {
@@ -125,7 +128,12 @@ final class DecodeSession<I> extends DrainLoop {
       if (demand) {
         account.adjust(-deliveredBytes);
         deliveredBytes = 0;
+        if (deliveredRows) {
+          deliveredRows = false;
+          account.gate().batchDone();
+        }
       }
+      account.gate().setWanted(demand);
       Event event = from.next(demand);
       if (event instanceof Event.Task task) {
         workers.start(task.work());

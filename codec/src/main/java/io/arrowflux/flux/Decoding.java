@@ -5,7 +5,7 @@ import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.decode.Decoder.Mode;
 import io.arrowflux.ipc.framing.Framer;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
@@ -42,7 +42,7 @@ public final class Decoding {
                 new UsersChunks(
                     new ChunkInput(Framer::create, options, account), options.zeroCopy()),
             options,
-            Guard.NONE));
+            MemoryGate.NONE));
   }
 
   /** For transports, which never queue a borrowed chunk. A guard serves one subscription. */
@@ -50,22 +50,22 @@ public final class Decoding {
       Publisher<? extends ByteBuffer> chunks,
       Framer.Factory framers,
       DecodeOptions options,
-      Guard guard) {
+      MemoryGate gate) {
     return new Decoding(
         new DecodeSession.Source<ByteBuffer>(
-            chunks, account -> new ChunkInput(framers, options, account), options, guard));
+            chunks, account -> new ChunkInput(framers, options, account), options, gate));
   }
 
   public static Decoding ofFrames(Publisher<? extends Frame> frames, DecodeOptions options) {
     return new Decoding(
         new DecodeSession.Source<Frame>(
-            frames, account -> WholeInput.ofFrames(options), options, Guard.NONE));
+            frames, account -> WholeInput.ofFrames(options), options, MemoryGate.NONE));
   }
 
   public static Decoding ofMessages(Publisher<Message> messages, DecodeOptions options) {
     return new Decoding(
         new DecodeSession.Source<Message>(
-            messages, account -> WholeInput.ofMessages(), options, Guard.NONE));
+            messages, account -> WholeInput.ofMessages(), options, MemoryGate.NONE));
   }
 
   public Flux<Frame> frames() {

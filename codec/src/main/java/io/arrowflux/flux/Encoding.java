@@ -5,8 +5,8 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.encode.Encoder;
-import io.arrowflux.ipc.framing.Account;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryAccount;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.ipc.framing.MessageWriter;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
@@ -28,23 +28,25 @@ public final class Encoding {
         batches,
         wake ->
             new FailureMarking<>(
-                chunkStage(schema, options, Metadata.EMPTY, new Account(Guard.NONE, wake))));
+                chunkStage(
+                    schema, options, Metadata.EMPTY, new MemoryAccount(MemoryGate.NONE, wake))));
   }
 
   /**
    * The form for transports, which mark a failure in their own ways.
    *
    * @param ofSchemaMessage goes into the schema's message, where other readers ignore it
-   * @param guard is charged for each batch, until more is wanted after its last chunk
+   * @param gate is charged for each batch, until more is wanted after its last chunk
    */
   public static Flux<ByteBuffer> encode(
       @Nullable Schema schema,
       Publisher<RecordBatch> batches,
       EncodeOptions options,
       Metadata ofSchemaMessage,
-      Guard guard) {
+      MemoryGate gate) {
     return new StageOperator<RecordBatch, ByteBuffer>(
-        batches, wake -> chunkStage(schema, options, ofSchemaMessage, new Account(guard, wake)));
+        batches,
+        wake -> chunkStage(schema, options, ofSchemaMessage, new MemoryAccount(gate, wake)));
   }
 
   public static Flux<Frame> frames(
@@ -55,14 +57,14 @@ public final class Encoding {
         batches,
         wake ->
             new EncodeStage<>(
-                schema, stream, promise, Encoder::poll, new Account(Guard.NONE, wake)));
+                schema, stream, promise, Encoder::poll, new MemoryAccount(MemoryGate.NONE, wake)));
   }
 
   /**
    * For Flight, which has a stage of its own around this one, and ends with a status, not a marker.
    */
   public static Stage<RecordBatch, Frame> frameStage(
-      Schema schema, EncodeOptions options, Account account) {
+      Schema schema, EncodeOptions options, MemoryAccount account) {
     return new EncodeStage<>(
         schema, options.withFormat(Format.STREAM), Metadata.EMPTY, Encoder::poll, account);
   }
@@ -73,7 +75,10 @@ public final class Encoding {
   }
 
   private static Stage<RecordBatch, ByteBuffer> chunkStage(
-      @Nullable Schema schema, EncodeOptions options, Metadata ofSchemaMessage, Account account) {
+      @Nullable Schema schema,
+      EncodeOptions options,
+      Metadata ofSchemaMessage,
+      MemoryAccount account) {
     return new EncodeStage<>(
         schema,
         options,
@@ -88,7 +93,7 @@ public final class Encoding {
     private final Metadata ofSchemaMessage;
     private final Function<Encoder, @Nullable O> outputs;
     private final Workers workers;
-    private final Account account;
+    private final MemoryAccount account;
     private @Nullable Encoder encoder;
     private long charged;
 
@@ -97,7 +102,7 @@ public final class Encoding {
         EncodeOptions options,
         Metadata ofSchemaMessage,
         Function<Encoder, @Nullable O> outputs,
-        Account account) {
+        MemoryAccount account) {
       this.schema = schema;
       this.options = options;
       this.ofSchemaMessage = ofSchemaMessage;

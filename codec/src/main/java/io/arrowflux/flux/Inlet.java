@@ -1,6 +1,6 @@
 package io.arrowflux.flux;
 
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageSource;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,7 +13,7 @@ import reactor.util.context.Context;
 /** Subscribes to a decoder's source, one item at a time, and gives the drain loop its messages. */
 final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   private final Context context;
-  private final Guard guard;
+  private final MemoryGate gate;
   private final Runnable drain;
   private final AtomicBoolean requestIsDue = new AtomicBoolean();
 
@@ -30,10 +30,10 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   private boolean exhausted;
   private long partialBytes;
 
-  Inlet(MessageInput<I> input, Context context, Guard guard, Runnable drain) {
+  Inlet(MessageInput<I> input, Context context, MemoryGate gate, Runnable drain) {
     this.input = input;
     this.context = context;
-    this.guard = guard;
+    this.gate = gate;
     this.drain = drain;
   }
 
@@ -119,7 +119,7 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   /** After a poll gave null: has {@link #sendRequest} ask for an item, unless one is on its way. */
   void demand() {
     if (starved) {
-      guard.awaitInput(partialBytes);
+      gate.awaitInput(partialBytes);
       awaitingItem = true;
       requestIsDue.setRelease(true);
     }

@@ -3,8 +3,8 @@ package io.arrowflux.pipeline;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
-import io.arrowflux.ipc.framing.Account;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryAccount;
+import io.arrowflux.ipc.framing.MemoryGate;
 import java.time.Duration;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   /** Makes a draft, given how many rows the one before had. */
   private final IntFunction<Draft> drafts;
 
-  private final Account account;
+  private final MemoryAccount account;
   private final Alarm alarm;
   private @Nullable Draft draft;
   private long openedAt;
@@ -43,20 +43,21 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   private boolean started;
   private boolean ended;
 
-  private RowBatcher(IntFunction<Draft> drafts, Duration maxWait, Account account) {
+  private RowBatcher(IntFunction<Draft> drafts, Duration maxWait, MemoryAccount account) {
     this.drafts = drafts;
     this.account = account;
     alarm = new Alarm(maxWait, account.retry());
   }
 
-  /** The waiting rows are charged to the {@link Guard} in the context, if there is one. */
+  /** The waiting rows are charged to the {@link MemoryGate} in the context, if there is one. */
   public static <T> Flux<RecordBatch> batch(
       Flux<T> rows, IntFunction<Draft> drafts, Duration maxWait) {
     return Flux.deferContextual(
         context -> {
-          Guard guard = context.<Guard>getOrEmpty(Guard.class).orElse(Guard.NONE);
+          MemoryGate gate =
+              context.<MemoryGate>getOrEmpty(MemoryGate.class).orElse(MemoryGate.NONE);
           return new StageOperator<T, RecordBatch>(
-              rows, wake -> new RowBatcher<T>(drafts, maxWait, new Account(guard, wake)));
+              rows, wake -> new RowBatcher<T>(drafts, maxWait, new MemoryAccount(gate, wake)));
         });
   }
 

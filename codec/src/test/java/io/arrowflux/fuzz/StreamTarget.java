@@ -18,8 +18,8 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.decode.Decoder;
 import io.arrowflux.ipc.decode.Event;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.FileMessages;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageSource;
 import io.arrowflux.memory.Bytes;
@@ -139,7 +139,7 @@ public final class StreamTarget {
             : null;
     if (file != null) {
       var decoder =
-          new Decoder(new Listed(file), Decoder.Mode.ONE_SCHEMA, options, Account.UNLIMITED);
+          new Decoder(new Listed(file), Decoder.Mode.ONE_SCHEMA, options, MemoryAccount.UNLIMITED);
       for (Event event = decoder.nextHere(); event != Event.Pause.END; event = decoder.nextHere()) {
         if (event instanceof Event.Rows rows) {
           batches.add(rows.batch());

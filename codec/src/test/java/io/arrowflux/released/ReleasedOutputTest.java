@@ -4,7 +4,7 @@ import static io.arrowflux.released.ReleasedSamples.BATCHES;
 import static io.arrowflux.released.ReleasedSamples.NOON;
 import static io.arrowflux.released.ReleasedSamples.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
@@ -77,7 +77,7 @@ class ReleasedOutputTest {
   @ParameterizedTest
   @ValueSource(strings = {"lz4.arrow", "zstd.arrow"})
   void theFirstReleasesFilesHaveRawBuffersAndLateDictionaries(String name) throws Exception {
-    assumeThat(release).isEqualTo("c8a41e8");
+    assumeTrue(release.equals("c8a41e8"));
     List<Frame> frames = ArrowFlux.frames(Flux.just(bytes(name))).collectList().block();
 
     assertThat(frames)

@@ -128,7 +128,7 @@ class ViewTest {
         .hasSize(1_000);
     assertThatThrownBy(
             () -> Views.readAll(rows, keys, new HeapAllowance(1_000, "size", bytes -> {})).block())
-        .hasMessageContaining("would take over 10000 bytes");
+        .hasMessageContaining("expand to over 1000 bytes");
   }
 
   @Test

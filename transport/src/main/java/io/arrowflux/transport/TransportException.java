@@ -22,7 +22,7 @@ public class TransportException extends RuntimeException {
     PEER_FAILED,
     /** The peer stopped in the middle of a message for longer than the stall timeout. */
     STALLED,
-    /** This server is at its limit of connections, or of memory. */
+    /** The server is at its limit of connections, or of memory. */
     OVERLOADED,
     /** This server is shutting down. */
     SHUTDOWN
@@ -47,6 +47,11 @@ public class TransportException extends RuntimeException {
   /** A peer's answer with an HTTP error status or a WebSocket error code. */
   public TransportException(int status, String message) {
     this(Kind.PEER_FAILED, message, null, status);
+  }
+
+  /** The same, where the answer also tells what kind of failure it is. */
+  public TransportException(Kind kind, int status, String message) {
+    this(kind, message, null, status);
   }
 
   private TransportException(Kind kind, String message, @Nullable Throwable cause, int status) {

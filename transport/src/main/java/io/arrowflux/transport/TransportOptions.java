@@ -27,6 +27,7 @@ public final class TransportOptions {
     int maxConnections = 10_000;
     long maxMemoryBytes = HEAP / 5;
     @Nullable Long maxPartialBytes;
+    Duration maxMemoryWait = Duration.ofSeconds(60);
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(30);
     int windowBytes = 4 << 20;
@@ -99,6 +100,16 @@ public final class TransportOptions {
   public TransportOptions withMaxMemoryBytes(long bytes) {
     requirePositive("maxMemoryBytes", bytes);
     return with(copy -> copy.maxMemoryBytes = bytes);
+  }
+
+  /**
+   * How long calls may wait for memory without any of them getting it. Then they fail with {@code
+   * OVERLOADED}, the newest first, until the others can go on. If no call moves at all, that begins
+   * after a sixth of this time. Default: 60 s.
+   */
+  public TransportOptions withMaxMemoryWait(Duration wait) {
+    requirePositive("maxMemoryWait", wait);
+    return with(copy -> copy.maxMemoryWait = wait);
   }
 
   /**
@@ -205,6 +216,11 @@ public final class TransportOptions {
     return values.maxMemoryBytes;
   }
 
+  /** See {@link #withMaxMemoryWait}. */
+  public Duration maxMemoryWait() {
+    return values.maxMemoryWait;
+  }
+
   /** See {@link #withStallTimeout}. */
   public Duration stallTimeout() {
     return values.stallTimeout;
@@ -244,6 +260,7 @@ public final class TransportOptions {
     copy.maxConnections = values.maxConnections;
     copy.maxMemoryBytes = values.maxMemoryBytes;
     copy.maxPartialBytes = values.maxPartialBytes;
+    copy.maxMemoryWait = values.maxMemoryWait;
     copy.stallTimeout = values.stallTimeout;
     copy.closeTimeout = values.closeTimeout;
     copy.windowBytes = values.windowBytes;

@@ -57,6 +57,7 @@ class CrowdLoad {
         new ProcessBuilder(
                 java,
                 "-Xmx256m",
+                "-XX:+UseG1GC",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dio.netty.leakDetection.targetRecords=0",
                 "-cp",

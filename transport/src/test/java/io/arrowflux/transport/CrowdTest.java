@@ -10,7 +10,6 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.transport.budget.Budget;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Certificates;
 import io.arrowflux.transport.testing.Gauge;
@@ -141,7 +140,7 @@ class CrowdTest extends NetworkTest {
 
     assertThat(Wire.HTTP2.client(port).receive().take(20).count().block(PATIENCE)).isEqualTo(20);
 
-    assertKind(errors.take(), TransportException.Kind.OVERLOADED);
+    awaitUntil(() -> gauge.evictions.get() > 0);
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (deaf.stream().noneMatch(RawPeer::hasLostItsHttp2Connection)) {
       assertThat(deadline - System.nanoTime()).as("time left for a reset").isPositive();
@@ -158,7 +157,7 @@ class CrowdTest extends NetworkTest {
 
     var upload = Wire.TCP.client(uploads).send(quiet).toFuture();
     closing(() -> upload.cancel(false));
-    Mono.delay(Budget.PATIENCE.plus(Budget.ROUND.multipliedBy(2))).block();
+    Mono.delay(Duration.ofMillis(2_500)).block();
 
     assertThat(upload).isNotDone();
     assertThat(errors.soFar()).isEmpty();
@@ -205,7 +204,7 @@ class CrowdTest extends NetworkTest {
                     .receive(in -> in.batches().doOnNext(arrived::add).then(stored.asMono()))));
     var first = client.send(stream(Batches.list(1, 1_000))).toFuture();
     arrived.take();
-    Mono.delay(Budget.PATIENCE.plus(Budget.ROUND)).block();
+    Mono.delay(Duration.ofMillis(2_250)).block();
 
     assertThatThrownBy(() -> client.send(stream(HEALTHY)).block(PATIENCE)).isNotNull();
     stored.tryEmitEmpty().orThrow();

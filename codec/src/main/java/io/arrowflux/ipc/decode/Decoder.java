@@ -2,7 +2,7 @@ package io.arrowflux.ipc.decode;
 
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.ipc.framing.MessageSource;
 import io.arrowflux.schema.Schema;
@@ -29,7 +29,7 @@ public final class Decoder {
 
   private final MessageSource source;
   private final StreamReader reader;
-  private final Account account;
+  private final MemoryAccount account;
   private final boolean framesOnly;
   private final boolean stopAtEndMarker;
 
@@ -48,7 +48,7 @@ public final class Decoder {
   /** What the source failed with. Batches that were put aside may still prove sound. */
   private @Nullable RuntimeException cut;
 
-  public Decoder(MessageSource source, Mode mode, DecodeOptions options, Account account) {
+  public Decoder(MessageSource source, Mode mode, DecodeOptions options, MemoryAccount account) {
     this.source = source;
     this.account = account;
     reader = new StreamReader(options, mode == Mode.MANY_SCHEMAS, account);

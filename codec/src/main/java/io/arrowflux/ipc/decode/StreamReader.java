@@ -6,7 +6,7 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.format.BatchTable;
 import io.arrowflux.ipc.format.DictionaryFields;
 import io.arrowflux.ipc.format.SchemaReader;
-import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.work.Work;
@@ -30,7 +30,7 @@ final class StreamReader {
 
   private final DecodeOptions options;
   private final boolean schemasMayDiffer;
-  private final Account account;
+  private final MemoryAccount account;
   private final EarlyBatches early;
   private @Nullable Stream stream;
   private long schemaBytes;
@@ -38,7 +38,7 @@ final class StreamReader {
   /** What is charged for the schema and the dictionaries. */
   private long keptBytes;
 
-  StreamReader(DecodeOptions options, boolean schemasMayDiffer, Account account) {
+  StreamReader(DecodeOptions options, boolean schemasMayDiffer, MemoryAccount account) {
     this.options = options;
     this.schemasMayDiffer = schemasMayDiffer;
     this.account = account;
@@ -125,7 +125,7 @@ final class StreamReader {
     if (message.isInFile() && stream != null) {
       throw ArrowException.Kind.MALFORMED.because("a file has a second schema");
     }
-    account.guard().onSchemaMessage(message.table().customMetadata(options));
+    account.gate().onSchemaMessage(message.table().customMetadata(options));
     long size = message.storedSize();
     return new Step(
         message,

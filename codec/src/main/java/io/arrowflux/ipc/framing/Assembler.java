@@ -25,7 +25,7 @@ public final class Assembler {
   private @Nullable Body body;
   private int bodyLength;
 
-  public Assembler(DecodeOptions options, Account account) {
+  public Assembler(DecodeOptions options, MemoryAccount account) {
     bodies = new Bodies(options, account);
     order = new MessageOrder(options);
   }

@@ -13,15 +13,15 @@ final class Bodies {
   private static final int LEAST_BYTES_TO_SKIP_IN = 8 << 10;
 
   final DecodeOptions options;
-  final Account account;
+  final MemoryAccount account;
   private final @Nullable ArrayPool pool;
   private @Nullable Message schema;
   private int largest;
 
-  Bodies(DecodeOptions options, Account account) {
+  Bodies(DecodeOptions options, MemoryAccount account) {
     this.options = options;
     this.account = account;
-    pool = options.reusedMemory() ? new ArrayPool(account.guard() == Guard.NONE) : null;
+    pool = options.reusedMemory() ? new ArrayPool(account.gate() == MemoryGate.NONE) : null;
   }
 
   /** Notes a finished message, since later bodies depend on it. */

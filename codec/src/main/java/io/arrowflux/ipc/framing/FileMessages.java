@@ -41,7 +41,7 @@ public final class FileMessages {
     return footer == null
         ? null
         : new FileMessages(
-            footer, footer.blocks(), 0, storage, new Bodies(options, Account.UNLIMITED));
+            footer, footer.blocks(), 0, storage, new Bodies(options, MemoryAccount.UNLIMITED));
   }
 
   static @Nullable Footer footerOf(Storage storage, long size, DecodeOptions options) {

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 public interface Framer {
   /** Makes the framer of one input. */
   interface Factory {
-    Framer create(DecodeOptions options, Account account);
+    Framer create(DecodeOptions options, MemoryAccount account);
   }
 
   /** A framer for either format, which the first bytes decide. */
-  static Framer create(DecodeOptions options, Account account) {
+  static Framer create(DecodeOptions options, MemoryAccount account) {
     return new AnyFormatFramer(new Bodies(options, account));
   }
 
   /** A framer for the batches of a stream whose schema came separately. */
   static Framer afterSchema(DecodeOptions options) {
-    return StreamFramer.afterSchema(new Bodies(options, Account.UNLIMITED));
+    return StreamFramer.afterSchema(new Bodies(options, MemoryAccount.UNLIMITED));
   }
 
   /**

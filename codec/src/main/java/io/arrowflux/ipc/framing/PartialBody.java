@@ -17,7 +17,7 @@ final class PartialBody {
   private final @Nullable KeptRanges selected;
   private final KeptRanges ranges;
   private final long believed;
-  private final Account account;
+  private final MemoryAccount account;
   private final ArrayPool.@Nullable Loan loan;
   private byte[] bytes = NOTHING;
   private int capacity;
@@ -34,7 +34,7 @@ final class PartialBody {
       int total,
       @Nullable KeptRanges selected,
       long believed,
-      Account account,
+      MemoryAccount account,
       ArrayPool.@Nullable Loan loan) {
     this.loan = loan;
     this.total = total;

@@ -20,6 +20,7 @@ import org.springframework.util.unit.DataSize;
  *     limits if they are lower.
  * @param maxMemorySize All the memory that requests and responses may hold together. When it is
  *     spent they wait. Default: a fifth of the heap.
+ * @param maxMemoryWait How long they may wait for memory without any getting it. Default: 60s.
  * @param maxPartialSize The part of that memory for partly received messages. Default: all of it.
  * @param stallTimeout How long a peer may be silent in the middle of a message. Default: 30s.
  * @param requireEndMarker Whether a stream must have its end marker where only the closing of the
@@ -29,6 +30,7 @@ import org.springframework.util.unit.DataSize;
 record ArrowProperties(
     @Nullable DataSize maxMessageSize,
     @Nullable DataSize maxMemorySize,
+    @Nullable Duration maxMemoryWait,
     @Nullable DataSize maxPartialSize,
     @Nullable Duration stallTimeout,
     @Nullable Boolean requireEndMarker,
@@ -95,6 +97,7 @@ record ArrowProperties(
     all = set(all, intBytes(maxMessageSize), TransportOptions::withMaxMessageBytes);
     all = set(all, bytes(maxMemorySize), TransportOptions::withMaxMemoryBytes);
     all = set(all, bytes(maxPartialSize), TransportOptions::withMaxPartialBytes);
+    all = set(all, maxMemoryWait, TransportOptions::withMaxMemoryWait);
     all = set(all, stallTimeout, TransportOptions::withStallTimeout);
     all = set(all, requireEndMarker, TransportOptions::withRequireEndMarker);
     return all.withDecoding(decoding.toOptions()).withEncoding(encoding.toOptions());

@@ -1,109 +1,79 @@
 package io.arrowflux.transport.budget;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that were refused memory, the oldest first. Each keeps its place until its message is
- * through, since that takes several steps.
+ * The calls that wait for memory. It is served from both ends by turns: the youngest call, so that
+ * a newcomer need not outwait a crowd, and the longest wait, so that no call waits for ever.
  */
 final class Line {
-  private static final int PLACES_AHEAD = 4;
+  private final Set<Claim> oldestWaitFirst = new LinkedHashSet<>();
+  private final NavigableSet<Claim> byAge =
+      new TreeSet<>(Comparator.comparingLong(claim -> claim.number));
+  private boolean youngestIsNext = true;
 
-  /** Where a call stands. */
-  enum Place {
-    NONE,
-    BEHIND,
-    FRONT,
-    FIRST;
+  boolean isEmpty() {
+    return byAge.isEmpty();
+  }
 
-    boolean isAhead() {
-      return this == FRONT || this == FIRST;
+  List<Claim> all() {
+    return List.copyOf(oldestWaitFirst);
+  }
+
+  @Nullable Claim first() {
+    return isEmpty() ? null : youngestIsNext ? byAge.last() : oldestWaitFirst.iterator().next();
+  }
+
+  void switchEnds() {
+    youngestIsNext = !youngestIsNext;
+  }
+
+  @Nullable Claim oldestRunning() {
+    return oldestWaitFirst.stream().filter(claim -> !claim.newcomer).findFirst().orElse(null);
+  }
+
+  @Nullable Claim newest() {
+    return newestWaitingSince(Long.MAX_VALUE);
+  }
+
+  @Nullable Claim newestWaitingSince(long tick) {
+    return oldestWaitFirst.stream()
+        .takeWhile(claim -> claim.waitingSince <= tick)
+        .reduce((older, newer) -> newer)
+        .orElse(null);
+  }
+
+  void add(Claim claim, Runnable retry, long bytes, long now) {
+    claim.asks.put(retry, bytes);
+    if (oldestWaitFirst.add(claim)) {
+      byAge.add(claim);
+      claim.waiting = true;
+      claim.waitingSince = now;
     }
   }
 
-  record Wait(CallAccount account, long bytes, long whole, Runnable retry) {}
-
-  /** A call can wait in each direction. */
-  private record Entry(long heldBefore, Map<Runnable, Wait> waits) {}
-
-  private final Map<CallAccount, Entry> entries = new LinkedHashMap<>();
-  private volatile @Nullable CallAccount first;
-
-  @Nullable CallAccount first() {
-    return first;
+  /** Drops one of a call's requests, and returns whether it had that one. */
+  boolean remove(Claim claim, Runnable retry) {
+    boolean had = claim.asks.remove(retry) != null;
+    if (had && claim.asks.isEmpty()) {
+      leave(claim);
+    }
+    return had;
   }
 
-  /** Returns whether the account was not waiting before. */
-  synchronized boolean await(Wait wait) {
-    CallAccount account = wait.account;
-    if (account.isClosed()) {
-      return false;
-    }
-    Entry entry = entries.get(account);
-    if (entry == null) {
-      entry = new Entry(account.held(), new HashMap<>(2));
-      entries.put(account, entry);
-      account.place = Place.BEHIND;
-      renumber();
-    }
-    return entry.waits.put(wait.retry, wait) == null;
-  }
-
-  synchronized void granted(CallAccount account, Runnable retry) {
-    Entry entry = entries.get(account);
-    if (entry != null) {
-      entry.waits.remove(retry);
-    }
-  }
-
-  /** The first stays for as long as it keeps the budget overdrawn, so that no second one can. */
-  synchronized boolean leaveIfDone(CallAccount account, boolean overdrawn) {
-    Entry entry = entries.get(account);
-    boolean done =
-        entry != null
-            && entry.waits.isEmpty()
-            && !(overdrawn && account.place == Place.FIRST && account.held() > entry.heldBefore);
-    if (done) {
-      remove(account);
-    }
-    return done;
-  }
-
-  synchronized void remove(CallAccount account) {
-    if (entries.remove(account) != null) {
-      account.place = Place.NONE;
-      renumber();
-    }
-  }
-
-  /** The front, and then the newest first: a newcomer need not outwait a crowd that came before. */
-  synchronized List<Wait> inServingOrder() {
-    List<Wait> ahead = new ArrayList<>();
-    List<Wait> behind = new ArrayList<>();
-    entries.forEach(
-        (account, entry) ->
-            (account.place.isAhead() ? ahead : behind).addAll(entry.waits.values()));
-    Collections.reverse(behind);
-    ahead.addAll(behind);
-    return ahead;
-  }
-
-  private void renumber() {
-    Iterator<CallAccount> oldest = entries.keySet().iterator();
-    CallAccount head = oldest.hasNext() ? oldest.next() : null;
-    first = head;
-    if (head != null) {
-      head.place = Place.FIRST;
-    }
-    for (int i = 1; i < PLACES_AHEAD && oldest.hasNext(); i++) {
-      oldest.next().place = Place.FRONT;
-    }
+  /** Returns the retries of the call's requests. */
+  List<Runnable> leave(Claim claim) {
+    List<Runnable> retries = List.copyOf(claim.asks.keySet());
+    claim.asks.clear();
+    claim.waiting = false;
+    oldestWaitFirst.remove(claim);
+    byAge.remove(claim);
+    return retries;
   }
 }

@@ -1,6 +1,6 @@
 package io.arrowflux.transport.channel;
 
-import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.budget.Claim;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class BufferShare {
   private static final long TOTAL = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8);
   private static final int SMALLEST = 4 << 10;
+  private static final int WHEN_SHORT = 64 << 10;
   private static final int LARGEST = 512 << 10;
   private static final AtomicInteger STREAMS = new AtomicInteger();
 
@@ -32,9 +33,13 @@ public final class BufferShare {
     return TOTAL / Math.max(1, STREAMS.get());
   }
 
-  /** The same, or less where a server's budget is small. */
-  public static int bytes(CallAccount account) {
-    return Math.min(bytes(), within(account.share()));
+  /**
+   * The same, or less where a server's budget is short. Small writes also show a slow reader's
+   * progress.
+   */
+  public static int bytes(Claim claim) {
+    return Math.min(
+        claim.hasPlenty() ? bytes() : Math.min(bytes(), WHEN_SHORT), within(claim.share()));
   }
 
   private static int within(long share) {

@@ -1,7 +1,6 @@
 package io.arrowflux.transport.channel;
 
 import io.arrowflux.transport.TransportException;
-import io.arrowflux.transport.budget.Budget;
 import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -11,6 +10,8 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -74,7 +75,10 @@ public final class Channels {
    * Resets a peer that does not read. What an HTTP/2 stream has written outlives it, so its
    * connection goes too if that takes nothing either.
    */
-  public static void evict(Channel channel) {
+  public static void evict(Channel channel, Duration patience) {
+    if (channel instanceof Http2StreamChannel) {
+      channel.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.ENHANCE_YOUR_CALM));
+    }
     reset(channel);
     ChannelOutboundBuffer unsent =
         channel instanceof Http2StreamChannel ? channel.parent().unsafe().outboundBuffer() : null;
@@ -83,7 +87,7 @@ public final class Channels {
       long progress = unsent.currentProgress();
       unlessClosedWithin(
           channel.parent(),
-          Budget.PATIENCE,
+          patience,
           () -> {
             @SuppressWarnings("ReferenceEquality") // buffers are equal by their contents
             boolean stuck = unsent.current() == first && unsent.currentProgress() == progress;

@@ -1,6 +1,6 @@
 package io.arrowflux.transport.channel;
 
-import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.budget.Claim;
 import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -27,8 +27,8 @@ import reactor.core.publisher.MonoSink;
 public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   private final Output output;
   private final Channel channel;
-  private final Progress progress;
-  private final CallAccount account;
+  private final SourceProgress progress;
+  private final Claim claim;
   private final MonoSink<Void> result;
   private final ChannelFutureListener onClose = closed -> channelClosed();
 
@@ -48,11 +48,10 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   private boolean complete;
   private boolean stopped;
 
-  private ChunkWriter(
-      Output output, Progress progress, CallAccount account, MonoSink<Void> result) {
+  private ChunkWriter(Output output, SourceProgress progress, Claim claim, MonoSink<Void> result) {
     super(result.contextView());
-    this.account = account;
-    limit = BufferShare.bytes(account);
+    this.claim = claim;
+    limit = BufferShare.bytes(claim);
     this.output = output;
     this.progress = progress;
     this.result = result;
@@ -64,10 +63,10 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
    * the source fails at once, its schema is dropped, so that the failure can still come first.
    */
   public static Mono<Void> write(
-      Flux<ByteBuffer> chunks, Output output, Progress progress, CallAccount account) {
+      Flux<ByteBuffer> chunks, Output output, SourceProgress progress, Claim claim) {
     return Mono.create(
         result -> {
-          var writer = new ChunkWriter(output, progress, account, result);
+          var writer = new ChunkWriter(output, progress, claim, result);
           result.onDispose(writer::stop);
           chunks.subscribe(writer);
         });
@@ -163,8 +162,8 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
     hasWritten = true;
     writes++;
     inFlight += size;
-    account.adjust(size);
-    account.writing().start();
+    claim.adjust(size);
+    claim.setWriting(true);
     try {
       ByteBuf joined = channel.alloc().ioBuffer(size);
       joining.forEach(joined::writeBytes);
@@ -177,18 +176,16 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   }
 
   private void written(int size, @Nullable Throwable failure) {
-    account.adjust(-size);
+    claim.adjust(-size);
     if (failure != null) {
       lose(failure);
       return;
     }
-    account.writing().stop(size);
-    if (--writes > 0) {
-      account.writing().start();
-    }
+    claim.moved(size);
+    claim.setWriting(--writes > 0);
     inFlight -= size;
     unwritten.addAndGet(-size);
-    limit = BufferShare.bytes(account);
+    limit = BufferShare.bytes(claim);
     if (!flushing) {
       goOn();
     }

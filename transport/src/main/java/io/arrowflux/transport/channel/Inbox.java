@@ -3,6 +3,8 @@ package io.arrowflux.transport.channel;
 import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -39,6 +41,7 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
 
   public Inbox(Channel channel) {
     this.channel = channel;
+    FrameCopier.serve(channel);
   }
 
   /** A body that Reactor Netty reads, taken as fast as it comes so that only this throttles it. */
@@ -71,12 +74,28 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
         : ((ByteBuf) message).retain();
   }
 
+  /** Trades a buffer that is a small part of a large one for a copy, since it has to wait. */
+  static ByteBuf compacted(ByteBuf bytes) {
+    ByteBuf whole = bytes;
+    while (whole.unwrap() != null) {
+      whole = whole.unwrap();
+    }
+    if (bytes.readableBytes() >= whole.capacity() / 2) {
+      return bytes;
+    }
+    try {
+      return Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes));
+    } finally {
+      bytes.release();
+    }
+  }
+
   /** Takes over a buffer. */
   public void add(ByteBuf bytes) {
     if (ended || discarding || !bytes.isReadable()) {
       bytes.release();
     } else {
-      unread.add(bytes);
+      unread.add(demand > 0 ? bytes : compacted(bytes));
       drain();
     }
   }

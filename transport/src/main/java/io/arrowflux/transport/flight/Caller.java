@@ -4,13 +4,15 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.ChunkWriter;
-import io.arrowflux.transport.channel.Progress;
+import io.arrowflux.transport.channel.SourceProgress;
 import io.arrowflux.transport.flight.grpc.ClientStream;
 import io.arrowflux.transport.flight.grpc.GrpcFramer;
 import io.arrowflux.transport.flight.grpc.Http2Settings;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.Input;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.SharedLimits;
+import io.arrowflux.transport.session.Call;
+import io.arrowflux.transport.session.CallLife;
 import io.arrowflux.transport.signal.Interruption;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -24,7 +26,7 @@ import reactor.netty.http.client.HttpClient;
 /** Makes calls to one location: it opens a stream, writes the request and reads the response. */
 final class Caller {
   /** Makes the chunks of a request, whose source it lets the progress watch. */
-  interface Request extends BiFunction<Streams, Progress, Flux<ByteBuffer>> {
+  interface Request extends BiFunction<GuardedCall, SourceProgress, Flux<ByteBuffer>> {
     static Request of(Flux<ByteBuffer> messages) {
       return (streams, progress) -> progress.watch(messages).map(GrpcFramer::frame);
     }
@@ -45,28 +47,32 @@ final class Caller {
   final CallOptions options;
   private final HttpClient own;
   private final HttpClient speaking;
-  private final Guards guards;
+  private final SharedLimits limits;
 
   Caller(HttpClient client, Location location, TransportOptions options) {
     this(
         client,
         Http2Settings.apply(client, location.secure()),
         location,
-        Guards.ofClient(options),
+        SharedLimits.ofClient(options),
         CallOptions.at(location));
   }
 
   private Caller(
-      HttpClient own, HttpClient speaking, Location location, Guards guards, CallOptions options) {
+      HttpClient own,
+      HttpClient speaking,
+      Location location,
+      SharedLimits limits,
+      CallOptions options) {
     this.own = own;
     this.speaking = speaking;
     this.location = location;
-    this.guards = guards;
+    this.limits = limits;
     this.options = options;
   }
 
   Caller with(CallOptions others) {
-    return new Caller(own, speaking, location, guards, others);
+    return new Caller(own, speaking, location, limits, others);
   }
 
   Caller at(Location other) {
@@ -74,17 +80,17 @@ final class Caller {
         own,
         other.secure() == location.secure() ? speaking : Http2Settings.apply(own, other.secure()),
         other,
-        guards,
+        limits,
         options);
   }
 
   /** Whether a batch is gone once its subscriber has had it, so that none may be queued. */
   boolean reusesMemory() {
-    return guards.options().decoding().reusedMemory();
+    return limits.options().decoding().reusedMemory();
   }
 
   Flux<ByteBuffer> messages(Method method, Request request) {
-    return call(method, request, Messages::read);
+    return call(method, request, PlainMessages::read);
   }
 
   Flux<FlightData> data(Method method, Request request) {
@@ -103,7 +109,7 @@ final class Caller {
   }
 
   private <T> Flux<T> call(
-      Method method, Request request, BiFunction<Flux<ByteBuffer>, Streams, Flux<T>> response) {
+      Method method, Request request, BiFunction<Flux<ByteBuffer>, GuardedCall, Flux<T>> response) {
     Mono<ClientStream> open =
         ClientStream.open(
             speaking,
@@ -111,44 +117,64 @@ final class Caller {
             headers -> options.setHeaders(headers, location),
             new Answer(location, options));
     Flux<T> call =
-        Flux.usingWhen(
-            open.doOnError(error -> guards.report(new Peer(ArrowFlight.PROTOCOL, null), error)),
-            stream -> converse(stream, request, response),
-            stream -> Mono.fromRunnable(stream::close));
+        CallLife.of(
+            open.doOnError(error -> limits.report(new Peer(ArrowFlight.PROTOCOL, null), error))
+                .map(
+                    stream -> {
+                      GuardedCall streams =
+                          limits.open(
+                              new Peer(ArrowFlight.PROTOCOL, stream.channel().remoteAddress()),
+                              stream.channel());
+                      return new CallLife<>(
+                          new Outgoing<>(stream, streams, request, response), streams);
+                    }));
     Duration timeout = options.timeout();
     return timeout == null
         ? call
-        : Interruption.of(
+        : Interruption.after(
+            timeout,
             call,
-            Messages.after(
-                timeout,
-                () ->
-                    FlightException.lost(
-                        FlightStatus.DEADLINE_EXCEEDED,
-                        "the call took longer than " + timeout.toMillis() + " ms",
-                        null)));
+            () ->
+                FlightException.lost(
+                    FlightStatus.DEADLINE_EXCEEDED,
+                    "the call took longer than " + timeout.toMillis() + " ms",
+                    null));
   }
 
-  private <T> Flux<T> converse(
+  /** However it ends, its stream is closed, which cancels it at the server unless it is over. */
+  private record Outgoing<T>(
       ClientStream stream,
+      GuardedCall streams,
       Request request,
-      BiFunction<Flux<ByteBuffer>, Streams, Flux<T>> response) {
-    var peer = new Peer(ArrowFlight.PROTOCOL, stream.channel().remoteAddress());
-    return guards
-        .within(
-            peer,
-            stream.channel(),
-            streams ->
-                Interruption.of(
-                    response.apply(stream.input(streams), streams),
-                    sourceFailure(stream, request, streams)))
-        .doOnError(error -> guards.report(peer, error));
+      BiFunction<Flux<ByteBuffer>, GuardedCall, Flux<T>> response)
+      implements Call<T> {
+    @Override
+    public Flux<T> run() {
+      return Interruption.of(
+          response.apply(stream.input(streams), streams), sourceFailure(stream, request, streams));
+    }
+
+    @Override
+    public Mono<Void> finish() {
+      return Mono.fromRunnable(stream::close);
+    }
+
+    @Override
+    public Mono<Void> fail(Throwable error) {
+      return finish();
+    }
+
+    @Override
+    public void abort() {
+      stream.close();
+    }
   }
 
   /** Sends the request. If writing fails, the response has the better reason. */
-  private static Mono<Void> sourceFailure(ClientStream stream, Request request, Streams streams) {
-    var progress = new Progress();
-    return ChunkWriter.write(request.apply(streams, progress), stream, progress, streams.account())
+  private static Mono<Void> sourceFailure(
+      ClientStream stream, Request request, GuardedCall streams) {
+    var progress = new SourceProgress();
+    return ChunkWriter.write(request.apply(streams, progress), stream, progress, streams.claim())
         .doOnSuccess(written -> stream.endRequest())
         .onErrorComplete(ChunkWriter.WriteFailure.class)
         // A reset would overtake the sound batches that wait for the server's window.

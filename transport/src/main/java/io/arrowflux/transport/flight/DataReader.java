@@ -4,9 +4,9 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.protobuf.FieldCutter;
 import io.arrowflux.schema.Schema;
@@ -25,19 +25,19 @@ final class DataReader implements GrpcFramer.Content, FieldCutter.Taker {
   private record Attached(Payload metadata) {}
 
   private final Assembler assembler;
-  private final Account account;
+  private final MemoryAccount account;
   private final long mostBytes;
   private final FieldCutter fields = new FieldCutter(this);
   private byte @Nullable [] descriptor;
   private byte @Nullable [] metadata;
 
-  private DataReader(DecodeOptions options, Account account) {
+  private DataReader(DecodeOptions options, MemoryAccount account) {
     this.account = account;
     assembler = new Assembler(options, account);
     mostBytes = (long) options.maxBodyBytes() + options.maxMetadataBytes();
   }
 
-  static Framer framer(DecodeOptions options, Account account) {
+  static Framer framer(DecodeOptions options, MemoryAccount account) {
     return new GrpcFramer(new DataReader(options, account), options, account);
   }
 

@@ -7,11 +7,11 @@ import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Account;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.protobuf.ProtoWriter;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.flight.grpc.GrpcFramer;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -29,7 +29,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
 
   private final Method method;
   private final EncodeOptions options;
-  private final Account account;
+  private final MemoryAccount account;
 
   /**
    * Those that are not sent yet. The encoder may work on several batches, and keeps their order.
@@ -44,7 +44,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
       Method method,
       @Nullable FlightDescriptor descriptor,
       EncodeOptions options,
-      Account account) {
+      MemoryAccount account) {
     this.method = method;
     this.descriptor = descriptor;
     this.options = options;
@@ -59,7 +59,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
       Method method,
       @Nullable FlightDescriptor descriptor,
       Flux<FlightData> elements,
-      Streams streams) {
+      GuardedCall streams) {
     return streams.encode(
         streams.paced(elements, FlightData::batch),
         FlightData::batch,
@@ -71,7 +71,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
                         method,
                         descriptor,
                         streams.options().encoding(),
-                        new Account(guard, wake))));
+                        new MemoryAccount(guard, wake))));
   }
 
   @Override

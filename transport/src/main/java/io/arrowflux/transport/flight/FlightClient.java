@@ -163,7 +163,7 @@ public final class FlightClient {
   }
 
   private Mono<ByteBuffer> about(Method method, FlightDescriptor descriptor) {
-    return Messages.one(ask(method, FlightProto.write(descriptor)));
+    return PlainMessages.one(ask(method, FlightProto.write(descriptor)));
   }
 
   private Flux<ByteBuffer> ask(Method method, ByteBuffer request) {

@@ -1,6 +1,7 @@
 package io.arrowflux.transport.flight;
 
 import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.guard.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +44,16 @@ public final class FlightException extends TransportException {
   }
 
   static FlightException fromPeer(FlightStatus status, String description, FlightHeaders trailers) {
-    return new FlightException(Kind.PEER_FAILED, status, description, trailers, null, false);
+    boolean shed = status == FlightStatus.UNAVAILABLE && description.startsWith(Verdict.OVERLOADED);
+    return new FlightException(
+        shed ? Kind.OVERLOADED : Kind.PEER_FAILED, status, description, trailers, null, false);
   }
 
   /** The call has ended without a word from the server. */
   static FlightException lost(FlightStatus status, String description, @Nullable Throwable cause) {
-    return new FlightException(
-        Kind.CONNECTION_LOST, status, description, FlightHeaders.EMPTY, cause, false);
+    // That status comes of a reset that asks us to calm down.
+    Kind kind = status == FlightStatus.RESOURCE_EXHAUSTED ? Kind.OVERLOADED : Kind.CONNECTION_LOST;
+    return new FlightException(kind, status, description, FlightHeaders.EMPTY, cause, false);
   }
 
   /** Why the call failed. */

@@ -48,7 +48,7 @@ public final class FlightSqlClient {
             "CreatePreparedStatement",
             SqlProto.ofText("ActionCreatePreparedStatementRequest", sql));
     return Flux.usingWhen(
-        Messages.one(created).map(result -> new Prepared(SqlProto.readPrepared(result))),
+        PlainMessages.one(created).map(result -> new Prepared(SqlProto.readPrepared(result))),
         scope,
         Prepared::close,
         (statement, error) -> statement.close().onErrorComplete(),

@@ -2,12 +2,12 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.ChunkWriter;
-import io.arrowflux.transport.channel.Progress;
+import io.arrowflux.transport.channel.SourceProgress;
 import io.arrowflux.transport.flight.grpc.GrpcFramer;
 import io.arrowflux.transport.flight.grpc.GrpcHeaders;
 import io.arrowflux.transport.flight.grpc.ServerStream;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.Input;
-import io.arrowflux.transport.guard.Streams;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.Call;
 import io.arrowflux.transport.signal.Fatal;
@@ -22,23 +22,20 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 
 /** Takes one call from its request, through a service's method, to its status. */
-final class ServedCall implements Call {
+final class ServedCall implements Call<Void> {
   private static final int OK = 0;
 
   private final HttpServerRequest request;
   private final ServerStream stream;
-  private final Streams streams;
+  private final GuardedCall streams;
   private final FlightCall call;
   private final FlightService service;
   private final @Nullable FlightAuthenticator authenticator;
 
-  private volatile @Nullable Throwable inputError;
-  private volatile boolean gotData;
-
   ServedCall(
       HttpServerRequest request,
       ServerStream stream,
-      Streams streams,
+      GuardedCall streams,
       FlightCall call,
       FlightService service,
       @Nullable FlightAuthenticator authenticator) {
@@ -51,7 +48,7 @@ final class ServedCall implements Call {
   }
 
   @Override
-  public Publisher<?> run() {
+  public Publisher<Void> run() {
     Mono<Void> allowed =
         authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
     return Interruption.of(allowed.thenMany(Fatal.defer(this::dispatch)), deadline());
@@ -67,8 +64,7 @@ final class ServedCall implements Call {
     if (error instanceof FlightException failure && failure.isMeantForPeer()) {
       return end(failure.code().code(), failure.description());
     }
-    Verdict verdict =
-        Verdict.on(error, error.equals(inputError) || streams.wasInterruptedBy(error), gotData);
+    Verdict verdict = streams.verdictOn(error);
     return end(FlightStatus.of(verdict).code(), verdict.text());
   }
 
@@ -131,14 +127,14 @@ final class ServedCall implements Call {
   }
 
   private <A, T> Flux<T> request(Function<ByteBuffer, A> read, Function<A, Publisher<T>> method) {
-    return Messages.one(messages())
+    return PlainMessages.one(messages())
         .map(read)
-        .doOnError(error -> inputError = error)
+        .doOnError(streams::blameInput)
         .flatMapMany(Fatal.guarded(method));
   }
 
   private Flux<ByteBuffer> messages() {
-    return watched(Messages.read(stream.input(streams), streams));
+    return watched(PlainMessages.read(stream.input(streams), streams));
   }
 
   private Flux<Void> receive(BiFunction<FlightDescriptor, Flux<FlightData>, Mono<Void>> method) {
@@ -146,7 +142,7 @@ final class ServedCall implements Call {
         .switchOnFirst(
             (first, all) -> {
               if (first.get() instanceof FlightDescriptor descriptor) {
-                gotData = true;
+                streams.gotSchema();
                 return Fatal.defer(() -> method.apply(descriptor, DataReader.elementsOf(all)));
               }
               return first.isOnError()
@@ -173,27 +169,26 @@ final class ServedCall implements Call {
   }
 
   private <T> Mono<Void> written(Flux<T> items, Function<Flux<T>, Flux<ByteBuffer>> encode) {
-    var progress = new Progress();
+    var progress = new SourceProgress();
     return ChunkWriter.write(
-            encode.apply(progress.watch(Fatal.asSignal(items))),
-            stream,
-            progress,
-            streams.account())
+            encode.apply(progress.watch(Fatal.asSignal(items))), stream, progress, streams.claim())
         .onErrorMap(ChunkWriter.WriteFailure.class, failure -> Channels.lost(failure.getCause()));
   }
 
   private <T> Flux<T> watched(Flux<T> input) {
-    return input.doOnError(error -> inputError = error);
+    return input.doOnError(streams::blameInput);
   }
 
   private Mono<Void> deadline() {
     return Mono.fromSupplier(() -> GrpcHeaders.timeoutOf(request.requestHeaders()))
-        .doOnError(error -> inputError = error)
+        .doOnError(streams::blameInput)
         .flatMap(
             timeout ->
-                Messages.after(
-                    timeout, () -> FlightStatus.DEADLINE_EXCEEDED.because("the call's time is up")))
-        .then(Mono.never());
+                Interruption.after(
+                        timeout,
+                        Flux.never(),
+                        () -> FlightStatus.DEADLINE_EXCEEDED.because("the call's time is up"))
+                    .then());
   }
 
   private Mono<Void> end(int status, String message) {

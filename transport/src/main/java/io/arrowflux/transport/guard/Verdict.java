@@ -5,6 +5,9 @@ import io.arrowflux.transport.TransportException;
 
 /** What a peer is told of a failure, as an HTTP status or a WebSocket close code, and in words. */
 public record Verdict(int httpStatus, int closeCode, String text) {
+  /** Starts the text for an overload, which shares its status with other failures. */
+  public static final String OVERLOADED = "overloaded: ";
+
   /** The application's errors may hold secrets, so their text stays here. */
   public static final Verdict INTERNAL =
       new Verdict(500, 1011, "the stream failed at its other end");
@@ -34,11 +37,24 @@ public record Verdict(int httpStatus, int closeCode, String text) {
     if (error instanceof TransportException failure) {
       return switch (failure.kind()) {
         case STALLED -> new Verdict(408, 1008, text);
-        case OVERLOADED -> new Verdict(503, 1013, text);
+        case OVERLOADED -> new Verdict(503, 1013, OVERLOADED + text);
         case SHUTDOWN -> new Verdict(503, 1001, text);
         case CONNECTION_LOST, PEER_FAILED -> INTERNAL;
       };
     }
     return INTERNAL;
+  }
+
+  /** Gives a client's error the kind that our server's verdict had, if that was an overload. */
+  public static Throwable asHeard(Throwable error) {
+    if (error instanceof TransportException refusal
+        && refusal.kind() == TransportException.Kind.PEER_FAILED) {
+      int status = refusal.status().orElse(0);
+      String text = String.valueOf(error.getMessage());
+      if ((status == 503 || status == 1013) && text.contains(OVERLOADED)) {
+        return new TransportException(TransportException.Kind.OVERLOADED, status, text);
+      }
+    }
+    return error;
   }
 }

@@ -1,14 +1,14 @@
 package io.arrowflux.transport.http;
 
-import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Link;
@@ -84,7 +84,7 @@ final class ResponseLink implements Link {
   }
 
   @Override
-  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, MemoryGate guard) {
     return Link.super.encode(stream, encoding, guard);
   }
 
@@ -122,7 +122,7 @@ final class ResponseLink implements Link {
     }
     // The missing last chunk would do, but HTTP/1.0, which proxies still speak, has no chunks.
     return Channels.closeAfter(
-        channel.write(Unpooled.wrappedBuffer(ArrowMessages.failureMarker())), timeout);
+        channel.write(Unpooled.wrappedBuffer(OverloadNotice.orFailureMarker(verdict))), timeout);
   }
 
   @Override

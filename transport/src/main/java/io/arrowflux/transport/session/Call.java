@@ -3,10 +3,13 @@ package io.arrowflux.transport.session;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 
-/** What a {@link Server} needs of a call to run it and to end it. */
-public interface Call {
-  /** The handler's part. */
-  Publisher<?> run();
+/**
+ * One call, as a server or a client runs it: its course, and then one of three endings.
+ *
+ * @param <T> what a client's subscriber gets
+ */
+public interface Call<T> {
+  Publisher<T> run();
 
   /** Tells the peer of success. */
   Mono<Void> finish();

@@ -7,8 +7,9 @@ import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
+import io.arrowflux.transport.guard.SharedLimits;
+import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.signal.Interruption;
 import java.util.Objects;
 import java.util.function.Function;
@@ -21,19 +22,21 @@ import reactor.core.publisher.Sinks;
 public final class Client implements ArrowClient {
   private final Function<Verb, Mono<? extends ClientLink>> dial;
   private final Peer unreached;
-  private final Guards guards;
+  private final SharedLimits limits;
 
   public Client(
       String protocol, TransportOptions options, Function<Verb, Mono<? extends ClientLink>> dial) {
     this.dial = dial;
     unreached = new Peer(protocol, null);
-    guards = Guards.ofClient(options);
+    limits = SharedLimits.ofClient(options);
   }
 
   @Override
   public Mono<Void> send(ArrowSource source) {
     Objects.requireNonNull(source, "source");
-    return call(Verb.SEND, call -> call.whileSending(source, call.link.acceptance().flux())).then();
+    return this.<Void>call(
+            Verb.SEND, call -> call.whileSending(source, call.link.acceptance().flux()))
+        .then();
   }
 
   @Override
@@ -55,39 +58,41 @@ public final class Client implements ArrowClient {
     return call(Verb.EXCHANGE, call -> call.whileSending(request, call.session.<T>receive(scope)));
   }
 
-  private <T> Flux<T> call(Verb verb, Function<Outgoing, Flux<T>> course) {
-    return Flux.usingWhen(
+  private <T> Flux<T> call(Verb verb, Function<Outgoing<T>, Flux<T>> course) {
+    return CallLife.of(
         Mono.defer(() -> dial.apply(verb))
-            .doOnError(error -> guards.report(unreached, error))
-            .map(link -> new Outgoing(link, verb)),
-        call -> course.apply(call).contextWrite(call.streams::addTo),
-        call -> call.closeAfter(call.complete()),
-        (call, error) -> call.closeAfter(call.fail(error)),
-        call -> call.closeAfter(call.abort()));
+            .doOnError(error -> limits.report(unreached, error))
+            .map(
+                link -> {
+                  GuardedCall streams = limits.open(link.peer(), link.channel());
+                  return new CallLife<>(new Outgoing<>(link, verb, streams, course), streams);
+                }));
   }
 
-  private final class Outgoing {
+  private static final class Outgoing<T> implements Call<T> {
     final ClientLink link;
-    final Streams streams;
     final Session session;
     private final Verb verb;
+    private final Function<Outgoing<T>, Flux<T>> course;
 
-    Outgoing(ClientLink link, Verb verb) {
+    Outgoing(
+        ClientLink link, Verb verb, GuardedCall streams, Function<Outgoing<T>, Flux<T>> course) {
       this.link = link;
       this.verb = verb;
-      streams = guards.open(link.peer(), link.channel());
+      this.course = course;
       session = new Session(link, verb, streams);
     }
 
-    Mono<Void> closeAfter(Mono<Void> ending) {
-      return ending.doFinally(signal -> streams.close());
+    @Override
+    public Flux<T> run() {
+      return course.apply(this).onErrorMap(Verdict::asHeard);
     }
 
     /**
      * A failure of the source ends the answer at once. A failure to write waits for the answer,
      * which may hold sound batches yet, and a better reason.
      */
-    <T> Flux<T> whileSending(ArrowSource source, Flux<T> answer) {
+    Flux<T> whileSending(ArrowSource source, Flux<T> answer) {
       Sinks.Empty<Void> sent = Sinks.unsafe().empty();
       Mono<Void> sourceFailure =
           session
@@ -108,17 +113,19 @@ public final class Client implements ArrowClient {
       return Interruption.of(answer.concatWith(allSent), sourceFailure);
     }
 
-    Mono<Void> complete() {
-      return leftEarly() ? abort() : session.finish();
+    @Override
+    public Mono<Void> finish() {
+      return leftEarly() ? Mono.fromRunnable(this::abort) : session.finish();
     }
 
-    Mono<Void> fail(Throwable error) {
-      guards.report(link.peer(), error);
+    @Override
+    public Mono<Void> fail(Throwable error) {
       return session.fail(error);
     }
 
-    Mono<Void> abort() {
-      return Mono.fromRunnable(session::abort);
+    @Override
+    public void abort() {
+      session.abort();
     }
 
     private boolean leftEarly() {

@@ -3,7 +3,7 @@ package io.arrowflux.transport.session;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Endpoint;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -51,12 +51,12 @@ public final class Handler {
     return verb;
   }
 
-  Call callOn(Link link, Streams streams) {
+  Call<Void> callOn(Link link, GuardedCall streams) {
     var session = new Session(link, verb, streams);
-    return new Call() {
+    return new Call<>() {
       @Override
-      public Publisher<?> run() {
-        return course.apply(session);
+      public Publisher<Void> run() {
+        return Flux.from(course.apply(session)).then();
       }
 
       @Override

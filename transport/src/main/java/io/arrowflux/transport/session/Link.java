@@ -3,7 +3,7 @@ package io.arrowflux.transport.session;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
@@ -25,7 +25,7 @@ public interface Link extends Output {
   /** Asked for at most once. */
   Mono<Input> input();
 
-  default Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
+  default Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, MemoryGate guard) {
     return Encoding.encode(stream.schema(), stream.batches(), options, Metadata.EMPTY, guard);
   }
 

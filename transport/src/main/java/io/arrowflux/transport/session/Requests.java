@@ -17,12 +17,12 @@ import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.util.context.Context;
 
-/** What HTTP and WebSocket servers share: each request is served under its binding's guards. */
+/** What HTTP and WebSocket servers share: each request is served under its binding's limits. */
 public final class Requests {
   private static final AttributeKey<Server> SERVER = AttributeKey.valueOf(Server.class, "binding");
 
   /** For requests to servers that were bound without us. */
-  private static final Server UNGUARDED = new Server("http", TransportOptions.defaults());
+  private static final Server WITH_DEFAULTS = new Server("http", TransportOptions.defaults());
 
   private Requests() {}
 
@@ -69,7 +69,7 @@ public final class Requests {
   /** An HTTP/2 stream is a child of its connection's channel. */
   public static Server serverOf(@Nullable Channel channel) {
     if (channel == null) {
-      return UNGUARDED;
+      return WITH_DEFAULTS;
     }
     Server server = channel.attr(SERVER).get();
     return server == null ? serverOf(channel.parent()) : server;

@@ -6,10 +6,8 @@ import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Streams;
-import io.arrowflux.transport.signal.Fatal;
-import io.arrowflux.transport.signal.Interruption;
+import io.arrowflux.transport.guard.GuardedCall;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.time.Duration;
@@ -20,26 +18,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 import reactor.netty.transport.ServerTransport;
-import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
-/** One binding of a server of any protocol: its guards, its running calls and its shutdown. */
+/** One binding of a server of any protocol: its limits, its running calls and its shutdown. */
 public final class Server {
-  /** How long a call that shutdown has failed gets to tell its peer so. */
-  private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+  /** How long a call that the server has failed gets to tell its peer so. */
+  static final Duration LAST_WORDS = Duration.ofSeconds(1);
 
-  private final Guards guards;
-  private final Admission admission;
+  private final SharedLimits limits;
+  private final ConnectionLimit admission;
 
   /** Of calls that share connections, as HTTP/2's streams do. */
-  private final Admission streamAdmission;
+  private final ConnectionLimit streamAdmission;
 
-  private final Map<Streams, Call> calls = new ConcurrentHashMap<>();
+  private final Map<GuardedCall, Call<Void>> calls = new ConcurrentHashMap<>();
 
   /** Counts the work that shutdown waits for, and one more until shutdown begins. */
   private final AtomicInteger busy = new AtomicInteger(1);
@@ -49,9 +45,9 @@ public final class Server {
   private final Sinks.Empty<Void> closed = Sinks.unsafe().empty();
 
   Server(String protocol, TransportOptions options) {
-    guards = Guards.ofServer(options);
-    admission = new Admission(protocol, guards);
-    streamAdmission = new Admission(protocol, guards);
+    limits = SharedLimits.ofServer(options);
+    admission = new ConnectionLimit(protocol, limits);
+    streamAdmission = new ConnectionLimit(protocol, limits);
   }
 
   /** A server on the user's transport, to which {@code handling} adds the protocol's handler. */
@@ -70,7 +66,7 @@ public final class Server {
   }
 
   public TransportOptions options() {
-    return guards.options();
+    return limits.options();
   }
 
   /** Gives a stream a slot, by the rules for connections. Called on its event loop. */
@@ -87,33 +83,25 @@ public final class Server {
    * sink when the peer closes.
    */
   public void serve(
-      Peer peer, Channel channel, Function<Streams, Call> create, ContextView context) {
+      Peer peer, Channel channel, Function<GuardedCall, Call<Void>> create, ContextView context) {
     busy.incrementAndGet(); // first, so that a shutdown either waits for this call or is seen by it
-    Streams streams = guards.open(peer, channel);
-    Call call = create.apply(streams);
+    GuardedCall streams = limits.open(peer, channel);
+    Call<Void> call = create.apply(streams);
     List<Slot> slots = Slot.of(channel);
     slots.forEach(slot -> slot.calls.add(streams));
     calls.put(streams, call);
-    boolean late = closing.get();
-    if (late) {
+    if (closing.get()) {
       streams.interrupt(shuttingDown());
     }
-    Flux<?> course = late ? Flux.never() : Fatal.defer(call::run);
-    Interruption.of(course, streams.interruption())
-        .then(Mono.defer(call::finish))
-        .onErrorResume(
-            error -> {
-              guards.report(peer, error);
-              return call.fail(error);
-            })
+    CallLife.of(Mono.just(new CallLife<>(call, streams)))
+        .onErrorComplete() // it was reported
         .doFinally(
             signal -> {
               calls.remove(streams);
               slots.forEach(slot -> slot.calls.remove(streams));
-              streams.close();
               leave();
             })
-        .contextWrite(streams.addTo(Context.of(context)))
+        .contextWrite(context)
         .subscribe();
   }
 

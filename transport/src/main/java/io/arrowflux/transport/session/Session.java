@@ -5,9 +5,9 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.ChunkWriter;
-import io.arrowflux.transport.channel.Progress;
-import io.arrowflux.transport.guard.Streams;
-import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.transport.channel.SourceProgress;
+import io.arrowflux.transport.guard.GuardedCall;
+import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
@@ -31,15 +31,15 @@ final class Session {
 
   private final Link link;
   private final Verb verb;
-  private final Streams streams;
+  private final GuardedCall streams;
   private final AtomicReference<Sending> sending = new AtomicReference<>(Sending.NOT_BEGUN);
 
-  private volatile boolean gotSchema;
+  private final OverloadNotice notice = new OverloadNotice();
   private volatile boolean gotAll;
-  private volatile @Nullable Throwable inputError;
+
   private volatile @Nullable Throwable linkError;
 
-  Session(Link link, Verb verb, Streams streams) {
+  Session(Link link, Verb verb, GuardedCall streams) {
     this.link = link;
     this.verb = verb;
     this.streams = streams;
@@ -47,13 +47,16 @@ final class Session {
 
   <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope) {
     return link.input()
-        .flatMapMany(input -> streams.<T>decode(input, in -> scope.apply(watched(in))))
-        .doOnError(error -> !gotSchema, error -> inputError = error);
+        .flatMapMany(
+            input -> streams.<T>decode(notice.watch(input), in -> scope.apply(watched(in))))
+        .onErrorMap(notice::explain)
+        .doOnError(error -> !streams.hasGotSchema(), streams::blameInput);
   }
 
   Flux<Frame> receiveFrames() {
     return link.input()
-        .flatMapMany(input -> streams.frames(input))
+        .flatMapMany(input -> streams.frames(notice.watch(input)))
+        .onErrorMap(notice::explain)
         .doOnComplete(() -> gotAll = true);
   }
 
@@ -80,22 +83,20 @@ final class Session {
     Sending state = sending.get();
     boolean betweenMessages =
         verb != Verb.RECEIVE && (state == Sending.NOT_BEGUN || state == Sending.SOURCE_FAILED);
-    return onLoop(() -> link.fail(verdictOn(error), betweenMessages));
+    return onLoop(() -> link.fail(streams.verdictOn(error), betweenMessages));
   }
 
   void abort() {
     Channels.onLoop(link.channel(), link::abort);
   }
 
-  private Verdict verdictOn(Throwable error) {
-    return Verdict.on(
-        error, error.equals(inputError) || streams.wasInterruptedBy(error), gotSchema);
-  }
-
   private ArrowStream watched(ArrowStream in) {
-    gotSchema = true;
+    streams.gotSchema();
     return in.transform(
-        all -> all.doOnError(error -> inputError = error).doOnComplete(() -> gotAll = true));
+        all ->
+            all.onErrorMap(notice::explain)
+                .doOnError(streams::blameInput)
+                .doOnComplete(() -> gotAll = true));
   }
 
   private Mono<Void> write(ArrowStream stream) {
@@ -105,7 +106,7 @@ final class Session {
             return Mono.error(
                 new IllegalStateException("a source may send only one stream to a peer"));
           }
-          var progress = new Progress();
+          var progress = new SourceProgress();
           Flux<ByteBuffer> chunks =
               streams.encode(
                   streams.paced(progress.watch(stream.batches())),
@@ -115,7 +116,7 @@ final class Session {
                           ArrowStream.of(stream.schema(), batches),
                           streams.options().encoding(),
                           guard));
-          return ChunkWriter.write(chunks, link, progress, streams.account())
+          return ChunkWriter.write(chunks, link, progress, streams.claim())
               .doOnSuccess(written -> sending.set(Sending.DONE))
               .onErrorMap(this::writeError);
         });

@@ -1,6 +1,6 @@
 package io.arrowflux.transport.session;
 
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
@@ -19,7 +19,7 @@ final class Slot extends ChannelDuplexHandler {
   private static final int PROGRESS_BYTES = 512;
 
   final Channel channel;
-  final Set<Streams> calls = ConcurrentHashMap.newKeySet(1);
+  final Set<GuardedCall> calls = ConcurrentHashMap.newKeySet(1);
   private volatile long lastProgress = System.nanoTime();
   private volatile boolean hasProgressed;
 
@@ -60,7 +60,7 @@ final class Slot extends ChannelDuplexHandler {
 
   /** 0 while it is we who keep the peer waiting. */
   long idleNanos(long now) {
-    if (!calls.isEmpty() && calls.stream().anyMatch(Streams::isHeldUp)) {
+    if (!calls.isEmpty() && calls.stream().anyMatch(GuardedCall::isHeldUp)) {
       lastProgress = now;
     }
     return now - lastProgress;

@@ -5,7 +5,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.codec.CodecConfigurer;
 import org.springframework.http.codec.ServerCodecConfigurer;
@@ -38,13 +38,13 @@ public final class ArrowCodecs {
    * business of Spring's server.
    */
   public static void register(CodecConfigurer codecs, TransportOptions options) {
-    Guards guards =
+    SharedLimits limits =
         codecs instanceof ServerCodecConfigurer
-            ? Guards.ofServer(options)
-            : Guards.ofClient(options);
-    var reader = new ArrowReader(guards, codecs);
+            ? SharedLimits.ofServer(options)
+            : SharedLimits.ofClient(options);
+    var reader = new ArrowReader(limits, codecs);
     codecs.customCodecs().registerWithDefaultConfig(reader, reader::configure);
-    codecs.customCodecs().register(new ArrowWriter(guards, codecs));
+    codecs.customCodecs().register(new ArrowWriter(limits, codecs));
   }
 
   static Peer peer(@Nullable ServerHttpRequest request) {

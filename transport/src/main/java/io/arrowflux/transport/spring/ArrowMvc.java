@@ -1,7 +1,7 @@
 package io.arrowflux.transport.spring;
 
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +35,14 @@ public final class ArrowMvc {
    */
   public static void register(RequestMappingHandlerAdapter adapter, TransportOptions options) {
 
-    Guards guards = Guards.ofServer(options);
+    SharedLimits limits = SharedLimits.ofServer(options);
     List<HandlerMethodArgumentResolver> resolvers =
         without(MvcReader.class, adapter.getArgumentResolvers());
-    resolvers.add(0, new MvcReader(guards, adapter, resolvers));
+    resolvers.add(0, new MvcReader(limits, adapter, resolvers));
     adapter.setArgumentResolvers(resolvers);
     List<HandlerMethodReturnValueHandler> handlers =
         without(MvcWriter.class, adapter.getReturnValueHandlers());
-    handlers.add(0, new MvcWriter(guards, adapter, handlers));
+    handlers.add(0, new MvcWriter(limits, adapter, handlers));
     adapter.setReturnValueHandlers(handlers);
     adapter.getMessageConverters().removeIf(MvcConverter.class::isInstance);
     adapter.getMessageConverters().add(0, new MvcConverter());

@@ -4,9 +4,9 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.Input;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.netty.channel.Channel;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
@@ -42,15 +42,15 @@ final class ArrowReader implements HttpMessageReader<Object> {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final String REQUEST_END = ArrowReader.class.getName() + ".requestEnd";
 
-  private final Guards guards;
+  private final SharedLimits limits;
   private final HeldBodies held;
   private final Neighbours<HttpMessageReader<?>> neighbours;
   private final BodyTypes types = new BodyTypes(false, this::jsonCodec);
   private volatile int maxInMemorySize = SPRINGS_MAX_IN_MEMORY_SIZE;
 
-  ArrowReader(Guards guards, CodecConfigurer codecs) {
-    this.guards = guards;
-    held = new HeldBodies(guards.options().maxMemoryBytes());
+  ArrowReader(SharedLimits limits, CodecConfigurer codecs) {
+    this.limits = limits;
+    held = new HeldBodies(limits.options().maxMemoryBytes());
     neighbours = new Neighbours<>(codecs::getReaders);
   }
 
@@ -85,7 +85,7 @@ final class ArrowReader implements HttpMessageReader<Object> {
       ResolvableType element, ReactiveHttpInputMessage message, Map<String, Object> hints) {
     UnaryOperator<Throwable> asStatus =
         message instanceof ServerHttpRequest request
-            ? error -> BodyDecoder.refusal(guards, ArrowCodecs.peer(request), error)
+            ? error -> BodyDecoder.refusal(limits, ArrowCodecs.peer(request), error)
             : error -> error;
     return decoder(element, hints)
         .single(scope -> decode(element, message, hints, scope), asStatus);
@@ -140,9 +140,9 @@ final class ArrowReader implements HttpMessageReader<Object> {
         new Input(
             chunks.onErrorMap(Channels::lost),
             Input.End.ofResponse(name -> message.getHeaders().getFirst(name) != null));
-    return guards
+    return limits
         .within(peer, null, streams -> streams.decode(input, scope))
-        .doOnError(error -> guards.report(peer, error));
+        .doOnError(error -> limits.report(peer, error));
   }
 
   /** If a response is made from the request, they share an account, and so a place in its line. */
@@ -163,11 +163,11 @@ final class ArrowReader implements HttpMessageReader<Object> {
     return Flux.deferContextual(
             context ->
                 context
-                    .<Streams>getOrEmpty(Streams.class)
+                    .<GuardedCall>getOrEmpty(GuardedCall.class)
                     .filter(response -> response.peer().equals(peer))
                     .map(response -> response.decode(input, scope))
-                    .orElseGet(() -> guards.within(peer, channel, own -> own.decode(input, scope))))
-        .onErrorMap(error -> BodyDecoder.refusal(guards, peer, error));
+                    .orElseGet(() -> limits.within(peer, channel, own -> own.decode(input, scope))))
+        .onErrorMap(error -> BodyDecoder.refusal(limits, peer, error));
   }
 
   private BodyDecoder decoder(ResolvableType element, Map<String, Object> hints) {

@@ -5,9 +5,8 @@ import static io.arrowflux.transport.spring.Negotiation.isArrow;
 
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.media.MediaTypes;
-import io.arrowflux.transport.signal.Interruption;
 import io.netty.channel.Channel;
 import java.util.Collection;
 import java.util.List;
@@ -46,12 +45,12 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       "org.springframework.web.reactive.HandlerMapping.producibleMediaTypes";
   private static final BodyType VIEWED = new BodyType.Declined("a Jackson view or filter applies");
 
-  private final Guards guards;
+  private final SharedLimits limits;
   private final Neighbours<HttpMessageWriter<?>> neighbours;
   private final BodyTypes types = new BodyTypes(true, this::jsonCodec);
 
-  ArrowWriter(Guards guards, CodecConfigurer codecs) {
-    this.guards = guards;
+  ArrowWriter(SharedLimits limits, CodecConfigurer codecs) {
+    this.limits = limits;
     neighbours = new Neighbours<>(codecs::getWriters);
   }
 
@@ -103,7 +102,7 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
           }
           BodyType usable =
               found instanceof BodyType.Mapped && JsonCodecs.narrow(hints) ? VIEWED : found;
-          EncodeOptions encoding = Negotiation.inFormat(guards.options().encoding(), type);
+          EncodeOptions encoding = Negotiation.inFormat(limits.options().encoding(), type);
           return usable instanceof BodyType.Declined declined
               ? Mono.error(declined.asError(element))
               : send(values, usable, encoding, message);
@@ -170,23 +169,21 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       return respond(
           request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body,
           usable,
-          client.encoding(guards.options().encoding(), asked));
+          client.encoding(limits.options().encoding(), asked));
     }
 
     private Mono<Void> respond(Publisher<?> body, BodyType found, EncodeOptions encoding) {
       response.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
       Channel channel = Channels.of(ArrowCodecs.nativeOf(request));
       return response.writeAndFlushWith(
-          guards.within(
+          limits.within(
               ArrowCodecs.peer(request),
               channel,
               streams ->
-                  Interruption.of(
-                      new Pieces(streams.account(), response.bufferFactory(), channel)
-                          .of(new BodyEncoder(guards, streams, encoding).encode(body, found)),
-                      streams
-                          .interruption()
-                          .doOnError(why -> guards.report(streams.peer(), why)))));
+                  BodyEncoder.unlessShed(
+                      streams,
+                      new Pieces(streams.claim(), response.bufferFactory(), channel)
+                          .of(new BodyEncoder(limits, streams, encoding).encode(body, found)))));
     }
 
     private Mono<Void> fallBack(Publisher<?> body, BodyType found) {
@@ -251,11 +248,11 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       Publisher<?> body, BodyType type, EncodeOptions encoding, ReactiveHttpOutputMessage message) {
     message.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaTypes.of(encoding));
     return message.writeWith(
-        guards
+        limits
             .within(
                 ArrowCodecs.peer(null),
                 null,
-                streams -> new BodyEncoder(guards, streams, encoding).encode(body, type))
+                streams -> new BodyEncoder(limits, streams, encoding).encode(body, type))
             .map(message.bufferFactory()::wrap));
   }
 

@@ -8,7 +8,7 @@ import io.arrowflux.rows.Views;
 import io.arrowflux.rows.mapping.HeapAllowance;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.guard.Verdict;
 import java.lang.reflect.Array;
 import java.util.Collection;
@@ -39,8 +39,8 @@ record BodyDecoder(
   private static final int BYTES_PER_BATCH = 64;
 
   /** Reports a request's failure, and gives it its status. */
-  static ResponseStatusException refusal(Guards guards, Peer peer, Throwable error) {
-    guards.report(peer, error);
+  static ResponseStatusException refusal(SharedLimits limits, Peer peer, Throwable error) {
+    limits.report(peer, error);
     Verdict verdict = Verdict.onInput(error);
     return new ResponseStatusException(
         HttpStatusCode.valueOf(verdict.httpStatus()), verdict.text(), error);

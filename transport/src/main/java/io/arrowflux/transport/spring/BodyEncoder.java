@@ -9,14 +9,17 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
-import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
+import io.arrowflux.transport.guard.SharedLimits;
+import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.signal.Interruption;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -26,9 +29,10 @@ import reactor.core.publisher.Sinks;
  *
  * @param deadline fails when the application's time for the response is up
  */
-record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding, Mono<Void> deadline) {
-  BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding) {
-    this(guards, streams, encoding, Mono.never());
+record BodyEncoder(
+    SharedLimits limits, GuardedCall streams, EncodeOptions encoding, Mono<Void> deadline) {
+  BodyEncoder(SharedLimits limits, GuardedCall streams, EncodeOptions encoding) {
+    this(limits, streams, encoding, Mono.never());
   }
 
   /** Nothing is emitted before the first batch, so that an early error is still a status. */
@@ -46,6 +50,20 @@ record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding, Mono<
                             : encode(null, all.cast(RecordBatch.class)));
     return chunks.switchOnFirst(
         (first, all) -> first.isOnError() ? all : all.onErrorResume(this::marked));
+  }
+
+  /** A response that is shed before its first byte gets the status for that. */
+  static <T> Flux<T> unlessShed(GuardedCall streams, Flux<T> response) {
+    return Interruption.of(
+        response,
+        streams
+            .interruption()
+            .onErrorMap(
+                why -> {
+                  streams.report(why);
+                  return new ResponseStatusException(
+                      HttpStatus.SERVICE_UNAVAILABLE, Verdict.onInput(why).text(), why);
+                }));
   }
 
   /** A collection's items, or else the elements themselves. */
@@ -111,7 +129,7 @@ record BodyEncoder(Guards guards, Streams streams, EncodeOptions encoding, Mono<
   }
 
   private Flux<ByteBuffer> marked(Throwable error) {
-    guards.report(streams.peer(), error);
+    limits.report(streams.peer(), error);
     return Flux.just(ArrowMessages.failureMarker()).concatWith(Mono.error(error));
   }
 }

@@ -2,8 +2,8 @@ package io.arrowflux.transport.spring;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.guard.Guards;
 import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.SharedLimits;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,7 @@ import reactor.core.publisher.Flux;
 
 /** Reads the Arrow bodies of Spring MVC's requests, and leaves all others to Spring. */
 final class MvcReader implements HandlerMethodArgumentResolver {
-  private final Guards guards;
+  private final SharedLimits limits;
   private final MvcChain<HandlerMethodArgumentResolver> chain;
   private final MvcJson json;
   private final BodyTypes types;
@@ -35,15 +35,15 @@ final class MvcReader implements HandlerMethodArgumentResolver {
   private final HeldBodies held;
 
   MvcReader(
-      Guards guards,
+      SharedLimits limits,
       RequestMappingHandlerAdapter adapter,
       List<HandlerMethodArgumentResolver> resolvers) {
-    this.guards = guards;
+    this.limits = limits;
     chain = new MvcChain<>(adapter::getArgumentResolvers, List.copyOf(resolvers));
     json = new MvcJson(adapter, false);
     types = new BodyTypes(false, json::converter);
-    limit = new BodyDecoder.Limit(guards.options().maxMessageBytes(), "maxMessageBytes");
-    held = new HeldBodies(guards.options().maxMemoryBytes());
+    limit = new BodyDecoder.Limit(limits.options().maxMessageBytes(), "maxMessageBytes");
+    held = new HeldBodies(limits.options().maxMemoryBytes());
   }
 
   @Override
@@ -88,14 +88,14 @@ final class MvcReader implements HandlerMethodArgumentResolver {
   private MvcConverter.Reading reading(
       ResolvableType element, boolean streamed, HttpServletRequest request) {
     Peer peer = MvcConverter.peer(request);
-    UnaryOperator<Throwable> asStatus = error -> BodyDecoder.refusal(guards, peer, error);
+    UnaryOperator<Throwable> asStatus = error -> BodyDecoder.refusal(limits, peer, error);
     return in -> {
       var body = new ServletBody(request);
       var decoder = new BodyDecoder(element, types.of(element), limit, held, body.end());
       var input = new Input(body.chunks(in), Input.End.BODY);
       Function<Function<ArrowStream, Flux<Object>>, Flux<Object>> decode =
           scope ->
-              guards
+              limits
                   .within(peer, null, streams -> streams.decode(input, scope))
                   .onErrorMap(asStatus);
       return streamed ? decode.apply(decoder::all) : decoder.single(decode, asStatus).block();

@@ -5,7 +5,7 @@ import static io.arrowflux.transport.spring.Negotiation.isArrow;
 import static org.springframework.web.servlet.HandlerMapping.PRODUCIBLE_MEDIA_TYPES_ATTRIBUTE;
 
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.media.MediaTypes;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -64,7 +64,7 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
           ModelAndView.class,
           View.class);
 
-  private final Guards guards;
+  private final SharedLimits limits;
   private final MvcChain<HandlerMethodReturnValueHandler> chain;
   private final RequestMappingHandlerAdapter adapter;
   private final ReactiveAdapterRegistry reactiveTypes;
@@ -75,10 +75,10 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
   private record Body(Publisher<?> values, ResolvableType element, BodyType type, boolean many) {}
 
   MvcWriter(
-      Guards guards,
+      SharedLimits limits,
       RequestMappingHandlerAdapter adapter,
       List<HandlerMethodReturnValueHandler> handlers) {
-    this.guards = guards;
+    this.limits = limits;
     this.adapter = adapter;
     chain = new MvcChain<>(adapter::getReturnValueHandlers, List.copyOf(handlers));
     reactiveTypes = adapter.getReactiveAdapterRegistry();
@@ -163,12 +163,14 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
                         Mono.delay(Duration.ofMillis(millis).minusNanos(System.nanoTime() - start)))
                 .then(Mono.error(AsyncRequestTimeoutException::new))
             : Mono.never();
-    return guards.within(
+    return limits.within(
         MvcConverter.peer(request),
         null,
         streams ->
-            new BodyEncoder(guards, streams, encoding, deadline)
-                .encode(body.values(), body.type()));
+            BodyEncoder.unlessShed(
+                streams,
+                new BodyEncoder(limits, streams, encoding, deadline)
+                    .encode(body.values(), body.type())));
   }
 
   private @Nullable Body bodyOf(@Nullable Object value, MethodParameter returned) {
@@ -239,7 +241,7 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
       return null;
     }
     ShallowEtagHeaderFilter.disableContentCaching(request);
-    return client.encoding(guards.options().encoding(), type);
+    return client.encoding(limits.options().encoding(), type);
   }
 
   private Collection<MediaType> offers(Body body, HttpServletRequest request) {

@@ -1,7 +1,7 @@
 package io.arrowflux.transport.spring;
 
 import io.arrowflux.flux.Pace;
-import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.budget.Claim;
 import io.arrowflux.transport.channel.Backlog;
 import io.arrowflux.transport.channel.BufferShare;
 import io.netty.channel.Channel;
@@ -17,7 +17,7 @@ import reactor.core.publisher.Sinks;
  * Hands a response to Spring one piece at a time, each when the one before is written. Given a
  * plain Flux, Reactor Netty would take 128 chunks ahead for every client, whether or not it reads.
  */
-record Pieces(CallAccount account, DataBufferFactory buffers, @Nullable Channel channel) {
+record Pieces(Claim claim, DataBufferFactory buffers, @Nullable Channel channel) {
   /**
    * The argument for {@code writeAndFlushWith}. A servlet container subscribes to each publisher
    * when it has written the one before. Reactor Netty does so at once, so its channel is watched.
@@ -33,16 +33,17 @@ record Pieces(CallAccount account, DataBufferFactory buffers, @Nullable Channel 
   }
 
   private Flux<Mono<DataBuffer>> write(ByteBuffer rest, Mono<Void> sent) {
-    int size = Math.min(rest.remaining(), BufferShare.bytes(account));
+    int size = Math.min(rest.remaining(), BufferShare.bytes(claim));
     ByteBuffer piece = rest.slice(rest.position(), size);
     ByteBuffer after = rest.slice(rest.position() + size, rest.remaining() - size);
     Sinks.Empty<Void> written = Sinks.unsafe().empty();
-    account.adjust(size);
-    account.writing().start();
+    claim.adjust(size);
+    claim.setWriting(true);
     Runnable onWritten =
         () -> {
-          account.writing().stop(size);
-          account.adjust(-size);
+          claim.moved(size);
+          claim.setWriting(false);
+          claim.adjust(-size);
           var unused = written.tryEmitEmpty();
         };
     Mono<DataBuffer> mark = sent.then(Mono.fromRunnable(onWritten));

@@ -1,10 +1,9 @@
 package io.arrowflux.transport.tcp;
 
-import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
@@ -12,6 +11,7 @@ import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.guard.Input;
+import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
 import io.arrowflux.transport.session.Verb;
@@ -70,7 +70,7 @@ final class TcpLink implements ClientLink {
   }
 
   @Override
-  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions encoding, Guard guard) {
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions encoding, MemoryGate guard) {
     Metadata request = uploads ? Receipt.REQUEST : Metadata.EMPTY;
     return Encoding.encode(stream.schema(), stream.batches(), encoding, request, guard);
   }
@@ -130,7 +130,7 @@ final class TcpLink implements ClientLink {
       return closeAfter(Receipt.outcome(verdict.httpStatus(), verdict.text()));
     }
     return betweenMessages
-        ? closeAfter(Unpooled.wrappedBuffer(ArrowMessages.failureMarker()))
+        ? closeAfter(Unpooled.wrappedBuffer(OverloadNotice.orFailureMarker(verdict)))
         : Mono.fromRunnable(this::abort);
   }
 

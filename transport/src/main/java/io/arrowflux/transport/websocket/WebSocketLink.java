@@ -2,7 +2,7 @@ package io.arrowflux.transport.websocket;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
@@ -96,7 +96,7 @@ final class WebSocketLink implements ClientLink {
   }
 
   @Override
-  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, Guard guard) {
+  public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions options, MemoryGate guard) {
     if (messages == Messages.CONTINUOUS) {
       return ClientLink.super.encode(stream, options, guard);
     }

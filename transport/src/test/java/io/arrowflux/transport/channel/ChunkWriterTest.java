@@ -3,8 +3,8 @@ package io.arrowflux.transport.channel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.arrowflux.transport.Peer;
-import io.arrowflux.transport.guard.Guards;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Watchdog;
 import io.netty.buffer.ByteBuf;
@@ -25,13 +25,13 @@ class ChunkWriterTest extends NetworkTest {
 
   @Test
   void anErrorThatCrossesACancellationIsNotLogged() {
-    Streams streams = Guards.ofServer(options).open(new Peer("tcp", null), null);
+    GuardedCall streams = SharedLimits.ofServer(options).open(new Peer("tcp", null), null);
     closing(streams::close);
     var output = new Plain(new EmbeddedChannel());
     TestPublisher<ByteBuffer> chunks =
         TestPublisher.createNoncompliant(TestPublisher.Violation.DEFER_CANCELLATION);
 
-    ChunkWriter.write(chunks.flux(), output, new Progress(), streams.account())
+    ChunkWriter.write(chunks.flux(), output, new SourceProgress(), streams.claim())
         .subscribe()
         .dispose();
     chunks.error(new IllegalStateException("the scope ended"));

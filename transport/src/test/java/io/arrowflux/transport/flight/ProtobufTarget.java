@@ -3,7 +3,7 @@ package io.arrowflux.transport.flight;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Decoding;
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.transport.flight.grpc.GrpcFramer;
 import io.arrowflux.transport.testing.Heavy;
 import java.io.IOException;
@@ -69,7 +69,7 @@ public final class ProtobufTarget {
 
   static List<FlightData> decode(Flux<ByteBuffer> chunks) {
     return DataReader.elementsOf(
-            Decoding.ofChunks(chunks, DataReader::framer, SMALL, Guard.NONE).everything())
+            Decoding.ofChunks(chunks, DataReader::framer, SMALL, MemoryGate.NONE).everything())
         .collectList()
         .block();
   }

@@ -13,10 +13,10 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Decoding;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.ipc.Frame;
-import io.arrowflux.ipc.framing.Guard;
+import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Heavy;
 import java.io.ByteArrayInputStream;
@@ -115,7 +115,7 @@ class ProtobufTest {
     RecordBatch batch = Heavy.withDictionary(dictionaryBytes);
     Flux<FlightData> elements = Flux.just(FlightData.of(batch, Payload.of("m")));
     var written = new ByteArrayOutputStream();
-    Guards.ofClient(TransportOptions.defaults())
+    SharedLimits.ofClient(TransportOptions.defaults())
         .within(
             new Peer("flight", null),
             null,
@@ -158,7 +158,7 @@ class ProtobufTest {
   void readingGoesOnAfterEachRefusalOfMemory(Form form) throws Exception {
     RecordBatch batch = Heavy.withDictionary(300_000);
     var grudging =
-        new Guard() {
+        new MemoryGate() {
           private boolean grants;
 
           @Override

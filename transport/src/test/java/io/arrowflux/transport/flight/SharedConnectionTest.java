@@ -2,11 +2,11 @@ package io.arrowflux.transport.flight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.arrowflux.transport.budget.Budget;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
 import java.net.SocketAddress;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -82,7 +82,7 @@ class SharedConnectionTest extends FlightNetworkTest {
                   .subscribe()
               ::dispose);
     }
-    Mono.delay(Budget.PATIENCE.plusSeconds(1)).block();
+    Mono.delay(Duration.ofSeconds(3)).block();
 
     Outcome.of(Wire.FLIGHT.client(port).exchange(Batches.stream(BATCHES))).assertIs(BATCHES);
     assertThat(errors.take()).hasMessageContaining("maxConnections");

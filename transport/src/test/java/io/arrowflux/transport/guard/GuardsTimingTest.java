@@ -70,7 +70,7 @@ class GuardsTimingTest {
   }
 
   private StepVerifier.Step<RecordBatch> decoding(long demand) {
-    Guards guards = Guards.ofServer(TransportOptions.defaults());
+    SharedLimits guards = SharedLimits.ofServer(TransportOptions.defaults());
     var input = new Input(peer.asFlux(), Input.End.MARKER);
     return StepVerifier.withVirtualTime(
             () -> guards.open(new Peer("test", null), null).decode(input, ArrowStream::batches),

@@ -10,7 +10,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.spring.Routes.User;
 import io.arrowflux.transport.testing.Batches;
@@ -127,7 +127,7 @@ class WebFluxTest extends RoutesContract {
         .expectNextSequence(Routes.BATCHES)
         .expectError()
         .verify(PATIENCE);
-    Guards guards = Guards.ofServer(TransportOptions.defaults());
+    SharedLimits guards = SharedLimits.ofServer(TransportOptions.defaults());
     var encoder =
         new BodyEncoder(
             guards, guards.open(ArrowCodecs.peer(null), null), EncodeOptions.defaults());

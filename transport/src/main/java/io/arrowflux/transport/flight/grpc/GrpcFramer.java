@@ -2,9 +2,9 @@ package io.arrowflux.transport.flight.grpc;
 
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.ipc.framing.Framer;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -42,13 +42,13 @@ public final class GrpcFramer implements Framer {
   private final Queue<Message> results = new ArrayDeque<>(2);
   private @Nullable Content reading;
 
-  public GrpcFramer(Content content, DecodeOptions options, Account account) {
+  public GrpcFramer(Content content, DecodeOptions options, MemoryAccount account) {
     plain = content;
     compressed = new Gzipped(content, new Assembler(options, account), account);
   }
 
   /** For calls that carry no Arrow: each message is an aside, whose content is a ByteBuffer. */
-  public static Framer ofWholeMessages(DecodeOptions options, Account account) {
+  public static Framer ofWholeMessages(DecodeOptions options, MemoryAccount account) {
     return new GrpcFramer(new Whole(options, account), options, account);
   }
 
@@ -131,7 +131,7 @@ public final class GrpcFramer implements Framer {
     private final int mostBytes;
     private int length;
 
-    Whole(DecodeOptions options, Account account) {
+    Whole(DecodeOptions options, MemoryAccount account) {
       assembler = new Assembler(options, account);
       mostBytes = options.maxMetadataBytes();
     }

@@ -1,8 +1,8 @@
 package io.arrowflux.transport.flight.grpc;
 
 import io.arrowflux.error.ArrowException;
-import io.arrowflux.ipc.framing.Account;
 import io.arrowflux.ipc.framing.Assembler;
+import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.Message;
 import io.arrowflux.transport.channel.Gunzip;
 import java.nio.ByteBuffer;
@@ -15,7 +15,7 @@ final class Gzipped implements GrpcFramer.Content {
 
   private final GrpcFramer.Content inner;
   private final Assembler assembler;
-  private final Account account;
+  private final MemoryAccount account;
 
   private int length;
   private @Nullable Gunzip inflating;
@@ -24,7 +24,7 @@ final class Gzipped implements GrpcFramer.Content {
   private int uninflated;
   private ByteBuffer piece = ByteBuffer.allocate(0);
 
-  Gzipped(GrpcFramer.Content inner, Assembler assembler, Account account) {
+  Gzipped(GrpcFramer.Content inner, Assembler assembler, MemoryAccount account) {
     this.inner = inner;
     this.assembler = assembler;
     this.account = account;

@@ -3,7 +3,7 @@ package io.arrowflux.transport.flight.grpc;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
 import io.arrowflux.transport.channel.Output;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -45,7 +45,7 @@ public final class ServerStream implements Output {
     Window.widenConnectionOf(channel);
   }
 
-  public Flux<ByteBuffer> input(Streams streams) {
+  public Flux<ByteBuffer> input(GuardedCall streams) {
     return Window.moving(Inbox.ofRequest(channel, request), channel, streams);
   }
 

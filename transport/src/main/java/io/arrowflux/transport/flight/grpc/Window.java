@@ -1,10 +1,11 @@
 package io.arrowflux.transport.flight.grpc;
 
-import io.arrowflux.transport.budget.CallAccount;
+import io.arrowflux.transport.budget.Claim;
 import io.arrowflux.transport.channel.BufferShare;
-import io.arrowflux.transport.guard.Streams;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.netty.channel.Channel;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.http2.DefaultHttp2LocalFlowController;
 import io.netty.handler.codec.http2.Http2Connection;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameCodec;
@@ -25,23 +26,25 @@ final class Window {
   /** Less than this tells a request from a stream of data. */
   private static final int BYTES_BEFORE_GROWING = 8 << 10;
 
+  private static final int BYTES_PER_UPDATE = 128 << 10;
+
   private static final WriteBufferWaterMark LARGE_WRITES =
       new WriteBufferWaterMark(512 << 10, 1 << 20);
 
   private final Http2StreamChannel channel;
-  private final CallAccount account;
+  private final Claim claim;
   private final int most;
   private long read;
   private int granted;
 
-  private Window(Http2StreamChannel channel, Streams streams) {
+  private Window(Http2StreamChannel channel, GuardedCall streams) {
     this.channel = channel;
-    account = streams.account();
+    claim = streams.claim();
     most = streams.options().windowBytes();
   }
 
   /** The chunks of a stream, which move its window as they are read on the event loop. */
-  static Flux<ByteBuffer> moving(Flux<ByteBuffer> chunks, Channel stream, Streams streams) {
+  static Flux<ByteBuffer> moving(Flux<ByteBuffer> chunks, Channel stream, GuardedCall streams) {
     var window = new Window((Http2StreamChannel) stream, streams);
     return chunks.doOnNext(chunk -> window.onRead(chunk.remaining()));
   }
@@ -62,9 +65,9 @@ final class Window {
 
   private void onRead(int bytes) {
     read += bytes;
-    long share = Math.min(account.share(), BufferShare.ofTheJvm());
+    long share = Math.min(claim.share(), BufferShare.ofTheJvm());
     int wanted =
-        read < BYTES_BEFORE_GROWING || !account.hasPlenty()
+        read < BYTES_BEFORE_GROWING || !claim.hasPlenty()
             ? 0
             : (int) Math.min(most, Long.highestOneBit(share));
     // What was promised cannot be taken back, so it shrinks only by what has been used.
@@ -73,8 +76,26 @@ final class Window {
     Http2Stream stream = connection == null ? null : connection.stream(channel.stream().id());
     if (connection != null && stream != null && stream.state().remoteSideOpen()) {
       granted += change;
-      account.adjust(change);
+      claim.adjust(change);
       resize(channel, connection, stream, change);
+      acknowledgeOften(connection, stream);
+    }
+  }
+
+  /**
+   * Netty waits until half of the window is read, and a slow reader would look stalled meanwhile.
+   */
+  private static void acknowledgeOften(Http2Connection connection, Http2Stream stream) {
+    if (connection.local().flowController() instanceof DefaultHttp2LocalFlowController flow) {
+      try {
+        flow.windowUpdateRatio(
+            stream,
+            Math.max(
+                0.5f,
+                Math.min(0.999f, 1 - (float) BYTES_PER_UPDATE / flow.initialWindowSize(stream))));
+      } catch (Http2Exception closed) {
+        // Nothing is left to acknowledge.
+      }
     }
   }
 

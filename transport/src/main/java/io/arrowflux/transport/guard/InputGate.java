@@ -4,21 +4,22 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.TransportException;
-import io.arrowflux.transport.budget.CallAccount;
-import io.arrowflux.transport.budget.PartialLimit;
-import io.arrowflux.transport.channel.BufferShare;
+import io.arrowflux.transport.budget.Claim;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** Watches one decoder: it fails a peer that stalls in a message, or hoards partial ones. */
-final class InputGuard extends Charges {
+/**
+ * Watches one decoder: it knows when that waits for its peer, and fails a peer that stalls in a
+ * message.
+ */
+final class InputGate extends ClaimGate {
   private final Duration stallTimeout;
-  private final PartialLimit.Holder partial;
   private final Consumer<Metadata> onSchemaMessage;
   private final Consumer<Throwable> fail;
 
@@ -27,45 +28,60 @@ final class InputGuard extends Charges {
 
   private final Scheduler clock = Schedulers.parallel();
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
+  private volatile boolean waitingBetweenMessages;
   private volatile boolean waitingInMessage;
   private volatile long waitingSince;
+  private volatile boolean wanted = true;
+  private volatile @Nullable Runnable retry;
 
-  /** What the schema may take without waiting, since its sender may need an early answer. */
-  private long allowance;
-
-  InputGuard(
-      Guards guards,
-      CallAccount account,
+  InputGate(
+      Claim claim,
+      Runnable onWait,
+      Duration stallTimeout,
       Consumer<Metadata> onSchemaMessage,
       Consumer<Throwable> fail) {
-    super(guards, account);
+    super(claim, onWait);
+    this.stallTimeout = stallTimeout;
     this.onSchemaMessage = onSchemaMessage;
     this.fail = fail;
-    allowance = BufferShare.bytes(account);
-    stallTimeout = guards.options().stallTimeout();
-    partial = guards.partialLimit.open(fail);
+  }
+
+  /** Reading ahead never waits. The decoder asks again when its subscriber wants more. */
+  @Override
+  public boolean tryCharge(long bytes, long whole, Runnable retry) {
+    if (!wanted) {
+      return claim.tryCharge(bytes, whole, null);
+    }
+    if (this.retry == null) {
+      this.retry = retry;
+    }
+    return super.tryCharge(bytes, whole, retry);
   }
 
   @Override
-  public boolean tryCharge(long bytes, long whole, Runnable retry) {
-    if (bytes > allowance) {
-      return super.tryCharge(bytes, whole, retry);
+  public void setWanted(boolean now) {
+    if (wanted != now) {
+      wanted = now;
+      if (!now) {
+        withdraw();
+      }
     }
-    allowance -= bytes;
-    charge(bytes);
-    return true;
+  }
+
+  @Override
+  public void batchDone() {
+    claim.batchDone();
   }
 
   @Override
   public void holdsPartial(long bytes) {
-    partial.hold(bytes);
+    claim.holdsPartial(bytes);
   }
 
   @Override
   public void awaitInput(long partialBytes) {
-    account.reading().start();
     if (partialBytes == 0) {
-      account.rest();
+      waitingBetweenMessages = true;
       return;
     }
     waitingSince = clock.now(NANOSECONDS);
@@ -75,20 +91,35 @@ final class InputGuard extends Charges {
 
   @Override
   public void onSchemaMessage(Metadata metadata) {
-    allowance = 0;
     onSchemaMessage.accept(metadata);
   }
 
+  boolean isWaitingBetweenMessages() {
+    return waitingBetweenMessages;
+  }
+
+  boolean isWaitingInMessage() {
+    return waitingInMessage;
+  }
+
   void received(int bytes) {
+    waitingBetweenMessages = false;
     waitingInMessage = false;
-    account.reading().stop(bytes);
+    claim.moved(bytes);
   }
 
   /** No more input comes. */
   void close() {
     received(0);
     timer.dispose();
-    partial.close();
+    claim.holdsPartial(0);
+  }
+
+  void withdraw() {
+    Runnable asked = retry;
+    if (asked != null) {
+      claim.withdraw(asked);
+    }
   }
 
   private void setTimer(long nanos) {

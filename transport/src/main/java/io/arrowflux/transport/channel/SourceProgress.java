@@ -3,7 +3,7 @@ package io.arrowflux.transport.channel;
 import reactor.core.publisher.Flux;
 
 /** How far a stream's source has come, which a {@link ChunkWriter} cannot tell from its bytes. */
-public final class Progress {
+public final class SourceProgress {
   private volatile boolean anyBatch;
   private volatile boolean allBatches;
 

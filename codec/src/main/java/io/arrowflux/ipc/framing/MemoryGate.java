@@ -9,9 +9,9 @@ import io.arrowflux.schema.Metadata;
  * <p>A decoder that ends does not give back what it holds: the last batch may still be in use, so
  * the guard's owner settles the account when the call is over.
  */
-public interface Guard {
+public interface MemoryGate {
   /** Allows everything. */
-  Guard NONE = new Guard() {};
+  MemoryGate NONE = new MemoryGate() {};
 
   /**
    * Asks for memory that is about to be allocated.
@@ -22,6 +22,14 @@ public interface Guard {
   default boolean tryCharge(long bytes, long whole, Runnable retry) {
     return true;
   }
+
+  /**
+   * Says whether the subscriber wants a batch now. If not, memory is asked for only to read ahead.
+   */
+  default void setWanted(boolean wanted) {}
+
+  /** The subscriber has had a batch, and wants the next. */
+  default void batchDone() {}
 
   /** Memory that cannot wait: the rest of a borrowed chunk, or a frame that has already come. */
   default void charge(long bytes) {}

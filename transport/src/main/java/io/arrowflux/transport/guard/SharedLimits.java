@@ -3,22 +3,22 @@ package io.arrowflux.transport.guard;
 import io.arrowflux.ipc.DecodeOptions;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
-import io.arrowflux.transport.budget.Budget;
-import io.arrowflux.transport.budget.PartialLimit;
+import io.arrowflux.transport.budget.Ledger;
 import io.netty.channel.Channel;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 
 /** The limits of one server or client, which all its calls share. */
-public final class Guards {
+public final class SharedLimits {
   private static final long FIRST_GUESS_AT_A_BATCH = 16 << 10;
 
   final DecodeOptions decoding;
-  final Budget budget;
-  final PartialLimit partialLimit;
+  final Ledger ledger;
   final boolean serves;
 
   /** How large a stream's first batch is likely to be: as the last one of any other. */
@@ -26,18 +26,22 @@ public final class Guards {
 
   private final TransportOptions options;
 
-  private Guards(TransportOptions options, DecodeOptions decoding, boolean serves) {
+  private SharedLimits(TransportOptions options, DecodeOptions decoding, boolean serves) {
     this.options = options;
     this.decoding = decoding.withZeroCopy(false);
     this.serves = serves;
-    budget = new Budget(options.maxMemoryBytes());
-    partialLimit = new PartialLimit(options.maxPartialBytes(), options.maxMemoryBytes());
+    ledger =
+        new Ledger(
+            options.maxMemoryBytes(),
+            options.maxPartialBytes(),
+            options.maxMemoryWait(),
+            this::tickLater);
   }
 
-  public static Guards ofServer(TransportOptions options) {
+  public static SharedLimits ofServer(TransportOptions options) {
     DecodeOptions own = options.decoding();
     int limit = options.maxMessageBytes();
-    return new Guards(
+    return new SharedLimits(
         options,
         own.withMaxBodyBytes(Math.min(limit, own.maxBodyBytes()))
             .withMaxMetadataBytes(Math.min(limit, own.maxMetadataBytes())),
@@ -45,8 +49,8 @@ public final class Guards {
   }
 
   /** A client has no budget, and its errors go to its subscriber. */
-  public static Guards ofClient(TransportOptions options) {
-    return new Guards(
+  public static SharedLimits ofClient(TransportOptions options) {
+    return new SharedLimits(
         options
             .withErrorHandler((peer, error) -> {})
             .withMaxMemoryBytes(Long.MAX_VALUE)
@@ -60,17 +64,18 @@ public final class Guards {
   }
 
   /** The streams of one call, which must be closed. Spring may not reveal the channel. */
-  public Streams open(Peer peer, @Nullable Channel channel) {
-    return new Streams(this, peer, channel);
+  public GuardedCall open(Peer peer, @Nullable Channel channel) {
+    return new GuardedCall(this, peer, channel);
   }
 
   /** Uses the streams of one call for as long as the result runs. */
-  public <T> Flux<T> within(Peer peer, @Nullable Channel channel, Function<Streams, Flux<T>> use) {
+  public <T> Flux<T> within(
+      Peer peer, @Nullable Channel channel, Function<GuardedCall, Flux<T>> use) {
     return Flux.using(
             () -> open(peer, channel),
             streams -> use.apply(streams).contextWrite(streams::addTo),
-            Streams::close)
-        .hide(); // as in Streams
+            GuardedCall::close)
+        .hide(); // as in GuardedCall
   }
 
   /** Tells the listener of a failed call, and on a server the error handler too. */
@@ -81,5 +86,16 @@ public final class Guards {
     } catch (RuntimeException | LinkageError e) { // the connection must still be ended
       Operators.onErrorDropped(e, Context.empty());
     }
+  }
+
+  /** One tick at a time, so that a pause of ours counts as no more than one. */
+  private void tickLater() {
+    Runnable tick =
+        () -> {
+          if (ledger.tick()) {
+            tickLater();
+          }
+        };
+    var unused = Schedulers.parallel().schedule(tick, Ledger.TICK.toNanos(), TimeUnit.NANOSECONDS);
   }
 }

@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
-import io.arrowflux.transport.budget.Budget;
+import io.arrowflux.transport.budget.Ledger;
 import io.arrowflux.transport.channel.Channels;
-import io.arrowflux.transport.guard.Guards;
+import io.arrowflux.transport.guard.SharedLimits;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
 import java.util.HashSet;
@@ -22,23 +22,23 @@ import reactor.netty.FutureMono;
  * Lets a server's connections in up to its limit, and keeps them so that they can be closed. At the
  * limit, the one that has been idle the longest gives way, if it has had its time.
  */
-final class Admission {
-  private static final long PATIENCE_NANOS = Budget.PATIENCE.toNanos();
+final class ConnectionLimit {
+  private static final long PATIENCE_NANOS = Ledger.PATIENCE * Ledger.TICK.toNanos();
 
   /** Enough rounds for any connection that was silent at the first to have had its time. */
-  private static final long ROUNDS = Budget.PATIENCE.dividedBy(Budget.ROUND) + 1;
+  private static final long ROUNDS = Ledger.PATIENCE + 1;
 
   private final String protocol;
-  private final Guards guards;
+  private final SharedLimits limits;
   private final int limit;
   private final Set<Slot> open = new HashSet<>();
   private final Set<Slot> waiting = new HashSet<>();
   private boolean closed;
 
-  Admission(String protocol, Guards guards) {
+  ConnectionLimit(String protocol, SharedLimits limits) {
     this.protocol = protocol;
-    this.guards = guards;
-    limit = guards.options().maxConnections();
+    this.limits = limits;
+    limit = limits.options().maxConnections();
   }
 
   /** Called on the channel's event loop, before it is active. */
@@ -79,7 +79,7 @@ final class Admission {
         open.remove(evicted);
       }
       admitted = open.size() < limit && open.add(newcomer);
-      waits = !admitted && round < ROUNDS && hasHope() && waiting.add(newcomer);
+      waits = !admitted && round < ROUNDS && maySoonHaveRoom() && waiting.add(newcomer);
     }
     if (evicted != null) {
       evict(evicted);
@@ -90,19 +90,19 @@ final class Admission {
       await(newcomer, round);
     } else {
       Channels.reset(newcomer.channel);
-      guards.report(peerOf(newcomer), full("so this one was refused"));
+      limits.report(peerOf(newcomer), full("so this one was refused"));
     }
   }
 
   private void await(Slot newcomer, int round) {
     if (round == 0) {
-      guards.options().listener().onWait(peerOf(newcomer));
+      limits.options().listener().onWait(peerOf(newcomer));
     }
     var unused =
         newcomer
             .channel
             .eventLoop()
-            .schedule(() -> decide(newcomer, round + 1), Budget.ROUND.toNanos(), NANOSECONDS);
+            .schedule(() -> decide(newcomer, round + 1), Ledger.TICK.toNanos(), NANOSECONDS);
   }
 
   private @Nullable Slot longestIdle() {
@@ -120,7 +120,7 @@ final class Admission {
   }
 
   /** Whether more connections have yet to say anything than newcomers wait for them. */
-  private boolean hasHope() {
+  private boolean maySoonHaveRoom() {
     return open.stream().filter(slot -> !slot.hasProgressed()).count() > waiting.size();
   }
 
@@ -129,12 +129,15 @@ final class Admission {
     Channels.onLoop(
         slot.channel,
         () -> {
-          guards.options().listener().onEviction(peerOf(slot));
           if (slot.calls.isEmpty()) {
-            guards.report(peerOf(slot), reason);
+            limits.options().listener().onEviction(peerOf(slot));
+            limits.report(peerOf(slot), reason);
+            Channels.reset(slot.channel);
+          } else {
+            slot.calls.forEach(call -> call.shed(reason));
+            Channels.unlessClosedWithin(
+                slot.channel, Server.LAST_WORDS, () -> Channels.reset(slot.channel));
           }
-          slot.calls.forEach(call -> call.interrupt(reason));
-          Channels.reset(slot.channel);
         });
   }
 
@@ -157,7 +160,7 @@ final class Admission {
   /** A peer that only connects and leaves, as health checks do, is not worth a report. */
   private void reportHandshake(Slot slot, @Nullable Throwable failure) {
     if (failure instanceof SSLException) {
-      guards.report(
+      limits.report(
           peerOf(slot),
           new TransportException(
               TransportException.Kind.CONNECTION_LOST,

@@ -1,0 +1,341 @@
+package io.arrowflux.transport.guard;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.Decoding;
+import io.arrowflux.flux.Pace;
+import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.ipc.Frame;
+import io.arrowflux.ipc.framing.MemoryGate;
+import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.StreamListener;
+import io.arrowflux.transport.StreamListener.Direction;
+import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.budget.Claim;
+import io.arrowflux.transport.budget.Ledger;
+import io.arrowflux.transport.channel.BufferShare;
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.SocketProbe;
+import io.arrowflux.transport.signal.Interruption;
+import io.netty.channel.Channel;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
+
+/** One call's streams, decoded and encoded under its limits and in sight of its listener. */
+public final class GuardedCall {
+  private final SharedLimits limits;
+  private final Peer peer;
+  private final @Nullable Channel channel;
+  private final StreamListener listener;
+  private final Claim claim;
+  private final OutputGate output;
+  private final Sinks.Empty<Void> inputFailure = Sinks.unsafe().empty();
+  private final Sinks.Empty<Void> interruption = Sinks.unsafe().empty();
+  private volatile @Nullable Throwable interruptedBy;
+  private volatile @Nullable Throwable inputError;
+  private volatile boolean gotSchema;
+
+  /** Null while no stream is being received. */
+  private volatile @Nullable InputGate input;
+
+  private volatile boolean sending;
+  private volatile boolean lastBatchCameIn;
+
+  GuardedCall(SharedLimits limits, Peer peer, @Nullable Channel channel) {
+    this.limits = limits;
+    this.peer = peer;
+    this.channel = channel;
+    listener = limits.options().listener();
+    claim = limits.ledger.open(new Owner());
+    output = new OutputGate(limits, claim, this::onWait);
+    BufferShare.join();
+  }
+
+  public Peer peer() {
+    return peer;
+  }
+
+  public TransportOptions options() {
+    return limits.options();
+  }
+
+  public Claim claim() {
+    return claim;
+  }
+
+  /** Gives the operators in a handler's chain what they need to be fair and to be charged. */
+  public Context addTo(Context context) {
+    Context charged =
+        context
+            .put(GuardedCall.class, this)
+            .put(MemoryGate.class, new ClaimGate(claim, this::onWait));
+    return channel == null ? charged : charged.put(Pace.class, new Turns(channel.eventLoop()));
+  }
+
+  /** Decodes the peer's stream within a scope. */
+  public <T> Flux<T> decode(Input input, Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return read(input, decoding -> decoding.scoped(scopeOf(scope)));
+  }
+
+  public Flux<Frame> frames(Input input) {
+    return read(input, Decoding::frames);
+  }
+
+  /** The schema, the batches and whatever else the protocol sends, as they came. */
+  public Flux<Object> everything(Input input) {
+    return read(
+        input, decoding -> counted(Direction.IN, decoding.everything(), GuardedCall::ifBatch));
+  }
+
+  /** Messages with no Arrow in them, under the same limits. The listener does not hear of them. */
+  public Flux<Object> plainMessages(Input input) {
+    return guarded(input, count -> {}, Decoding::everything);
+  }
+
+  /** Encodes items that are {@link #paced}, of which some or all are batches. */
+  public <T> Flux<ByteBuffer> encode(
+      Flux<T> items,
+      Function<T, @Nullable RecordBatch> batchOf,
+      BiFunction<Flux<T>, MemoryGate, Flux<ByteBuffer>> encoder) {
+    return whileOpen(
+        Direction.OUT,
+        () -> {
+          sending = true;
+          return encoder
+              .apply(counted(Direction.OUT, items, batchOf), output)
+              .doOnNext(chunk -> listener.onBytes(peer, Direction.OUT, chunk.remaining()));
+        });
+  }
+
+  /** A source that is asked for a batch only when there is memory for one. */
+  public <T> Flux<T> paced(Flux<T> source) {
+    return paced(source, GuardedCall::ifBatch);
+  }
+
+  /** The same for items that may hold a batch. */
+  public <T> Flux<T> paced(Flux<T> source, Function<T, @Nullable RecordBatch> batchOf) {
+    return limits.serves
+        ? output
+            .applyTo(source)
+            .doOnNext(item -> output.arrived(batchOf.apply(item)))
+            .doFinally(signal -> output.close())
+        : source;
+  }
+
+  /** Fails the peer's stream for whoever reads it, and then {@link #interruption}. */
+  public void interrupt(Throwable reason) {
+    interruptedBy = Objects.requireNonNullElse(interruptedBy, reason);
+    var unused = inputFailure.tryEmitError(reason);
+    unused = interruption.tryEmitError(reason);
+  }
+
+  /**
+   * The items, unless the server ends the call first. If it already has, they are never asked for.
+   */
+  public <T> Flux<T> unlessInterrupted(Flux<T> items) {
+    return Flux.defer(
+        () -> Interruption.of(interruptedBy == null ? items : Flux.never(), interruption.asMono()));
+  }
+
+  /** Fails when the call has to end for a reason of the server's. */
+  public Mono<Void> interruption() {
+    return interruption.asMono();
+  }
+
+  /** Tells the listener that this call has failed, and on a server the error handler too. */
+  public void report(Throwable error) {
+    limits.report(peer, error);
+  }
+
+  /** Notes that an error came of the peer's input, so that the peer may be told its text. */
+  public void blameInput(Throwable error) {
+    inputError = error;
+  }
+
+  /** Notes that the application has seen the peer's schema, and so may find it unfit. */
+  public void gotSchema() {
+    gotSchema = true;
+  }
+
+  public boolean hasGotSchema() {
+    return gotSchema;
+  }
+
+  /** What the peer is told of the error that ends this call. */
+  public Verdict verdictOn(Throwable error) {
+    return Verdict.on(error, error.equals(inputError) || error.equals(interruptedBy), gotSchema);
+  }
+
+  /** Whether the peer is kept waiting by our handler, or for memory. */
+  public boolean isHeldUp() {
+    return !isPeersTurn() && (input != null || claim.isWaiting());
+  }
+
+  /** Ends the call to make room for others. A peer that does not read cannot be told why. */
+  public void shed(TransportException reason) {
+    boolean deaf = claim.isWriting();
+    listener.onEviction(peer);
+    interrupt(reason);
+    if (deaf && channel != null) {
+      Channels.evict(channel, Ledger.TICK.multipliedBy(Ledger.PATIENCE));
+    }
+  }
+
+  public void close() {
+    claim.close();
+    BufferShare.leave();
+  }
+
+  private <T> Flux<T> read(Input input, Function<Decoding, Flux<T>> use) {
+    return whileOpen(
+        Direction.IN,
+        () -> guarded(input, count -> listener.onBytes(peer, Direction.IN, count), use));
+  }
+
+  private <T> Flux<T> guarded(Input input, IntConsumer onBytes, Function<Decoding, Flux<T>> use) {
+    TransportOptions options = limits.options();
+    boolean requireEndMarker =
+        limits.decoding.requireEndMarker()
+            || options.alwaysRequireEndMarker()
+            || (options.requireEndMarker() && input.end() != Input.End.BODY);
+    DecodeOptions adapted =
+        limits
+            .decoding
+            .withStopAtEndMarker(input.end() == Input.End.MARKER)
+            .withRequireEndMarker(requireEndMarker);
+    return Flux.defer(
+        () -> {
+          var gate =
+              new InputGate(
+                  claim,
+                  this::onWait,
+                  options.stallTimeout(),
+                  input.onSchemaMessage(),
+                  this::failInput);
+          Flux<ByteBuffer> chunks =
+              Interruption.of(input.chunks(), inputFailure.asMono())
+                  .doOnNext(
+                      chunk -> {
+                        gate.received(chunk.remaining());
+                        onBytes.accept(chunk.remaining());
+                      })
+                  .doFinally(signal -> gate.close());
+          this.input = gate;
+          return use.apply(Decoding.ofChunks(chunks, input.framers(), adapted, gate))
+              .doFinally(
+                  signal -> {
+                    this.input = null;
+                    gate.withdraw();
+                  });
+        });
+  }
+
+  private <T> Decoding.Scope<T> scopeOf(Function<ArrowStream, ? extends Publisher<T>> scope) {
+    return (schema, batches) ->
+        scope.apply(ArrowStream.of(schema, counted(Direction.IN, batches, batch -> batch)));
+  }
+
+  /** The error follows the batches that are already whole. */
+  private void failInput(Throwable error) {
+    var unused = inputFailure.tryEmitError(error); // only the first reason counts
+  }
+
+  private <T> Flux<T> whileOpen(Direction direction, Supplier<Flux<T>> stream) {
+    return Flux.using(
+            () -> {
+              listener.onOpen(peer, direction);
+              return peer;
+            },
+            opened -> stream.get(),
+            opened -> listener.onClose(peer, direction))
+        .hide(); // a fused doOnError would throw an Error instead of passing it on
+  }
+
+  private <T> Flux<T> counted(
+      Direction direction, Flux<T> items, Function<T, @Nullable RecordBatch> batchOf) {
+    return items.doOnNext(
+        item -> {
+          RecordBatch batch = batchOf.apply(item);
+          if (batch != null) {
+            if (sending) {
+              lastBatchCameIn = direction == Direction.IN;
+            }
+            listener.onBatch(peer, direction, batch);
+          }
+        });
+  }
+
+  private static @Nullable RecordBatch ifBatch(Object item) {
+    return item instanceof RecordBatch batch ? batch : null;
+  }
+
+  /** Between messages, a peer may rightly wait for our answer to its last batch. */
+  private boolean isPeersTurn() {
+    InputGate gate = input;
+    return claim.isWriting()
+        || (gate != null
+            && (gate.isWaitingInMessage()
+                || (gate.isWaitingBetweenMessages() && !lastBatchCameIn)));
+  }
+
+  private void onWait() {
+    listener.onWait(peer);
+  }
+
+  private final class Owner implements Claim.Owner {
+    private final @Nullable SocketProbe socket = channel == null ? null : new SocketProbe(channel);
+
+    @Override
+    public void resume(Runnable retry) {
+      try {
+        if (channel == null) {
+          var unused = Schedulers.parallel().schedule(retry);
+        } else {
+          Channels.afterOthers(channel.eventLoop(), retry);
+        }
+      } catch (RejectedExecutionException stopped) {
+        // The event loop has closed its channels, which ends the call.
+      }
+    }
+
+    /** On the event loop, after it has served its sockets. If that is busy, no blame falls. */
+    @Override
+    public void probe() {
+      resume(
+          () -> {
+            boolean peersTurn = isPeersTurn();
+            if (socket != null && claim.isWriting()) {
+              claim.moved(socket.bytesTaken());
+            }
+            if (peersTurn || (socket != null && socket.hasLostItsPeer())) {
+              claim.blamePeer();
+            }
+          });
+    }
+
+    @Override
+    public void shed(TransportException reason) {
+      resume(() -> GuardedCall.this.shed(reason));
+    }
+
+    @Override
+    public void onMemory(long change) {
+      if (limits.serves && change != 0) {
+        listener.onMemory(peer, change);
+      }
+    }
+  }
+}
