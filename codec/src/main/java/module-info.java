@@ -11,6 +11,10 @@ module io.arrowflux.codec {
   requires static org.apache.arrow.memory.core;
   requires static org.apache.arrow.vector;
   requires static r2dbc.spi;
+  requires static spring.core;
+  requires static spring.jdbc;
+  requires static spring.r2dbc;
+  requires static spring.tx;
 
   exports io.arrowflux;
   exports io.arrowflux.arrowjava;

@@ -38,7 +38,9 @@ class ArchitectureTest {
           List.of(""),
           List.of(".rows.reflect"),
           List.of(".rows.mapping"),
-          List.of(".rows", ".arrowjava", ".kafka", ".sql.."),
+          List.of(".rows", ".arrowjava", ".kafka", ".sql", ".sql.dialect"),
+          List.of(".sql.session"),
+          List.of(".sql.load"),
           List.of(".jdbc", ".r2dbc"));
 
   private static final JavaClasses CODEC =
@@ -121,7 +123,8 @@ class ArchitectureTest {
     "arrowjava, org.apache.arrow..",
     "jdbc, javax.sql..",
     "r2dbc, io.r2dbc..",
-    "kafka, org.apache.kafka.."
+    "kafka, org.apache.kafka..",
+    "*dbc, org.springframework.."
   })
   void anOptionalLibraryStaysInItsPackage(String own, String library) {
     noClasses()

@@ -1,13 +1,19 @@
 package io.arrowflux.jdbc;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlQuery;
-import io.arrowflux.sql.internal.Insertion;
-import io.arrowflux.sql.internal.Query;
+import io.arrowflux.sql.load.Insertion;
+import io.arrowflux.sql.session.Query;
+import io.arrowflux.sql.session.Session;
 import java.sql.Connection;
 import java.util.Objects;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -15,49 +21,92 @@ import reactor.core.publisher.Mono;
  *
  * <pre>{@code
  * Flux<RecordBatch> trades = ArrowJdbc.query(dataSource, "select * from trades").batches();
- * Mono<Long> rows = ArrowJdbc.insert(connection, "trades", stream);
+ * Mono<Long> rows = ArrowJdbc.insert(dataSource, "trades", stream);
  * }</pre>
  *
- * <p>The driver is called on {@code Schedulers.boundedElastic()}, and never interrupted. Its
- * failures arrive as {@link java.sql.SQLException}.
- *
- * <h2>Pitfalls</h2>
- *
- * <p>A connection that you give is in use until the result ends. A transaction that a framework
- * binds to your thread does not reach a query on a {@link DataSource}.
+ * <p>Statements run on threads of their own, and their failures arrive as {@link
+ * java.sql.SQLException}. A {@link DataSource} that may choose its database by a thread-local is
+ * asked on the thread that subscribes. A connection that you give is in use until the result ends,
+ * and cancelling waits until it is free.
  */
-@SuppressWarnings("exports") // java.sql is optional, so those who use this class require it
+@SuppressWarnings(
+    "exports") // the database's API is optional, so those who use this class require it
 public final class ArrowJdbc {
   private ArrowJdbc() {}
 
   /**
    * A query that takes a connection for each run, and closes it on completion, error and
-   * cancellation. The parameters take the place of the {@code ?} marks.
+   * cancellation. In a transaction of Spring's, it uses that one's connection. The parameters take
+   * the place of the {@code ?} marks.
    */
   public static SqlQuery query(DataSource source, String sql, @Nullable Object... parameters) {
-    Objects.requireNonNull(source, "source");
-    var text = new QueryText(sql, parameters);
-    return Query.of(query -> new JdbcExecution(query, text, source::getConnection, true));
+    return Query.of(sessionsOf(source), sql, parameters);
   }
 
   /**
-   * A query within the connection's transaction. The connection stays open. PostgreSQL streams only
-   * within a transaction, so if it has none, one lasts as long as the query.
+   * A query on your connection, within its transaction if it has one. The connection stays open.
    */
   public static SqlQuery query(Connection connection, String sql, @Nullable Object... parameters) {
-    Objects.requireNonNull(connection, "connection");
-    var text = new QueryText(sql, parameters);
-    return Query.of(query -> new JdbcExecution(query, text, () -> connection, false));
+    return Query.of(sessionsOf(connection), sql, parameters);
+  }
+
+  /** Appends; see {@link #insert(DataSource, String, ArrowStream, InsertOptions)}. */
+  public static Mono<Long> insert(DataSource source, String table, ArrowStream stream) {
+    return insert(source, table, stream, InsertOptions.defaults());
   }
 
   /**
-   * Inserts a stream's rows into the table's columns of the same names, and emits how many there
-   * were. It neither commits nor rolls back.
+   * Inserts all of a stream's rows or none, and emits how many there were once they are committed.
+   * Columns are matched by name. A value that its column would change is an {@link
+   * io.arrowflux.error.ArrowException} that names the column and the row.
    *
    * @param table a name or {@code schema.name}, without quotes
    */
+  public static Mono<Long> insert(
+      DataSource source, String table, ArrowStream stream, InsertOptions options) {
+    return Insertion.insert(sessionsOf(source), table, stream, options);
+  }
+
+  /**
+   * The same for batches whose schema is known only with the first, such as a file's. Unlike a call
+   * within a scope, this one is made on your thread, and so joins a transaction that is bound to
+   * it.
+   */
+  public static Mono<Long> insert(
+      DataSource source, String table, Publisher<RecordBatch> batches, InsertOptions options) {
+    Supplier<Session> sessions = sessionsOf(source);
+    return Flux.from(batches)
+        .switchOnFirst(
+            (first, all) -> {
+              RecordBatch batch = first.get();
+              return batch == null
+                  ? all.then(Mono.just(0L))
+                  : Insertion.insert(sessions, table, ArrowStream.of(batch.schema(), all), options);
+            })
+        .single();
+  }
+
+  /** Appends; see {@link #insert(Connection, String, ArrowStream, InsertOptions)}. */
   public static Mono<Long> insert(Connection connection, String table, ArrowStream stream) {
-    return Blocking.call(() -> new JdbcDatabase(connection, JdbcDatabase.dialectOf(connection)))
-        .flatMap(database -> Insertion.insert(database, table, stream));
+    return insert(connection, table, stream, InsertOptions.defaults());
+  }
+
+  /**
+   * Inserts on your connection. If that is in a transaction, it is for you to commit or roll back.
+   * In autocommit, all rows are committed or none.
+   */
+  public static Mono<Long> insert(
+      Connection connection, String table, ArrowStream stream, InsertOptions options) {
+    return Insertion.insert(sessionsOf(connection), table, stream, options);
+  }
+
+  private static Supplier<Session> sessionsOf(DataSource source) {
+    Supplier<Lease> leases = Lease.from(Objects.requireNonNull(source, "source"));
+    return () -> new JdbcSession(leases.get());
+  }
+
+  private static Supplier<Session> sessionsOf(Connection connection) {
+    Objects.requireNonNull(connection, "connection");
+    return () -> new JdbcSession(Lease.of(connection));
   }
 }

@@ -1,6 +1,10 @@
 package io.arrowflux.jdbc;
 
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -11,38 +15,71 @@ import reactor.core.scheduler.Schedulers;
  * of an embedded database.
  */
 final class Blocking {
-  static final Scheduler WORK =
-      Schedulers.fromExecutor(task -> Schedulers.boundedElastic().schedule(task), true);
+  private static final ThreadLocal<Boolean> IS_OURS = ThreadLocal.withInitial(() -> false);
+
+  /**
+   * At most two for each open connection. In a bounded pool, a quick statement or a cancel could
+   * queue behind a slow statement.
+   */
+  static final Scheduler WORK = marking(Executors.newCachedThreadPool(daemons("arrowflux-jdbc")));
 
   /** Those who wait for a pool must not take the threads of those who would give back to it. */
-  private static final Scheduler POOL_THREADS =
-      Schedulers.newBoundedElastic(
-          Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE,
-          Schedulers.DEFAULT_BOUNDED_ELASTIC_QUEUESIZE,
-          "arrowflux-jdbc-connect",
-          60,
-          true);
-
-  static final Scheduler CONNECTING = Schedulers.fromExecutor(POOL_THREADS::schedule, true);
+  static final Scheduler CONNECTING =
+      marking(
+          Schedulers.newBoundedElastic(
+                  Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE,
+                  Schedulers.DEFAULT_BOUNDED_ELASTIC_QUEUESIZE,
+                  daemons("arrowflux-jdbc-connect"),
+                  60)
+              ::schedule);
 
   private Blocking() {}
 
-  static <T> Mono<T> call(Callable<@Nullable T> work) {
-    return Blocking.<T>here(work).subscribeOn(WORK);
+  /** Whether this thread is doing our work, and so has none of the caller's thread-locals. */
+  static boolean isOurThread() {
+    return IS_OURS.get();
   }
 
   /** Signals every failure: Reactor would let an Error leave the subscriber waiting. */
   static <T> Mono<T> here(Callable<@Nullable T> work) {
     return Mono.create(
         sink -> {
+          var cancelled = new AtomicBoolean();
+          sink.onCancel(() -> cancelled.set(true));
           T result;
           try {
             result = work.call();
           } catch (Throwable e) {
-            sink.error(e);
+            if (!cancelled.get()) { // or the failure is that of our own cancelling
+              sink.error(e);
+            }
             return;
           }
           sink.success(result);
         });
+  }
+
+  private static Scheduler marking(Executor threads) {
+    return Schedulers.fromExecutor(
+        task ->
+            threads.execute(
+                () -> {
+                  IS_OURS.set(true);
+                  try {
+                    task.run();
+                  } finally {
+                    IS_OURS.remove();
+                  }
+                }),
+        true);
+  }
+
+  /** They inherit no thread-locals, which would make one tenant's choice that of all later ones. */
+  private static ThreadFactory daemons(String name) {
+    return task -> {
+      var thread = new Thread(null, task, name, 0, false);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 }

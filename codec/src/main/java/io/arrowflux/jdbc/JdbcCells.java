@@ -2,66 +2,112 @@ package io.arrowflux.jdbc;
 
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.schema.DataType;
-import io.arrowflux.schema.TimeUnit;
-import io.arrowflux.sql.internal.Dialect;
-import io.arrowflux.sql.internal.ResultBatcher.Cell;
-import io.arrowflux.sql.internal.ResultColumn;
+import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.Getter;
+import io.arrowflux.sql.dialect.MySql;
+import io.arrowflux.sql.dialect.Reading;
+import io.arrowflux.sql.dialect.SqlText;
+import io.arrowflux.sql.dialect.Standard;
+import io.arrowflux.sql.session.ResultBatcher;
+import io.arrowflux.value.Counts;
+import io.arrowflux.value.Kind;
+import io.arrowflux.value.Misfit;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
+import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.sql.Struct;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the getter that gives a column's values exactly. That is never one for {@code
- * java.sql.Date} or its kin, which depend on the JVM's zone and switch calendars in 1582.
+ * Calls the getter that a dialect has chosen. A getter for {@code java.sql.Timestamp} is called
+ * only with a calendar in UTC, and only for years after 1582, since it depends on both otherwise.
  */
-final class JdbcCells {
+record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
+  private static final Pattern BEFORE_GREGORIAN =
+      Pattern.compile("(0\\d\\d|1[0-4]\\d|15[0-8])\\d-");
+  private static final Pattern DATE_OR_TIME =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\d|\\d\\d?:\\d\\d:[\\d.]+");
+
   @FunctionalInterface
-  private interface Getter {
+  private interface Fetch {
     @Nullable Object get(ResultSet rows, int index) throws SQLException;
   }
 
-  private static final Set<DataType> SIGNED_INTEGERS =
-      Set.of(DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64);
-
-  private JdbcCells() {}
-
-  static Cell<ResultSet> of(Dialect dialect, ResultColumn column, int index) {
-    // In SQLite any value may be in any column, and a primitive getter would make it a zero.
-    if (dialect != Dialect.SQLITE && column.source().equals(column.field().type())) {
-      Cell<ResultSet> unboxed = unboxed(dialect, column.source(), index);
-      if (unboxed != null) {
-        return unboxed;
-      }
+  ResultBatcher.Cell<ResultSet> of(Reading reading, int index) {
+    if (reading.isDirect()) {
+      return switch (reading.getter()) {
+        case LONG -> (rows, to) -> integer(rows.getLong(index), rows, to.builder());
+        case DOUBLE -> (rows, to) -> real(rows.getDouble(index), rows, to.builder());
+        case FLOAT -> (rows, to) -> real(rows.getFloat(index), rows, to.builder());
+        case BOOLEAN -> (rows, to) -> bool(rows.getBoolean(index), rows, to.builder());
+        default -> (rows, to) -> text(rows.getString(index), to.builder());
+      };
     }
-    Getter getter = getter(dialect, column.source());
-    return (rows, to) -> to.append(getter.get(rows, index));
+    Fetch fetch = fetch(reading.getter(), reading.natural());
+    return (rows, to) -> to.append(fetch.get(rows, index));
   }
 
-  private static @Nullable Cell<ResultSet> unboxed(Dialect dialect, DataType type, int index) {
-    if (type.equals(DataType.INT64) || (dialect == Dialect.DUCKDB && isMicroseconds(type))) {
-      return (rows, to) -> integer(rows.getLong(index), rows, to.builder());
-    } else if (SIGNED_INTEGERS.contains(type)) {
-      return (rows, to) -> integer(rows.getInt(index), rows, to.builder());
-    } else if (type.equals(DataType.FLOAT64)) {
-      return (rows, to) -> real(rows.getDouble(index), rows, to.builder());
-    } else if (type.equals(DataType.FLOAT32)) {
-      return (rows, to) -> real(rows.getFloat(index), rows, to.builder());
-    } else if (type.equals(DataType.BOOL)) {
-      return (rows, to) -> bool(rows.getBoolean(index), rows, to.builder());
-    } else if (type.equals(DataType.UTF8)) {
-      return (rows, to) -> text(rows.getString(index), to.builder());
-    }
-    return null;
+  @SuppressWarnings("JavaUtilDate") // JDBC takes no other
+  static Calendar utc() {
+    return new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
+  }
+
+  private Fetch fetch(Getter getter, DataType natural) {
+    return switch (getter) {
+      case BOOLEAN -> (rows, index) -> unlessNull(rows.getBoolean(index), rows);
+      case LONG -> (rows, index) -> unlessNull(rows.getLong(index), rows);
+      case FLOAT -> (rows, index) -> unlessNull(rows.getFloat(index), rows);
+      case DOUBLE -> (rows, index) -> unlessNull(rows.getDouble(index), rows);
+      case DECIMAL -> ResultSet::getBigDecimal;
+      case TEXT -> ResultSet::getString;
+      case BYTES -> ResultSet::getBytes;
+      case OBJECT ->
+          natural.children().isEmpty()
+              ? ResultSet::getObject
+              : (rows, index) -> takenApart(rows.getObject(index));
+      case DATE -> (rows, index) -> rows.getObject(index, LocalDate.class);
+      case TIME -> (rows, index) -> rows.getObject(index, LocalTime.class);
+      case DATE_TIME -> (rows, index) -> rows.getObject(index, LocalDateTime.class);
+      case OFFSET_DATE_TIME -> (rows, index) -> rows.getObject(index, OffsetDateTime.class);
+      case COUNT -> (rows, index) -> moment(rows.getLong(index), rows, natural);
+      case DUCKDB_DATE -> (rows, index) -> day(rows.getObject(index));
+      case PARTS -> parts(natural);
+      case UNTRUSTED_TIME -> untrusted(natural);
+      case MYSQL_TIME -> this::mySqlTime;
+      case MYSQL_DATE ->
+          make == Driver.Make.MARIADB ? mariaDb(LocalDate.class) : ResultSet::getString;
+      case MYSQL_DATE_TIME ->
+          make == Driver.Make.MARIADB ? mariaDb(LocalDateTime.class) : ResultSet::getString;
+      case MYSQL_FLOAT ->
+          (rows, index) ->
+              binary
+                  ? unlessNull(rows.getFloat(index), rows)
+                  : MySql.refuseFloat(rows.getString(index));
+    };
+  }
+
+  private static @Nullable Object unlessNull(Object value, ResultSet rows) throws SQLException {
+    return rows.wasNull() ? null : value;
   }
 
   private static long text(@Nullable String value, ColumnBuilder to) {
@@ -96,85 +142,130 @@ final class JdbcCells {
     return 1;
   }
 
-  private static Getter getter(Dialect dialect, DataType type) {
-    if (dialect == Dialect.SQLITE) {
-      return ResultSet::getObject;
-    } else if (type instanceof DataType.Utf8 || type instanceof DataType.Interval) {
-      return ResultSet::getString;
-    } else if (type instanceof DataType.Binary) {
-      return ResultSet::getBytes;
-    } else if (ResultColumn.isNested(type)) {
-      return dialect.hasExactText() ? ResultSet::getString : nested(dialect, type);
-    } else if (type instanceof DataType.Date && dialect != Dialect.DUCKDB) {
-      return as(LocalDate.class); // DuckDB gives one unasked, and a wrong one if asked
-    } else if (type instanceof DataType.Time) {
-      return as(LocalTime.class);
-    } else if (type instanceof DataType.Timestamp timestamp) {
-      return timestamp(dialect, timestamp);
-    } else if (type instanceof DataType.Int && !dialect.hasExactText()) {
-      return ResultSet::getBigDecimal; // MySQL's objects for a year or a tinyint are no numbers
-    }
-    return ResultSet::getObject;
+  private static @Nullable Object day(@Nullable Object value) {
+    long days = value instanceof LocalDate day ? day.toEpochDay() : 0;
+    return days == Integer.MAX_VALUE
+        ? "infinity"
+        : days == -Integer.MAX_VALUE ? "-infinity" : value;
   }
 
-  private static Getter timestamp(Dialect dialect, DataType.Timestamp type) {
-    if (type.timezone().isEmpty()) {
-      return as(LocalDateTime.class);
-    } else if (dialect != Dialect.DUCKDB) {
-      return as(OffsetDateTime.class);
+  /** DuckDB counts its infinity as the greatest long. */
+  private static @Nullable Object moment(long count, ResultSet rows, DataType type)
+      throws SQLException {
+    if (rows.wasNull()) {
+      return null;
     }
-    // Its OffsetDateTime is an hour off around a change of the JVM's clocks.
+    return count == Long.MAX_VALUE
+        ? "infinity"
+        : count == -Long.MAX_VALUE ? "-infinity" : Counts.toValue(type, count);
+  }
+
+  /**
+   * A timestamp's text may have passed through the JVM's zone, and its object through another
+   * calendar.
+   */
+  private static Fetch untrusted(DataType type) {
+    Calendar utc = utc();
     return (rows, index) -> {
-      long micros = rows.getLong(index);
-      return rows.wasNull() ? null : Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+      String text = rows.getString(index);
+      if (text == null
+          || BEFORE_GREGORIAN.matcher(text).lookingAt()
+          || DATE_OR_TIME.matcher(text).matches()) {
+        return text;
+      }
+      return switch (Kind.of(type)) {
+        case LOCAL_MOMENT ->
+            LocalDateTime.ofInstant(rows.getTimestamp(index, utc).toInstant(), ZoneOffset.UTC);
+        case INSTANT -> rows.getObject(index, OffsetDateTime.class);
+        case DATE -> rows.getObject(index, LocalDateTime.class); // some have a time in their DATE
+        default -> rows.getObject(index, LocalTime.class);
+      };
     };
   }
 
-  private static boolean isMicroseconds(DataType type) {
-    return type instanceof DataType.Timestamp timestamp && timestamp.unit() == TimeUnit.MICROSECOND;
+  /** Its text and its LocalDateTime skip the JVM's missing hour, and a zero date comes as null. */
+  private static Fetch mariaDb(Class<?> type) {
+    Calendar utc = utc();
+    return (rows, index) -> {
+      Object value;
+      try {
+        value = rows.getObject(index, type);
+      } catch (SQLException | DateTimeException e) {
+        throw new Misfit("its month or day is zero");
+      }
+      if (value instanceof LocalDateTime time && time.getYear() >= Standard.FIRST_GREGORIAN_YEAR) {
+        return LocalDateTime.ofInstant(rows.getTimestamp(index, utc).toInstant(), ZoneOffset.UTC);
+      }
+      return value == null ? rows.getString(index) : value;
+    };
   }
 
-  private static Getter as(Class<?> type) {
-    return (rows, index) -> rows.getObject(index, type);
-  }
-
-  private static Getter nested(Dialect dialect, DataType type) {
-    List<Getter> parts =
-        type.children().stream().map(part -> getter(dialect, part.type())).toList();
-    return type instanceof DataType.Struct
-        ? (rows, index) -> members((ResultSet) rows.getObject(index), parts)
-        : (rows, index) -> elements(rows.getArray(index), parts.get(0));
+  /** Connector/J loses the sign and the fraction's zeros, so this reads what the server sent. */
+  private @Nullable Object mySqlTime(ResultSet rows, int index) throws SQLException {
+    if (make != Driver.Make.CONNECTOR_J) {
+      Duration length = rows.getObject(index, Duration.class);
+      return length == null ? null : SqlText.clock(length);
+    }
+    byte[] sent = rows.getBytes(index);
+    if (sent == null || (sent.length > 0 && sent[0] > 1)) {
+      return sent == null ? null : new String(sent, StandardCharsets.US_ASCII);
+    }
+    // The sign, days, hours, minutes, seconds and microseconds, without the zeros at the end.
+    ByteBuffer parts = ByteBuffer.wrap(Arrays.copyOf(sent, 12)).order(ByteOrder.LITTLE_ENDIAN);
+    boolean negative = parts.get() != 0;
+    Duration length =
+        Duration.ofDays(parts.getInt())
+            .plusHours(parts.get())
+            .plusMinutes(parts.get())
+            .plusSeconds(parts.get())
+            .plusNanos(parts.getInt() * 1_000L);
+    return SqlText.clock(negative ? length.negated() : length);
   }
 
   /** H2 gives a ROW as a result set. */
-  private static @Nullable Object members(@Nullable ResultSet row, List<Getter> getters)
-      throws SQLException {
-    if (row == null) {
-      return null;
-    }
-    try (row) {
-      List<@Nullable Object> members = new ArrayList<>();
-      row.next();
-      for (Getter getter : getters) {
-        members.add(getter.get(row, members.size() + 1));
+  private Fetch parts(DataType type) {
+    List<Fetch> parts =
+        type.children().stream()
+            .map(part -> fetch(dialect.partGetter(part.type()), part.type()))
+            .toList();
+    boolean struct = type instanceof DataType.Struct;
+    return (rows, index) -> {
+      Object whole = struct ? rows.getObject(index) : rows.getArray(index);
+      if (whole == null) {
+        return null;
       }
-      return members;
-    }
+      List<@Nullable Object> values = new ArrayList<>();
+      try (ResultSet inner =
+          whole instanceof Array array ? array.getResultSet() : (ResultSet) whole) {
+        while (inner.next()) {
+          for (int i = 0; i < parts.size(); i++) {
+            values.add(parts.get(i).get(inner, struct ? i + 1 : 2));
+          }
+        }
+      }
+      return values.toArray();
+    };
   }
 
-  private static @Nullable Object elements(@Nullable Array array, Getter getter)
-      throws SQLException {
-    if (array == null) {
-      return null;
+  /** Arrays of DuckDB's parts. A map's keys and values come in turn. */
+  private static @Nullable Object takenApart(@Nullable Object value) throws SQLException {
+    Object[] parts;
+    if (value instanceof Array array) {
+      parts = (Object[]) array.getArray();
+    } else if (value instanceof Struct struct) {
+      parts = struct.getAttributes();
+    } else if (value instanceof Map<?, ?> map) {
+      parts =
+          map.entrySet().stream()
+              .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+              .toArray();
+    } else {
+      return value instanceof Blob blob ? blob.getBytes(1, (int) blob.length()) : value;
     }
-    try (ResultSet indexed = array.getResultSet()) {
-      List<@Nullable Object> elements = new ArrayList<>();
-      while (indexed.next()) {
-        elements.add(getter.get(indexed, 2));
-      }
-      return elements;
-    } finally {
-      array.free();
+    Object[] plain = new Object[parts.length];
+    for (int i = 0; i < parts.length; i++) {
+      plain[i] = takenApart(parts[i]);
     }
+    return plain;
   }
 }

@@ -1,59 +1,83 @@
 package io.arrowflux.jdbc;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.sql.internal.Declaration;
-import io.arrowflux.sql.internal.Dialect;
-import io.arrowflux.sql.internal.Query;
-import io.arrowflux.sql.internal.ResultBatcher;
-import io.arrowflux.sql.internal.ResultColumn;
+import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.Reading;
+import io.arrowflux.sql.session.Query;
+import io.arrowflux.sql.session.ResultBatcher;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Types;
-import java.util.ArrayList;
+import java.sql.Statement;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a result set in batches, and has the driver fetch about one batch at a time. */
+/** Runs a query and reads its result in batches. The driver fetches about one batch at a time. */
 final class JdbcCursor {
   /** Few, since nothing is known yet of the rows' size. */
-  static final int FIRST_FETCH = 8;
+  private static final int FIRST_FETCH = 8;
 
   private static final int FETCH_GROWTH = 32;
 
+  private final Statement statement;
   private final ResultBatcher<ResultSet> batcher;
+  private final BooleanSupplier abandoned;
+
+  /** Null once there are no more. */
   private @Nullable ResultSet rows;
+
+  /** Whether the result set is on a row that has not been read. */
+  private boolean onRow;
+
+  private boolean hasSentHeader;
+  private boolean filled;
   private int fetchSize;
   private int leftOfFetch;
   private @Nullable Exception failure;
 
   /** A statement that has no result set reads as no columns and no rows. */
-  JdbcCursor(Query query, Dialect dialect, @Nullable ResultSet rows, int fetchSize)
+  JdbcCursor(
+      Query query,
+      Dialect dialect,
+      Driver driver,
+      Driver.Prepared prepared,
+      BooleanSupplier abandoned)
       throws SQLException {
-    List<ResultColumn> plan =
-        query.plan(dialect, rows == null ? List.of() : declarations(rows.getMetaData()));
-    batcher = new ResultBatcher<>(query, plan, i -> JdbcCells.of(dialect, plan.get(i), i + 1));
-    this.rows = rows;
-    this.fetchSize = fetchSize;
+    this.abandoned = abandoned;
+    statement = prepared.statement();
+    fetchSize = Math.min(FIRST_FETCH, query.maxRows());
     leftOfFetch = fetchSize;
+    // Connector/J streams with this one fetch size only.
+    statement.setFetchSize(
+        driver.make() == Driver.Make.CONNECTOR_J ? Integer.MIN_VALUE : fetchSize);
+    rows =
+        nextResult(
+            prepared.hasText()
+                ? bound(query, dialect, driver).execute()
+                : statement.execute(query.sql()));
+    List<Reading> plan =
+        query.plan(
+            dialect, rows == null ? List.of() : Declarations.of(rows.getMetaData(), dialect));
+    var cells = new JdbcCells(dialect, driver.make(), prepared.binary());
+    batcher = new ResultBatcher<>(query, plan, i -> cells.of(plan.get(i), i + 1));
   }
 
-  RecordBatch header() {
-    return batcher.header();
+  /** Whether the database has nothing more to send. */
+  boolean isDrained() {
+    return rows == null && failure == null;
   }
 
-  /** The next batch, or null at the end. A failure is thrown after the rows before it. */
-  @Nullable RecordBatch next(BooleanSupplier abandoned) throws Exception {
-    try {
-      if (rows != null && !fill(rows, abandoned)) {
-        rows = null;
-      }
-    } catch (Exception e) {
-      rows = null;
-      failure = e;
+  /** The header, then each batch, and then null. A failure is thrown after the rows before it. */
+  @Nullable RecordBatch next() throws Exception {
+    if (!filled && (hasSentHeader || batcher.isUndecided())) {
+      fill();
     }
+    if (!hasSentHeader) {
+      hasSentHeader = true;
+      return batcher.header(isDrained());
+    }
+    filled = false;
     RecordBatch batch = batcher.take();
     if (batch == null && failure != null) {
       throw failure;
@@ -61,62 +85,57 @@ final class JdbcCursor {
     return batch;
   }
 
-  /** Returns whether more rows may follow. */
-  private boolean fill(ResultSet from, BooleanSupplier abandoned) throws Exception {
-    while (from.next()) {
-      boolean full = batcher.add(from);
-      if (--leftOfFetch == 0) {
-        if (abandoned.getAsBoolean()) {
-          return false;
+  /** Looks one row ahead, so that a batch is known to be the last. */
+  private void fill() {
+    filled = true;
+    ResultSet from = rows;
+    try {
+      boolean full = false;
+      while (from != null && (onRow || advance(from))) {
+        onRow = full;
+        if (full) {
+          return;
         }
-        fetchSize = (int) Math.min((long) fetchSize * FETCH_GROWTH, batcher.rowsPerBatch());
-        leftOfFetch = fetchSize;
-        from.setFetchSize(fetchSize);
+        full = batcher.add(from);
       }
-      if (full) {
-        return true;
+      rows = null;
+      if (from != null
+          && !abandoned.getAsBoolean()
+          && nextResult(statement.getMoreResults()) != null) {
+        throw Query.severalResults();
       }
+    } catch (Exception e) {
+      rows = null;
+      failure = e;
     }
-    return false;
   }
 
-  private static List<Declaration> declarations(ResultSetMetaData metadata) throws SQLException {
-    List<Declaration> columns = new ArrayList<>();
-    for (int i = 1; i <= metadata.getColumnCount(); i++) {
-      int precision = metadata.getPrecision(i);
-      columns.add(
-          new Declaration(
-              metadata.getColumnLabel(i),
-              Objects.requireNonNullElse(metadata.getColumnTypeName(i), ""),
-              standardName(metadata.getColumnType(i), precision),
-              precision,
-              metadata.getScale(i)));
+  private boolean advance(ResultSet from) throws SQLException {
+    if (leftOfFetch-- == 0) {
+      if (abandoned.getAsBoolean()) {
+        throw new SQLException("the query was cancelled");
+      }
+      fetchSize = (int) Math.min((long) fetchSize * FETCH_GROWTH, batcher.rowsPerBatch());
+      leftOfFetch = fetchSize - 1;
+      from.setFetchSize(fetchSize);
     }
-    return columns;
+    return from.next();
   }
 
-  private static String standardName(int type, int precision) {
-    return switch (type) {
-      case Types.NULL -> "null";
-      case Types.BOOLEAN -> "boolean";
-      case Types.BIT -> precision <= 1 ? "boolean" : "binary";
-      case Types.TINYINT -> "tinyint";
-      case Types.SMALLINT -> "smallint";
-      case Types.INTEGER -> "integer";
-      case Types.BIGINT -> "bigint";
-      case Types.REAL -> "real";
-      case Types.FLOAT, Types.DOUBLE -> "double";
-      case Types.NUMERIC, Types.DECIMAL -> "numeric";
-      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.SQLXML -> "varchar";
-      case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> "varchar";
-      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> "binary";
-      case Types.DATE -> "date";
-      case Types.TIME -> "time";
-      case Types.TIME_WITH_TIMEZONE -> "timetz";
-      case Types.TIMESTAMP -> "timestamp";
-      case Types.TIMESTAMP_WITH_TIMEZONE -> "timestamptz";
-      case Types.ARRAY -> "array";
-      default -> "other";
-    };
+  private @Nullable ResultSet nextResult(boolean isOnOne) throws SQLException {
+    boolean hasRows = isOnOne;
+    while (!hasRows && statement.getUpdateCount() != -1) {
+      hasRows = statement.getMoreResults();
+    }
+    return hasRows ? statement.getResultSet() : null;
+  }
+
+  private PreparedStatement bound(Query query, Dialect dialect, Driver driver) throws SQLException {
+    var prepared = (PreparedStatement) statement;
+    int index = 1;
+    for (Object value : query.parameters()) {
+      driver.bind(prepared, index++, value == null ? null : dialect.queryParameter(value));
+    }
+    return prepared;
   }
 }

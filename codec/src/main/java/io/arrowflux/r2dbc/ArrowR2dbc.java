@@ -1,17 +1,16 @@
 package io.arrowflux.r2dbc;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlQuery;
-import io.arrowflux.sql.internal.Insertion;
-import io.arrowflux.sql.internal.Query;
+import io.arrowflux.sql.load.Insertion;
+import io.arrowflux.sql.session.Query;
+import io.arrowflux.sql.session.Session;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 
 /**
@@ -19,51 +18,69 @@ import reactor.core.publisher.Mono;
  *
  * <pre>{@code
  * Flux<RecordBatch> trades = ArrowR2dbc.query(connections, "select * from trades").batches();
- * Mono<Long> rows = ArrowR2dbc.insert(connection, "trades", stream);
+ * Mono<Long> rows = ArrowR2dbc.insert(connections, "trades", stream);
  * }</pre>
- *
- * <h2>Pitfalls</h2>
- *
- * <p>R2DBC tells the columns only with a row, so an empty result has none. PostgreSQL's driver does
- * not tell a decimal's digits, so those are text unless you choose a type.
  */
-@SuppressWarnings("exports") // R2DBC is optional, so those who use this class require it
+@SuppressWarnings(
+    "exports") // the database's API is optional, so those who use this class require it
 public final class ArrowR2dbc {
   private ArrowR2dbc() {}
 
   /**
    * A query that takes a connection for each run, and closes it on completion, error and
-   * cancellation. The parameters take the place of the driver's markers, such as {@code $1}.
+   * cancellation. In a transaction of Spring's, it uses that one's connection. The parameters take
+   * the place of the driver's markers, such as {@code $1}.
    */
   public static SqlQuery query(
-      ConnectionFactory connections, String sql, @Nullable Object... parameters) {
-    Objects.requireNonNull(connections, "connections");
-    return query(
-        Mono.defer(() -> Mono.from(connections.create())), Connection::close, sql, parameters);
-  }
-
-  /** A query within the connection's transaction. The connection stays open. */
-  public static SqlQuery query(Connection connection, String sql, @Nullable Object... parameters) {
-    return query(Mono.just(connection), kept -> Mono.empty(), sql, parameters);
+      ConnectionFactory source, String sql, @Nullable Object... parameters) {
+    return Query.of(sessionsOf(source), sql, parameters);
   }
 
   /**
-   * Inserts a stream's rows into the table's columns of the same names, and emits how many there
-   * were. It neither commits nor rolls back.
+   * A query on your connection, within its transaction if it has one. The connection stays open.
+   */
+  public static SqlQuery query(Connection connection, String sql, @Nullable Object... parameters) {
+    return Query.of(sessionsOf(connection), sql, parameters);
+  }
+
+  /** Appends; see {@link #insert(ConnectionFactory, String, ArrowStream, InsertOptions)}. */
+  public static Mono<Long> insert(ConnectionFactory source, String table, ArrowStream stream) {
+    return insert(source, table, stream, InsertOptions.defaults());
+  }
+
+  /**
+   * Inserts all of a stream's rows or none, and emits how many there were once they are committed.
+   * Columns are matched by name. A value that its column would change is an {@link
+   * io.arrowflux.error.ArrowException} that names the column and the row.
    *
    * @param table a name or {@code schema.name}, without quotes
    */
-  public static Mono<Long> insert(Connection connection, String table, ArrowStream stream) {
-    return Mono.defer(() -> Insertion.insert(new R2dbcDatabase(connection), table, stream));
+  public static Mono<Long> insert(
+      ConnectionFactory source, String table, ArrowStream stream, InsertOptions options) {
+    return Insertion.insert(sessionsOf(source), table, stream, options);
   }
 
-  private static SqlQuery query(
-      Mono<Connection> connect,
-      Function<Connection, Publisher<Void>> release,
-      String sql,
-      @Nullable Object[] parameters) {
-    Objects.requireNonNull(sql, "sql");
-    List<@Nullable Object> values = Arrays.asList(parameters.clone());
-    return Query.of(query -> new R2dbcExecution(query, sql, values, connect, release));
+  /** Appends; see {@link #insert(Connection, String, ArrowStream, InsertOptions)}. */
+  public static Mono<Long> insert(Connection connection, String table, ArrowStream stream) {
+    return insert(connection, table, stream, InsertOptions.defaults());
+  }
+
+  /**
+   * Inserts on your connection. If that is in a transaction, it is for you to commit or roll back.
+   * In autocommit, all rows are committed or none.
+   */
+  public static Mono<Long> insert(
+      Connection connection, String table, ArrowStream stream, InsertOptions options) {
+    return Insertion.insert(sessionsOf(connection), table, stream, options);
+  }
+
+  private static Supplier<Session> sessionsOf(ConnectionFactory source) {
+    Objects.requireNonNull(source, "source");
+    return () -> R2dbcSession.of(source);
+  }
+
+  private static Supplier<Session> sessionsOf(Connection connection) {
+    Objects.requireNonNull(connection, "connection");
+    return () -> R2dbcSession.of(connection);
   }
 }

@@ -48,6 +48,7 @@ public final class Main {
             .addSubcommand(new CopyCommand(shell))
             .addSubcommand(new CatCommand(shell))
             .addSubcommand(new SqlCommand(shell))
+            .addSubcommand(new LoadCommand(shell))
             .addSubcommand(new InspectCommand(shell))
             .addSubcommand(new ValidateCommand(shell))
             .addSubcommand(new ServeCommand(shell))

@@ -1,11 +1,8 @@
 package io.arrowflux.cli;
 
-import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -31,12 +28,7 @@ final class SqlCommand implements Runnable {
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private Location target;
 
-  @Option(
-      names = "--driver",
-      paramLabel = "JAR",
-      description = "The JDBC driver. May be repeated, for the jars that it needs.")
-  private List<Path> jars = List.of();
-
+  @Mixin private final DriverOptions driver = new DriverOptions();
   @Mixin private final CopyOptions options = new CopyOptions();
   @Mixin private final HeaderOptions headers = new HeaderOptions();
 
@@ -57,14 +49,10 @@ final class SqlCommand implements Runnable {
   }
 
   private Source source() {
-    if (url.startsWith("jdbc:") == jars.isEmpty()) {
-      throw new ParameterException(
-          command.commandLine(), "a jdbc: URL and --driver JAR go together");
-    }
     try {
-      return jars.isEmpty()
-          ? new FlightLocation(Url.parse(url), headers.request()).query(query)
-          : new JdbcSource(url, query, jars);
+      return driver.takes(url, command)
+          ? new JdbcSource(url, query, driver)
+          : new FlightLocation(Url.parse(url), headers.request()).query(query);
     } catch (TypeConversionException e) {
       throw new ParameterException(command.commandLine(), e.getMessage());
     }

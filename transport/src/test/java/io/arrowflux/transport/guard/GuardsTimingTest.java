@@ -18,7 +18,7 @@ import reactor.test.StepVerifier;
 class GuardsTimingTest {
   private static final List<RecordBatch> BATCHES = Batches.list(2, 1_000);
   private static final byte[] BYTES = Batches.bytes(BATCHES);
-  private static final int AFTER_FIRST = Batches.unfinished(BATCHES.subList(0, 1)).length;
+  private static final int AFTER_FIRST = Batches.bytes(BATCHES.subList(0, 1)).length - Long.BYTES;
   private static final Duration HOUR = Duration.ofHours(1);
 
   private final Sinks.Many<ByteBuffer> peer = Sinks.many().unicast().onBackpressureBuffer();

@@ -1,0 +1,114 @@
+package io.arrowflux.jdbc;
+
+import io.arrowflux.sql.dialect.Declaration;
+import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.Sqlite;
+import io.arrowflux.sql.dialect.Standard;
+import io.arrowflux.sql.dialect.TableColumn;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What JDBC says of the columns of a result or a table. */
+final class Declarations {
+  private Declarations() {}
+
+  static List<Declaration> of(ResultSetMetaData metadata, Dialect dialect) throws SQLException {
+    List<Declaration> columns = new ArrayList<>();
+    for (int i = 1; i <= metadata.getColumnCount(); i++) {
+      int precision = metadata.getPrecision(i);
+      // SQLite's driver makes up a type for an expression.
+      boolean undeclared = dialect instanceof Sqlite && metadata.getTableName(i).isEmpty();
+      String typeName =
+          undeclared ? "" : Objects.requireNonNullElse(metadata.getColumnTypeName(i), "");
+      columns.add(
+          new Declaration(
+              metadata.getColumnLabel(i),
+              typeName,
+              standardName(metadata.getColumnType(i), precision),
+              precision,
+              metadata.getScale(i)));
+    }
+    return columns;
+  }
+
+  static List<TableColumn> ofTable(Connection connection, @Nullable String schema, String table)
+      throws SQLException {
+    String wanted = schema == null ? connection.getSchema() : schema;
+    List<TableColumn> columns = new ArrayList<>();
+    for (String spelling :
+        new LinkedHashSet<>(
+            List.of(table, table.toUpperCase(Locale.ROOT), table.toLowerCase(Locale.ROOT)))) {
+      try (ResultSet line =
+          connection.getMetaData().getColumns(connection.getCatalog(), null, spelling, null)) {
+        while (line.next()) {
+          String itsSchema = line.getString("TABLE_SCHEM");
+          // The name was taken for a pattern.
+          if (line.getString("TABLE_NAME").equals(spelling)
+              && (wanted == null || wanted.equalsIgnoreCase(itsSchema))) {
+            columns.add(
+                column(itsSchema == null ? List.of(spelling) : List.of(itsSchema, spelling), line));
+          }
+        }
+      }
+    }
+    return columns;
+  }
+
+  /** Where a time's digits are not told, its printed length says how many there are. */
+  private static TableColumn column(List<String> table, ResultSet line) throws SQLException {
+    String name = line.getString("COLUMN_NAME");
+    int code = line.getInt("DATA_TYPE");
+    String typeName = line.getString("TYPE_NAME");
+    int size = line.getInt("COLUMN_SIZE");
+    int scale = line.getInt("DECIMAL_DIGITS");
+    String standard = standardName(code, size);
+    if (line.wasNull() && standard.startsWith("time")) {
+      scale =
+          Math.max(
+              0,
+              size
+                  - "00:00:00.".length()
+                  - (standard.contains("stamp") ? "0000-00-00 ".length() : 0)
+                  - (standard.contains("zone") ? "+00:00".length() : 0));
+    }
+    return new TableColumn(
+        table,
+        name,
+        Standard.standardTypeOf(new Declaration(name, typeName, standard, size, scale)),
+        false);
+  }
+
+  private static String standardName(int type, int precision) {
+    return switch (type) {
+      case Types.NULL -> "null";
+      case Types.BOOLEAN -> "boolean";
+      case Types.BIT -> precision <= 1 ? "boolean" : "binary";
+      case Types.TINYINT -> "tinyint";
+      case Types.SMALLINT -> "smallint";
+      case Types.INTEGER -> "integer";
+      case Types.BIGINT -> "bigint";
+      case Types.REAL -> "real";
+      case Types.FLOAT, Types.DOUBLE -> "double";
+      case Types.NUMERIC, Types.DECIMAL -> "numeric";
+      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.SQLXML -> "varchar";
+      case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> "varchar";
+      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> "binary";
+      case Types.DATE -> "date";
+      case Types.TIME -> "time";
+      case Types.TIME_WITH_TIMEZONE -> "time with time zone";
+      case Types.TIMESTAMP -> "timestamp";
+      case Types.TIMESTAMP_WITH_TIMEZONE -> "timestamp with time zone";
+      case Types.ARRAY -> "array";
+      default -> "other";
+    };
+  }
+}

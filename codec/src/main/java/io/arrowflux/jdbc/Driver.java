@@ -1,0 +1,154 @@
+package io.arrowflux.jdbc;
+
+import io.arrowflux.sql.session.Query;
+import io.arrowflux.sql.session.Statements;
+import io.arrowflux.sql.session.Vendor;
+import io.arrowflux.value.Texts;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a connection's driver needs beyond JDBC.
+ *
+ * @param own the driver's own connection, within any pool's; null if it cannot be reached
+ */
+record Driver(Make make, Connection connection, @Nullable Object own) {
+  enum Make {
+    POSTGRESQL("PostgreSQL", "org.postgresql.PGConnection"),
+    CONNECTOR_J("MySQL Connector", "com.mysql.cj.jdbc.JdbcConnection"),
+    MARIADB("MariaDB", "org.mariadb.jdbc.Connection"),
+    DUCKDB("DuckDB", "org.duckdb.DuckDBConnection"),
+    OTHER("", "");
+
+    private final String nameStart;
+    private final String connectionClass;
+
+    Make(String nameStart, String connectionClass) {
+      this.nameStart = nameStart;
+      this.connectionClass = connectionClass;
+    }
+  }
+
+  /** A statement for a query, and whether its rows come in MySQL's binary protocol. */
+  record Prepared(Statement statement, boolean hasText, boolean binary) {}
+
+  static Driver of(Connection connection) throws SQLException {
+    DatabaseMetaData metadata = connection.getMetaData();
+    String name = metadata.getDriverName();
+    Make make =
+        Stream.of(Make.values())
+            .filter(each -> name.startsWith(each.nameStart))
+            .findFirst()
+            .orElseThrow();
+    try {
+      return new Driver(
+          make,
+          connection,
+          connection.unwrap(
+              Class.forName(make.connectionClass, false, metadata.getClass().getClassLoader())));
+    } catch (ClassNotFoundException | SQLException hidden) {
+      return new Driver(make, connection, null);
+    }
+  }
+
+  boolean isMySql() {
+    return make == Make.CONNECTOR_J || make == Make.MARIADB;
+  }
+
+  /** Without parameters a statement is not prepared, so that {@code ?} can be an operator. */
+  Prepared prepare(Query query) throws Exception {
+    String sql = query.sql();
+    if (isMySql() && own != null) {
+      try {
+        Statement binary =
+            (Statement)
+                (make == Make.CONNECTOR_J
+                    ? Vendor.call(
+                        Vendor.method(own, "serverPrepareStatement", String.class), own, sql)
+                    : Vendor.call(
+                        Vendor.method(
+                            own,
+                            "prepareInternal",
+                            String.class,
+                            int.class,
+                            int.class,
+                            int.class,
+                            boolean.class),
+                        own,
+                        sql,
+                        Statement.NO_GENERATED_KEYS,
+                        ResultSet.TYPE_FORWARD_ONLY,
+                        ResultSet.CONCUR_READ_ONLY,
+                        Statements.onlyReads(sql)));
+        return new Prepared(binary, true, binary.getClass().getSimpleName().startsWith("Server"));
+      } catch (SQLException cannotBePrepared) {
+        // As text it either works, or fails with its own error.
+      }
+    }
+    if (query.parameters().isEmpty()) {
+      return new Prepared(connection.createStatement(), false, false);
+    }
+    PreparedStatement statement = connection.prepareStatement(sql);
+    if (make == Make.POSTGRESQL && own != null) {
+      // From its fifth run on, values would come in binary, and their text through the JVM's zone.
+      Object plain =
+          statement.unwrap(
+              Class.forName("org.postgresql.PGStatement", false, own.getClass().getClassLoader()));
+      Vendor.call(Vendor.method(plain, "setPrepareThreshold", int.class), plain, 0);
+    }
+    return new Prepared(statement, true, false);
+  }
+
+  /** Two of the drivers ignore {@code Statement.cancel} while rows are being fetched. */
+  void cancel(@Nullable Statement statement) {
+    try {
+      if (own != null && (make == Make.POSTGRESQL || make == Make.MARIADB)) {
+        Vendor.call(own, make == Make.POSTGRESQL ? "cancelQuery" : "cancelCurrentQuery");
+      } else if (statement != null) {
+        statement.cancel();
+      }
+    } catch (Exception unable) {
+      // Then the work runs to its end, and is waited for.
+    }
+  }
+
+  void copy(String sql, ByteBuffer data) throws Exception {
+    Object copier = Vendor.call(Objects.requireNonNull(own), "getCopyAPI");
+    Vendor.call(
+        Vendor.method(copier, "copyIn", String.class, InputStream.class),
+        copier,
+        sql,
+        new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit()));
+  }
+
+  void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+    try {
+      statement.setObject(index, value);
+    } catch (SQLException e) {
+      // A driver from before java.time.
+      if (value instanceof LocalDateTime time) {
+        statement.setTimestamp(
+            index, Timestamp.from(time.toInstant(ZoneOffset.UTC)), JdbcCells.utc());
+      } else if (value instanceof LocalDate || value instanceof LocalTime) {
+        statement.setString(index, Texts.print(value));
+      } else {
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,350 @@
+package io.arrowflux.r2dbc;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.schema.Schema;
+import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.MySql;
+import io.arrowflux.sql.dialect.PostgreSql;
+import io.arrowflux.sql.dialect.Standard;
+import io.arrowflux.sql.dialect.TableColumn;
+import io.arrowflux.sql.session.Query;
+import io.arrowflux.sql.session.Session;
+import io.arrowflux.sql.session.Statements;
+import io.arrowflux.sql.session.Vendor;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.ConnectionFactory;
+import io.r2dbc.spi.R2dbcException;
+import io.r2dbc.spi.Result;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/** An R2DBC connection for one query or insert. */
+final class R2dbcSession implements Session {
+  private static final boolean HAS_SPRING =
+      Vendor.isPresent("org.springframework.r2dbc.connection.ConnectionFactoryUtils");
+
+  private record Last(String sql, boolean onlyAfterFailure) {}
+
+  private final Mono<Connection> callers;
+  private final @Nullable ConnectionFactory factory;
+  private final List<Last> lastStatements = new CopyOnWriteArrayList<>();
+
+  /** Whether a statement has been sent, and has not ended. */
+  private volatile boolean running;
+
+  private volatile boolean emitting;
+  private volatile boolean onlyReads;
+  private volatile boolean owned;
+  private volatile boolean inCallersTransaction;
+  private volatile boolean ownsTransaction;
+  private volatile ContextView context = Context.empty();
+  private volatile @Nullable R2dbcDriver driver;
+  private volatile @Nullable Dialect dialect;
+  private @Nullable Mono<Void> ending;
+
+  private R2dbcSession(Mono<Connection> callers, @Nullable ConnectionFactory factory) {
+    this.callers = callers;
+    this.factory = factory;
+  }
+
+  static R2dbcSession of(Connection connection) {
+    return new R2dbcSession(Mono.just(connection), null);
+  }
+
+  static R2dbcSession of(ConnectionFactory factory) {
+    return new R2dbcSession(
+        HAS_SPRING ? SpringR2dbc.connectionOfTransaction(factory) : Mono.empty(), factory);
+  }
+
+  @Override
+  public Mono<Dialect> connect() {
+    Mono<Connection> own =
+        Mono.defer(() -> Mono.<Connection>from(Objects.requireNonNull(factory).create()))
+            .doOnNext(made -> owned = true);
+    return callers
+        .switchIfEmpty(own)
+        .flatMap(
+            made ->
+                keep(made)
+                    ? Dialect.of(driver().product(), this)
+                    : owned
+                        ? Mono.from(made.close()).then(Mono.<Dialect>never())
+                        : Mono.<Dialect>never())
+        .doOnNext(found -> dialect = found)
+        .contextWrite(
+            subscribers -> {
+              context = subscribers;
+              return subscribers;
+            });
+  }
+
+  @Override
+  public boolean isInCallersTransaction() {
+    return inCallersTransaction;
+  }
+
+  @Override
+  public Mono<Boolean> begin(boolean writes) {
+    onlyReads = !writes;
+    Connection connection = driver().connection();
+    ownsTransaction = !inCallersTransaction && (writes || !connection.isAutoCommit());
+    return ownsTransaction
+        ? Mono.from(connection.beginTransaction()).thenReturn(true)
+        : Mono.just(false);
+  }
+
+  /** With a fetch size, a cancelled query stops instead of being read to its end. */
+  @Override
+  public Flux<RecordBatch> read(Query query, Runnable beforeLast) {
+    var cursor = new R2dbcCursor(query, dialect());
+    List<@Nullable Object> parameters =
+        query.parameters().stream()
+            .map(value -> value == null ? null : dialect().queryParameter(value))
+            .toList();
+    return watched(
+            Flux.defer(
+                () ->
+                    cursor.read(
+                        driver().statement(query.sql(), parameters).fetchSize(query.maxRows()),
+                        () -> {
+                          running = false;
+                          beforeLast.run();
+                        })))
+        .switchIfEmpty(
+            Mono.defer(() -> columnsOfNothing(cursor, query.sql(), parameters))
+                .defaultIfEmpty(RecordBatch.of(Schema.of())))
+        .concatMapDelayError(
+            batch ->
+                Mono.just(batch)
+                    .hide()
+                    .doOnNext(any -> emitting = true)
+                    .doAfterTerminate(() -> emitting = false),
+            false,
+            0);
+  }
+
+  @Override
+  public Flux<List<String>> ask(String sql, String... parameters) {
+    return watched(
+        Flux.defer(
+            () -> {
+              var index = new AtomicInteger();
+              String marked =
+                  parameters.length == 0
+                      ? sql
+                      : Pattern.compile("\\?")
+                          .matcher(sql)
+                          .replaceAll(
+                              mark -> Matcher.quoteReplacement(marker(index.getAndIncrement())));
+              return Flux.from(
+                      driver()
+                          .statement(marked, Arrays.<Object>asList((Object[]) parameters))
+                          .execute())
+                  .concatMap(
+                      result ->
+                          result.map(
+                              (row, columns) ->
+                                  IntStream.range(0, columns.getColumnMetadatas().size())
+                                      .mapToObj(i -> textOf(row.get(i)))
+                                      .toList()));
+            }));
+  }
+
+  @Override
+  public Mono<Void> run(String sql, @Nullable String undo, boolean onlyAfterFailure) {
+    return watched(plain(sql).flux())
+        .then(
+            Mono.fromRunnable(
+                () -> {
+                  if (undo != null) {
+                    lastStatements.add(new Last(undo, onlyAfterFailure));
+                  }
+                }));
+  }
+
+  @Override
+  public Flux<TableColumn> describe(@Nullable String schema, String table) {
+    String sql =
+        """
+        SELECT table_schema, table_name, column_name, data_type,
+          COALESCE(character_maximum_length, numeric_precision, 0), COALESCE(numeric_scale, datetime_precision, 0)
+        FROM information_schema.columns WHERE lower(table_name) = lower(?) ORDER BY ordinal_position
+        """;
+    return ask(sql, table)
+        .filter(line -> schema == null || schema.equalsIgnoreCase(line.get(0)))
+        .map(
+            line ->
+                new TableColumn(
+                    line.subList(0, 2),
+                    line.get(2),
+                    Standard.catalogType(
+                        line.get(3), Integer.parseInt(line.get(4)), Integer.parseInt(line.get(5))),
+                    false));
+  }
+
+  @Override
+  public String marker(int index) {
+    return driver().marker(index);
+  }
+
+  @Override
+  public Mono<Void> execute(String sql, Supplier<List<List<@Nullable Object>>> bindings) {
+    return watched(
+            Flux.defer(() -> driver().batch(sql, bindings.get()).execute())
+                .concatMap(Result::getRowsUpdated))
+        .then();
+  }
+
+  @Override
+  public @Nullable BiFunction<String, ByteBuffer, Mono<Void>> copying() {
+    return driver().canCopy()
+        ? (sql, data) -> watched(driver().copy(sql, data).flux()).then()
+        : null;
+  }
+
+  /** Cached, so that it goes on to its end whoever stops waiting for it. */
+  @Override
+  public Mono<Void> end(boolean commit) {
+    return Mono.defer(
+        () -> {
+          synchronized (this) {
+            if (ending != null) {
+              return ending.onErrorComplete();
+            }
+            ending = driver == null ? Mono.empty() : release(commit).cache();
+            return ending;
+          }
+        });
+  }
+
+  @Override
+  public void cancel() {
+    end(false).subscribe();
+  }
+
+  private synchronized boolean keep(Connection made) {
+    if (ending == null) {
+      driver = new R2dbcDriver(made);
+      inCallersTransaction = !owned && !made.isAutoCommit();
+    }
+    return ending == null;
+  }
+
+  private Mono<Void> release(boolean commit) {
+    Connection connection = driver().connection();
+    // On the caller's connection a needless cancel could reach their next statement.
+    boolean stop = running && (!commit || onlyReads) && (owned || !emitting);
+    Mono<Void> stopped = stop ? stopStatement().onErrorComplete() : Mono.empty();
+    Mono<Void> rollBack =
+        Mono.defer(
+                () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty())
+            .then(runLast(true));
+    Mono<Void> finished =
+        commit
+            ? Mono.defer(
+                    () ->
+                        ownsTransaction ? Mono.from(connection.commitTransaction()) : Mono.empty())
+                .onErrorResume(failure -> rollBack.onErrorComplete().then(Mono.error(failure)))
+                .then(runLast(false))
+            : rollBack;
+    Mono<Void> close = Mono.defer(() -> owned ? Mono.from(connection.close()) : Mono.empty());
+    return stopped
+        .then(finished)
+        .onErrorResume(failure -> close.onErrorComplete().then(Mono.error(failure)))
+        .then(close);
+  }
+
+  /** MySQL stops a statement only from another connection. */
+  private Mono<Void> stopStatement() {
+    if (dialect instanceof MySql mySql && factory != null) {
+      return Mono.usingWhen(
+              factory.create(),
+              other ->
+                  Flux.from(other.createStatement(mySql.killQuery()).execute())
+                      .concatMap(Result::getRowsUpdated)
+                      .then(),
+              Connection::close)
+          .timeout(Duration.ofSeconds(5)) // a pool may have none to spare
+          .contextWrite(context);
+    }
+    return driver().cancelStatement();
+  }
+
+  private Mono<Void> runLast(boolean failed) {
+    return Flux.fromIterable(lastStatements)
+        .filter(last -> failed || !last.onlyAfterFailure)
+        .concatMap(last -> plain(last.sql))
+        .then();
+  }
+
+  /** Joins the query to one row by a condition that never holds, which gives one row of nulls. */
+  private Mono<RecordBatch> columnsOfNothing(
+      R2dbcCursor cursor, String sql, List<@Nullable Object> parameters) {
+    if (!Statements.onlyReads(sql.replaceFirst("(?i)\\bfor (no key )?update\\b", ""))) {
+      return Mono.empty();
+    }
+    String probe =
+        "SELECT q.* FROM (SELECT 1 AS one) d LEFT JOIN ("
+            + sql.replaceFirst("[\\s;]+$", "")
+            + "\n) q ON 1 = 0";
+    Mono<RecordBatch> header =
+        Mono.defer(() -> cursor.headerOf(driver().statement(probe, parameters)));
+    Connection connection = driver().connection();
+    if (dialect instanceof PostgreSql
+        && !connection.isAutoCommit()) { // a failure would abort the transaction
+      header =
+          plain("SAVEPOINT arrowflux")
+              .then(header)
+              .onErrorResume(
+                  R2dbcException.class,
+                  refused -> plain("ROLLBACK TO SAVEPOINT arrowflux").then(Mono.empty()))
+              .singleOptional()
+              .flatMap(found -> plain("RELEASE SAVEPOINT arrowflux").then(Mono.justOrEmpty(found)));
+    }
+    return header.onErrorComplete(R2dbcException.class);
+  }
+
+  private Mono<Void> plain(String sql) {
+    return Flux.defer(() -> driver().connection().createStatement(sql).execute())
+        .concatMap(Result::getRowsUpdated)
+        .then();
+  }
+
+  /** After a failure of ours, the database may still be sending rows. */
+  private <T> Flux<T> watched(Flux<T> statement) {
+    return statement
+        .doOnSubscribe(any -> running = true)
+        .doOnComplete(() -> running = false)
+        .doOnError(R2dbcException.class, ended -> running = false);
+  }
+
+  private static String textOf(@Nullable Object value) {
+    return value instanceof ByteBuffer bytes
+        ? StandardCharsets.UTF_8.decode(bytes).toString()
+        : Objects.toString(value, "");
+  }
+
+  private R2dbcDriver driver() {
+    return Objects.requireNonNull(driver);
+  }
+
+  private Dialect dialect() {
+    return Objects.requireNonNull(dialect);
+  }
+}

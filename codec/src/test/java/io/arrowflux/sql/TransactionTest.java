@@ -1,0 +1,251 @@
+package io.arrowflux.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.jdbc.ArrowJdbc;
+import io.arrowflux.testing.Streams;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.transaction.support.TransactionTemplate;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+@Timeout(60)
+class TransactionTest {
+  private static final String RETURNING = "postgresql duckdb sqlite mariadb";
+
+  @On(RETURNING)
+  void aChangeIsUndoneIfItsReaderFails(Db db) throws Exception {
+    db.run("create table t(n bigint)", "insert into t values (1), (2)");
+
+    assertThatThrownBy(
+            db.query("delete from t returning n")
+                    .open(in -> in.batches().then(Mono.error(new IllegalStateException())))
+                ::blockLast)
+        .isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(
+            db.query("delete from t returning n")
+                    .withMaxRows(1)
+                    .batches()
+                    .map(batch -> batch.column("absent"))
+                ::blockLast)
+        .isInstanceOf(ArrowException.class);
+
+    db.awaitClosed();
+    assertThat(db.count("t")).isEqualTo(2);
+  }
+
+  @On(RETURNING)
+  void aChangeIsCommittedBeforeItsLastBatchIsSeen(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    SqlQuery insert = db.query("insert into t values (1) returning n").withMaxRows(1);
+
+    for (int run = 1; run <= 20; run++) {
+      insert.batches().next().block();
+      insert.open(in -> in.batches().next()).next().block();
+      assertThat(db.count("t")).isEqualTo(2L * run);
+    }
+  }
+
+  @On("postgresql")
+  void aFailedCommitIsTheResult(Db db) throws Exception {
+    db.run("create table t(n bigint unique deferrable initially deferred)");
+    RecordBatch twice = RecordBatch.concat(List.of(Streams.numbers(0, 1), Streams.numbers(0, 1)));
+
+    assertThatThrownBy(
+            db.query("insert into t values (1), (1) returning n").batches().next()::block)
+        .hasMessageContaining("duplicate key");
+    assertThatThrownBy(() -> db.insert("t", twice)).hasMessageContaining("duplicate key");
+  }
+
+  @On(r2dbc = false)
+  void anInsertEndsBeforeItsErrorSoTheCallersRollbackUndoesAll(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    RecordBatch batch = Streams.numbers(0, 70_000);
+    ArrowStream failing =
+        ArrowStream.of(
+            batch.schema(), Flux.just(batch).concatWith(Mono.error(new IllegalStateException())));
+    db.admin.setAutoCommit(false);
+
+    assertThatThrownBy(ArrowJdbc.insert(db.admin, "t", failing)::block)
+        .isInstanceOf(IllegalStateException.class);
+    db.admin.rollback();
+    db.admin.setAutoCommit(true);
+
+    Thread.sleep(100);
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On(r2dbc = false)
+  void anInsertInAutocommitIsWholeOrNothing(Db db) throws Exception {
+    db.run("create table t(n bigint check (n < 69999))");
+    RecordBatch batch = Streams.numbers(0, 70_000);
+
+    assertThatThrownBy(
+            ArrowJdbc.insert(db.admin, "t", ArrowStream.of(batch.schema(), Flux.just(batch)))
+                ::block)
+        .hasCauseInstanceOf(SQLException.class);
+
+    assertThat(db.admin.getAutoCommit()).isTrue();
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On(r2dbc = false)
+  void theCallersConnectionIsItsOwnAgainOnceItHasCancelled(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    for (int run = 0; run < 10; run++) {
+      ArrowJdbc.query(db.admin, db.series(5_000)).withMaxRows(10).batches().blockFirst();
+      assertThat(db.admin.getAutoCommit()).isTrue();
+      db.admin.setAutoCommit(false);
+      db.run("insert into t values (1)");
+      Thread.sleep(10);
+      db.admin.rollback();
+      db.admin.setAutoCommit(true);
+    }
+
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void aCancelledQueryLeavesTheCallersTransactionAlive(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (1)");
+
+    ArrowJdbc.query(
+            db.admin,
+            "select n, pg_sleep(case when n > 20 then 60 else 0 end)::text from generate_series(1, 99) n")
+        .batches()
+        .timeout(Duration.ofMillis(300), Mono.empty())
+        .blockLast(Streams.PATIENCE);
+    db.admin.commit();
+
+    assertThat(db.count("t")).isEqualTo(1);
+  }
+
+  @On("postgresql mysql mariadb")
+  void manyCancelsAllReachTheDatabase(Db db) throws Exception {
+    String sleeping =
+        db.is("postgresql")
+            ? "pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
+            : "information_schema.processlist where db = database() and state = 'User sleep'";
+    SqlQuery slow =
+        db.query(db.is("postgresql") ? "select pg_sleep(100)::text" : "select sleep(100)");
+    int queries = 25;
+    List<Disposable> running = new ArrayList<>();
+    while (running.size() < queries) {
+      running.add(slow.batches().subscribe());
+      while (db.count(sleeping) < running.size()) {
+        Thread.sleep(5);
+      }
+    }
+
+    running.forEach(Disposable::dispose);
+
+    db.awaitClosed();
+    assertThat(db.count(sleeping)).isZero();
+  }
+
+  @Test
+  void aRoutingSourceChoosesByTheSubscribersThread() throws Exception {
+    var tenant = new InheritableThreadLocal<String>();
+    try (Db a = tenant("a");
+        Db b = tenant("b")) {
+      var springs =
+          new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+              return tenant.get();
+            }
+          };
+      springs.setTargetDataSources(Map.of("a", a.source, "b", b.source));
+      springs.afterPropertiesSet();
+      var own =
+          new DelegatingDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+              return (tenant.get().equals("a") ? a : b).source.getConnection();
+            }
+          };
+
+      for (String name : List.of("a", "b", "a", "b")) {
+        tenant.set(name);
+        Mono<String> onEventLoop =
+            Mono.defer(
+                () -> {
+                  tenant.set(name);
+                  return nameIn(springs);
+                });
+        assertThat(nameIn(own).block()).isEqualTo(name);
+        assertThat(nameIn(springs).block()).isEqualTo(name);
+        assertThat(onEventLoop.subscribeOn(Schedulers.parallel()).block()).isEqualTo(name);
+      }
+    }
+  }
+
+  @On("h2 postgresql mariadb")
+  void springsTransactionHoldsQueriesAndInserts(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    RecordBatch batch = Streams.numbers(0, 3);
+    Mono<Long> seen =
+        db.insert("t", ArrowStream.of(batch.schema(), Flux.just(batch)), InsertOptions.defaults())
+            .then(db.query("select count(*) from t").batches().single())
+            .map(counted -> counted.column(0).getLong(0));
+
+    for (boolean commit : List.of(false, true)) {
+      long rows =
+          db.isReactive()
+              ? TransactionalOperator.create(new R2dbcTransactionManager(db.factory))
+                  .execute(status -> seen.doOnNext(any -> rollBackUnless(commit, status)))
+                  .blockLast()
+              : new TransactionTemplate(new JdbcTransactionManager(db.source))
+                  .execute(
+                      status -> {
+                        rollBackUnless(commit, status);
+                        return seen.block();
+                      });
+
+      assertThat(rows).isEqualTo(3);
+      assertThat(db.count("t")).isEqualTo(commit ? 3 : 0);
+      assertThat(db.open).hasValue(0);
+    }
+  }
+
+  private static void rollBackUnless(boolean commit, TransactionExecution status) {
+    if (!commit) {
+      status.setRollbackOnly();
+    }
+  }
+
+  private static Db tenant(String name) throws SQLException {
+    Db db = Db.of("h2", false).findFirst().orElseThrow();
+    db.run("create table tenant as select '" + name + "'");
+    return db;
+  }
+
+  private static Mono<String> nameIn(DataSource source) {
+    return ArrowJdbc.query(source, "select * from tenant")
+        .batches()
+        .single()
+        .map(batch -> batch.column(0).getString(0));
+  }
+}
