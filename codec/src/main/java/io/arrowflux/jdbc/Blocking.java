@@ -1,5 +1,6 @@
 package io.arrowflux.jdbc;
 
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -15,29 +16,35 @@ import reactor.core.scheduler.Schedulers;
  * of an embedded database.
  */
 final class Blocking {
-  private static final ThreadLocal<Boolean> IS_OURS = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<@Nullable Lease> LEASE = new ThreadLocal<>();
 
   /**
    * At most two for each open connection. In a bounded pool, a quick statement or a cancel could
    * queue behind a slow statement.
    */
-  static final Scheduler WORK = marking(Executors.newCachedThreadPool(daemons("arrowflux-jdbc")));
+  private static final Executor WORKERS = Executors.newCachedThreadPool(daemons("arrowflux-jdbc"));
 
-  /** Those who wait for a pool must not take the threads of those who would give back to it. */
-  static final Scheduler CONNECTING =
-      marking(
-          Schedulers.newBoundedElastic(
-                  Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE,
-                  Schedulers.DEFAULT_BOUNDED_ELASTIC_QUEUESIZE,
-                  daemons("arrowflux-jdbc-connect"),
-                  60)
-              ::schedule);
+  /** Those who wait for a pool have no connection yet, and may be many. */
+  private static final Scheduler WAITERS =
+      Schedulers.newBoundedElastic(
+          Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE,
+          Schedulers.DEFAULT_BOUNDED_ELASTIC_QUEUESIZE,
+          daemons("arrowflux-jdbc-connect"),
+          60);
 
   private Blocking() {}
 
-  /** Whether this thread is doing our work, and so has none of the caller's thread-locals. */
-  static boolean isOurThread() {
-    return IS_OURS.get();
+  static Scheduler working(Lease lease) {
+    return marking(WORKERS, lease);
+  }
+
+  static Scheduler connecting(Lease lease) {
+    return marking(WAITERS::schedule, lease);
+  }
+
+  /** Present if this thread is doing our work, and so has none of the caller's thread-locals. */
+  static Optional<Lease> leaseOfThisThread() {
+    return Optional.ofNullable(LEASE.get());
   }
 
   /** Signals every failure: Reactor would let an Error leave the subscriber waiting. */
@@ -59,16 +66,16 @@ final class Blocking {
         });
   }
 
-  private static Scheduler marking(Executor threads) {
+  private static Scheduler marking(Executor threads, Lease lease) {
     return Schedulers.fromExecutor(
         task ->
             threads.execute(
                 () -> {
-                  IS_OURS.set(true);
+                  LEASE.set(lease);
                   try {
                     task.run();
                   } finally {
-                    IS_OURS.remove();
+                    LEASE.remove();
                   }
                 }),
         true);

@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Struct;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -33,6 +34,8 @@ import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,6 +50,10 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
       Pattern.compile("(0\\d\\d|1[0-4]\\d|15[0-8])\\d-");
   private static final Pattern DATE_OR_TIME =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d|\\d\\d?:\\d\\d:[\\d.]+");
+
+  private static final int LAST_FINITE_YEAR = 294_247;
+  private static final Set<Instant> INFINITE_NANOSECONDS =
+      Set.of(Instant.EPOCH.plusNanos(Long.MAX_VALUE), Instant.EPOCH.minusNanos(Long.MAX_VALUE));
 
   @FunctionalInterface
   private interface Fetch {
@@ -89,7 +96,10 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
       case TIME -> (rows, index) -> rows.getObject(index, LocalTime.class);
       case DATE_TIME -> (rows, index) -> rows.getObject(index, LocalDateTime.class);
       case OFFSET_DATE_TIME -> (rows, index) -> rows.getObject(index, OffsetDateTime.class);
-      case COUNT -> (rows, index) -> moment(rows.getLong(index), rows, natural);
+      case DUCKDB_TIMESTAMP ->
+          Counts.nanosPerCount(natural) == 1_000
+              ? (rows, index) -> moment(rows.getLong(index), rows, natural)
+              : (rows, index) -> finite(rows.getObject(index, LocalDateTime.class));
       case DUCKDB_DATE -> (rows, index) -> day(rows.getObject(index));
       case PARTS -> parts(natural);
       case UNTRUSTED_TIME -> untrusted(natural);
@@ -147,6 +157,16 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     return days == Integer.MAX_VALUE
         ? "infinity"
         : days == -Integer.MAX_VALUE ? "-infinity" : value;
+  }
+
+  private static @Nullable Object finite(@Nullable LocalDateTime time) {
+    boolean infinite =
+        time != null
+            && (Math.abs(time.getYear()) > LAST_FINITE_YEAR
+                || INFINITE_NANOSECONDS.contains(time.toInstant(ZoneOffset.UTC)));
+    return infinite
+        ? (Objects.requireNonNull(time).getYear() > 1970 ? "infinity" : "-infinity")
+        : time;
   }
 
   /** DuckDB counts its infinity as the greatest long. */

@@ -29,6 +29,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 
 /**
  * A JDBC connection for one query or insert. Every call into the driver holds the lock, and none is
@@ -45,6 +46,7 @@ final class JdbcSession implements Session {
   private record Last(String sql, boolean onlyAfterFailure) {}
 
   private final Lease lease;
+  private final Scheduler threads;
   private final ReentrantLock lock = new ReentrantLock();
   private final List<Last> lastStatements = new CopyOnWriteArrayList<>();
   private volatile boolean ending;
@@ -67,12 +69,13 @@ final class JdbcSession implements Session {
 
   JdbcSession(Lease lease) {
     this.lease = lease;
+    threads = Blocking.working(lease);
   }
 
   @Override
   public Mono<Dialect> connect() {
     Mono<Void> connect = Blocking.here(this::takeConnection);
-    return (lease.onThisThread() ? connect : connect.subscribeOn(Blocking.CONNECTING))
+    return (lease.onThisThread() ? connect : connect.subscribeOn(Blocking.connecting(lease)))
         .then(call(on -> on.connection().getMetaData().getDatabaseProductName()))
         .flatMap(product -> Dialect.of(product, this))
         .doOnNext(found -> dialect = found);
@@ -119,7 +122,7 @@ final class JdbcSession implements Session {
                 sink.next(batch);
               }
             })
-        .subscribeOn(Blocking.WORK);
+        .subscribeOn(threads);
   }
 
   @Override
@@ -229,7 +232,7 @@ final class JdbcSession implements Session {
 
   @Override
   public Mono<Void> end(boolean commit) {
-    return Blocking.<Void>here(() -> release(commit)).subscribeOn(Blocking.WORK);
+    return Blocking.<Void>here(() -> release(commit)).subscribeOn(threads);
   }
 
   /**
@@ -240,7 +243,7 @@ final class JdbcSession implements Session {
   public void cancel() {
     ending = true;
     Mono<Void> release = Blocking.here(() -> release(false));
-    (lease.owned() ? release.subscribeOn(Blocking.WORK) : release).subscribe();
+    (lease.owned() ? release.subscribeOn(threads) : release).subscribe();
   }
 
   private @Nullable Void takeConnection() throws Exception {
@@ -255,7 +258,7 @@ final class JdbcSession implements Session {
   }
 
   private <T> Mono<T> call(Work<T> work) {
-    return Blocking.<T>here(() -> locked(work)).subscribeOn(Blocking.WORK);
+    return Blocking.<T>here(() -> locked(work)).subscribeOn(threads);
   }
 
   private <T> @Nullable T locked(Work<T> work) throws Exception {

@@ -2,9 +2,13 @@ package io.arrowflux.jdbc;
 
 import io.arrowflux.sql.session.Vendor;
 import java.sql.Connection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import reactor.core.scheduler.Schedulers;
 
@@ -13,8 +17,13 @@ import reactor.core.scheduler.Schedulers;
  *
  * @param owned whether the session closes it
  * @param onThisThread whether it must be got on the subscriber's thread
+ * @param bindings what Spring had bound for each source, which the session's threads pass on
  */
-record Lease(Callable<Connection> connector, boolean owned, boolean onThisThread) {
+record Lease(
+    Callable<Connection> connector,
+    boolean owned,
+    boolean onThisThread,
+    Map<DataSource, List<SpringJdbc>> bindings) {
   private static final boolean HAS_SPRING =
       Vendor.isPresent("org.springframework.jdbc.datasource.DataSourceUtils");
 
@@ -24,7 +33,7 @@ record Lease(Callable<Connection> connector, boolean owned, boolean onThisThread
           "(com\\.zaxxer\\.hikari|org\\.apache\\.(commons\\.dbcp2|tomcat|derby)|com\\.mchange|org\\.(postgresql|h2|sqlite|mariadb|hsqldb|duckdb)|com\\.mysql)\\..*");
 
   static Lease of(Connection callers) {
-    return new Lease(() -> callers, false, true);
+    return new Lease(() -> callers, false, true, inherited());
   }
 
   /**
@@ -32,26 +41,38 @@ record Lease(Callable<Connection> connector, boolean owned, boolean onThisThread
    * has bound to the subscriber's thread counts first, and then what it had bound to this one.
    */
   static Supplier<Lease> from(DataSource given) {
-    if (!HAS_SPRING) {
-      return () -> of(given);
-    }
-    SpringJdbc atFirst = SpringJdbc.onThisThread(given);
+    List<SpringJdbc> atFirst = boundHere(given);
     return () -> {
-      SpringJdbc now = SpringJdbc.onThisThread(given);
-      Connection shared = now.transaction().or(atFirst::transaction).orElse(null);
-      return shared != null ? of(shared) : of(now.route().or(atFirst::route).orElse(given));
+      List<SpringJdbc> bound =
+          Stream.concat(boundHere(given).stream(), atFirst.stream()).distinct().toList();
+      Map<DataSource, List<SpringJdbc>> bindings = new IdentityHashMap<>(inherited());
+      bindings.put(given, bound);
+      Connection shared =
+          bound.stream().flatMap(each -> each.transaction().stream()).findFirst().orElse(null);
+      if (shared != null) {
+        return new Lease(() -> shared, false, true, bindings);
+      }
+      DataSource source =
+          bound.stream().flatMap(each -> each.route().stream()).findFirst().orElse(given);
+      // Any other source may choose its database by a thread-local, so it is asked on this thread
+      // if that may block.
+      boolean mayBlock =
+          !Schedulers.isInNonBlockingThread() && Blocking.leaseOfThisThread().isEmpty();
+      return new Lease(
+          source::getConnection,
+          true,
+          mayBlock && !PLAIN_SOURCES.matcher(source.getClass().getName()).matches(),
+          bindings);
     };
   }
 
-  /**
-   * Any other source may choose its database by a thread-local, so it is asked on this thread if
-   * that may block.
-   */
-  private static Lease of(DataSource source) {
-    boolean mayBlock = !Schedulers.isInNonBlockingThread() && !Blocking.isOurThread();
-    return new Lease(
-        source::getConnection,
-        true,
-        mayBlock && !PLAIN_SOURCES.matcher(source.getClass().getName()).matches());
+  private static List<SpringJdbc> boundHere(DataSource source) {
+    Stream<SpringJdbc> own = HAS_SPRING ? SpringJdbc.onThisThread(source).stream() : Stream.empty();
+    return Stream.concat(own, inherited().getOrDefault(source, List.of()).stream()).toList();
+  }
+
+  /** The next step of a chain is subscribed to on the thread that ended the step before. */
+  private static Map<DataSource, List<SpringJdbc>> inherited() {
+    return Blocking.leaseOfThisThread().map(Lease::bindings).orElse(Map.of());
   }
 }

@@ -22,7 +22,7 @@ final class SpringJdbc {
 
   private SpringJdbc() {}
 
-  static SpringJdbc onThisThread(DataSource source) {
+  static Optional<SpringJdbc> onThisThread(DataSource source) {
     var bound = new SpringJdbc();
     boolean synchronizes = TransactionSynchronizationManager.isSynchronizationActive();
     if (TransactionSynchronizationManager.hasResource(source)
@@ -40,7 +40,7 @@ final class SpringJdbc {
     } else {
       bound.route = routeOf(source);
     }
-    return bound;
+    return Optional.of(bound).filter(any -> bound.transaction != null || bound.route != null);
   }
 
   /** The connection of a transaction that is still open. */

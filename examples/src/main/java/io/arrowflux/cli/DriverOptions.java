@@ -36,7 +36,7 @@ final class DriverOptions {
 
   /** Uses a connection, and closes it once the work has let go of it. */
   <T> Flux<T> using(String url, Function<Connection, Publisher<T>> work) {
-    return Flux.using(() -> connect(url), work::apply, DriverOptions::close);
+    return Flux.using(() -> connect(url), work, DriverOptions::close);
   }
 
   private static void close(Connection connection) {

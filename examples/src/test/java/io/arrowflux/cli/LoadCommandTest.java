@@ -33,7 +33,7 @@ class LoadCommandTest {
   void aBrokenSourceLoadsNothing() throws Exception {
     sql("create table t(id integer, sym varchar)");
 
-    load(Samples.broken()).failsWith("truncated");
+    load(Samples.broken()).failsWith("not Arrow");
 
     assertThat(count()).isZero();
   }

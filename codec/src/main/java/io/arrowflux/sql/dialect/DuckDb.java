@@ -78,7 +78,7 @@ public final class DuckDb extends Dialect {
     }
     return switch (type.name()) {
       case "timestamp", "timestamp with time zone", "timestamp_s", "timestamp_ms", "timestamp_ns" ->
-          Getter.COUNT;
+          Getter.DUCKDB_TIMESTAMP;
       case "date" -> Getter.DUCKDB_DATE;
       case "ubigint", "hugeint", "uhugeint", "decimal" -> Getter.OBJECT;
       case "bignum" -> Getter.TEXT;

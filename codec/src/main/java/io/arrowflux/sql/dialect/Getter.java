@@ -15,8 +15,11 @@ public enum Getter {
   TIME,
   DATE_TIME,
   OFFSET_DATE_TIME,
-  /** A timestamp as the count of its units since 1970. */
-  COUNT,
+  /**
+   * DuckDB's timestamps, which may be infinite. Its OffsetDateTime is wrong when the JVM's clocks
+   * change.
+   */
+  DUCKDB_TIMESTAMP,
   /**
    * DuckDB's date, which may be infinite. Its driver gives a wrong one if it is asked for a
    * LocalDate.

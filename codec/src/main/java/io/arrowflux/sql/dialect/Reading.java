@@ -25,6 +25,8 @@ public record Reading(
   /** Chooses a column's type by its first values. */
   public interface Inference {
     /**
+     * The reading for these values.
+     *
      * @param values those that are not null, as the driver gave them
      * @param all whether the result has no more
      */

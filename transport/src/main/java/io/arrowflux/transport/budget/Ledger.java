@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * finds no room waits in the {@link Line}. While any wait, busy calls take turns, and calls whose
  * peers have stalled are shed. {@code LedgerSimulationTest} checks what follows from that.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // only written under the lock
 public final class Ledger {
   public static final Duration TICK = Duration.ofMillis(100);
 

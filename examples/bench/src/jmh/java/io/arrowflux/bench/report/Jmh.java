@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.flight.Result;
 
 /**
@@ -38,6 +39,13 @@ record Jmh(String method, String workload, String flags) implements Side {
 
   static Jmh peer(String method, String workload) {
     return new Jmh(method, workload, PEER_FLAGS);
+  }
+
+  @Override
+  public Optional<String> prepare(Bench bench) {
+    return method.startsWith("Postgresql") && System.getenv("PGPORT") == null
+        ? Optional.of("PGPORT names no server")
+        : Optional.empty();
   }
 
   @Override
