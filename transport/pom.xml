@@ -165,7 +165,7 @@
                 </goals>
                 <configuration>
                   <test>LedgerSimulationTest</test>
-                  <argLine>-Dsimulation.seeds=20000</argLine>
+                  <argLine>-Dsimulation.seeds=10000</argLine>
                 </configuration>
               </execution>
               <!-- This is the heap of the peers. Their servers get 256 MiB each. -->

@@ -72,8 +72,9 @@ public final class Claim {
    * @param retry runs once after a refusal. Without one, only spare memory is granted
    */
   public boolean tryCharge(long bytes, long whole, @Nullable Runnable retry) {
-    boolean granted =
-        findRoom(bytes == whole || bytes <= FIRST_STEPS_BYTES ? bytes : whole + whole / 4, retry);
+    // The last step copies from one a quarter its size.
+    boolean onlyThisStep = bytes == whole || bytes <= FIRST_STEPS_BYTES || room >= held() + whole;
+    boolean granted = findRoom(onlyThisStep ? bytes : whole + whole / 4, retry);
     if (granted) {
       adjust(bytes);
     }

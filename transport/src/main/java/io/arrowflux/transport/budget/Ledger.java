@@ -150,7 +150,7 @@ public final class Ledger {
     if (claim.newcomer) {
       usedByNewcomers -= claim.room - (claim.equals(borrower) ? loan : 0);
       claim.newcomer = false;
-      reserve = Math.max(reserve, claim.peak);
+      reserveFor(claim);
     }
     if (claim.turnIsOver) {
       resize(claim, Math.min(claim.room, claim.held()));
@@ -208,9 +208,16 @@ public final class Ledger {
       resize(claim, claim.held());
     }
     claim.turnIsOver = !line.isEmpty() && !isSmall(claim.room) && now - claim.turnBeganAt >= TURN;
-    reserve = claim.newcomer ? reserve : Math.max(reserve, claim.peak);
+    reserveFor(claim);
     if (mayBeShed(claim)) {
       claim.owner.probe();
+    }
+  }
+
+  /** A call that needs more than half of the budget borrows. */
+  private void reserveFor(Claim claim) {
+    if (!claim.newcomer) {
+      reserve = Math.max(reserve, Math.min(claim.peak, limit / 2));
     }
   }
 
@@ -225,9 +232,10 @@ public final class Ledger {
     return bytes <= limit / 256;
   }
 
-  /** The last eighth of the budget is for small steps. */
+  /** The last part of the budget is for small steps. */
   private boolean fits(Claim claim, long growth) {
-    return used + growth <= limit - limit / 8 && !takesTheReserve(claim, growth);
+    return used + growth <= limit - limit / (claim.newcomer ? 8 : 16)
+        && !takesTheReserve(claim, growth);
   }
 
   /**
@@ -245,9 +253,10 @@ public final class Ledger {
   }
 
   private void serve() {
+    // A loan that fits is no longer one. A running call returns a large one after its turn instead.
     if (borrower != null
-        && (line.isEmpty() || borrower.newcomer)
-        && used + loan <= limit - limit / 8 - reserve) {
+        && (line.isEmpty() || borrower.newcomer || isSmall(loan))
+        && fits(borrower, loan)) {
       used += loan;
       usedByNewcomers += borrower.newcomer ? loan : 0;
       loan = 0;
@@ -271,8 +280,8 @@ public final class Ledger {
     if (running != null && fits(running, running.lacks())) {
       return running;
     } else if (borrower == null && now - lastServed >= TURN) {
-      // The holders may be waiting for this one, as when a route forwards to its own server.
-      borrower = line.newest();
+      // The holders may be waiting for the newest, as when a route forwards to its own server.
+      borrower = now - lastServed < longestWait / 2 ? line.newest() : first;
       return borrower;
     }
     return null;
