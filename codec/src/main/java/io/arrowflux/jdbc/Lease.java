@@ -2,7 +2,7 @@ package io.arrowflux.jdbc;
 
 import io.arrowflux.sql.session.Vendor;
 import java.sql.Connection;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -45,7 +45,7 @@ record Lease(
     return () -> {
       List<SpringJdbc> bound =
           Stream.concat(boundHere(given).stream(), atFirst.stream()).distinct().toList();
-      Map<DataSource, List<SpringJdbc>> bindings = new IdentityHashMap<>(inherited());
+      Map<DataSource, List<SpringJdbc>> bindings = new HashMap<>(inherited());
       bindings.put(given, bound);
       Connection shared =
           bound.stream().flatMap(each -> each.transaction().stream()).findFirst().orElse(null);

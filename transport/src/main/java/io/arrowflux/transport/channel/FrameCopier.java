@@ -9,7 +9,7 @@ import io.netty.handler.codec.http2.Http2DataFrame;
 import io.netty.handler.codec.http2.Http2FrameStream;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2StreamChannel;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -17,7 +17,7 @@ import java.util.Map;
  * from the socket, so a hundred waiting bytes could otherwise keep a megabyte alive.
  */
 final class FrameCopier extends ChannelInboundHandlerAdapter {
-  private final Map<Http2FrameStream, Channel> streams = new IdentityHashMap<>();
+  private final Map<Http2FrameStream, Channel> streams = new HashMap<>();
 
   /** Does nothing unless the channel is an HTTP/2 stream. */
   static void serve(Channel channel) {

@@ -1,7 +1,6 @@
-package io.arrowflux;
+package io.arrowflux.bench;
 
-import io.arrowflux.bench.Answer;
-import io.arrowflux.bench.Decoded;
+import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.jdbc.ArrowJdbc;
 import java.io.IOException;
