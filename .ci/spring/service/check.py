@@ -22,7 +22,7 @@ insert into trades select n, 'é' || n % 3, nullif(n % 7, 0), n / 8.0, date '150
   timestamptz '2026-03-29 00:00:00.000001+00' + n * interval '1 second', md5(n::text)::uuid
 from generate_series(1, 20000) n
 """
-PARSERS: list[Callable[[str], object]] = [int, str, int, str, date.fromisoformat, datetime.fromisoformat, UUID]
+PARSERS: list[Callable[[str], object]] = [int, str, int, Decimal, date.fromisoformat, datetime.fromisoformat, UUID]
 
 
 def psql(sql: str) -> list[list[str]]:

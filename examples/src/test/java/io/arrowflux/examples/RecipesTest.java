@@ -23,6 +23,7 @@ import io.arrowflux.rows.Rows;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlQuery;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.RunningServer;
@@ -54,6 +55,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 
@@ -179,6 +181,20 @@ class RecipesTest {
                 .transform(ROWS.fromBatches())
                 .toIterable())
         .containsExactlyInAnyOrderElementsOf(trades.toIterable());
+  }
+
+  @Test
+  void loadInOneLine() throws Exception {
+    Path source = written("in.arrows", stream);
+    var database = new JdbcDataSource();
+    database.setURL("jdbc:h2:" + folder.resolve("shop"));
+
+    InsertOptions byId = InsertOptions.defaults().withCreate(true).withKey("id");
+    Mono<Long> rows = ArrowJdbc.insert(database, "trades", ArrowFlux.read(source), byId);
+
+    assertThat(rows.repeat(1).collectList().block()).containsExactly(1_000L, 1_000L);
+    assertThat(ArrowJdbc.query(database, "select * from trades").batches().blockLast().rowCount())
+        .isEqualTo(1_000);
   }
 
   @Test

@@ -332,7 +332,6 @@ public final class Ledger {
             : null;
     if (newest != null) {
       lastShed = now;
-      line.putNewestFirst();
       shed(
           newest,
           "no memory came free for %d ms; the options are maxMemoryBytes and maxMemoryWait"

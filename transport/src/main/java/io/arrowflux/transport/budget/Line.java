@@ -17,7 +17,6 @@ final class Line {
   private final NavigableSet<Claim> byAge =
       new TreeSet<>(Comparator.comparingLong(claim -> claim.number));
   private boolean youngestIsNext = true;
-  private boolean newestIsNext;
 
   boolean isEmpty() {
     return byAge.isEmpty();
@@ -28,22 +27,11 @@ final class Line {
   }
 
   @Nullable Claim first() {
-    if (newestIsNext) {
-      return newest();
-    }
     return isEmpty() ? null : youngestIsNext ? byAge.last() : oldestWaitFirst.iterator().next();
   }
 
   void switchEnds() {
     youngestIsNext = !youngestIsNext;
-    newestIsNext = false;
-  }
-
-  /**
-   * For once. Where calls wait for one another, the newest wait is the likeliest to free the rest.
-   */
-  void putNewestFirst() {
-    newestIsNext = true;
   }
 
   @Nullable Claim oldestRunning() {

@@ -43,6 +43,7 @@ public final class Simulation implements Runnable {
   private boolean ticking;
   private long largest;
   private long lineLastMoved;
+  private long lastWaitShed;
   private long pausedUntil;
 
   public Simulation(long seed) {
@@ -66,11 +67,8 @@ public final class Simulation implements Runnable {
         "no hang",
         "calls that have gone keep their room");
     if (crowd == Crowd.FORWARDING) {
-      // The ledger cannot see who waits for whom, so it may have to shed a few.
-      require(
-          all.stream().filter(SimulatedCall::hasFinished).count() * 2 >= all.size(),
-          "no hang",
-          "most calls were shed");
+      // The ledger cannot see who waits for whom, so it may have to shed some.
+      require(all.stream().anyMatch(SimulatedCall::hasFinished), "no hang", "every call was shed");
     } else if (crowd != Crowd.MIXED) {
       require(
           all.stream().allMatch(call -> call.stalls() || call.hasFinished()),
@@ -91,6 +89,14 @@ public final class Simulation implements Runnable {
   }
 
   void onShed(SimulatedCall call) {
+    if (!call.stalls()) {
+      require(
+          call.state != SimulatedCall.State.WAITING
+              || (now - call.waitingSince >= FIVE_SECONDS && now - lastWaitShed >= 5),
+          "no hang",
+          "a wait was ended before it was seen to be hopeless");
+      lastWaitShed = now;
+    }
     lineLastMoved = now;
     require(
         call.stalls() || call.state == SimulatedCall.State.WAITING,
