@@ -16,6 +16,8 @@ module io.arrowflux.transport {
   requires io.netty.resolver.dns;
   requires io.netty.transport.unix.common;
   requires static io.netty.codec.compression; // in Netty 4.1, a part of io.netty.codec
+  requires static io.netty.transport.classes.epoll;
+  requires static java.sql;
   requires static micrometer.core;
   requires static spring.core;
   requires static spring.web;
@@ -29,6 +31,7 @@ module io.arrowflux.transport {
 
   exports io.arrowflux.transport;
   exports io.arrowflux.transport.flight;
+  exports io.arrowflux.transport.flight.sql;
   exports io.arrowflux.transport.http;
   exports io.arrowflux.transport.micrometer;
   exports io.arrowflux.transport.spring;

@@ -3,10 +3,12 @@ package io.arrowflux.jdbc;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.sql.InsertOptions;
+import io.arrowflux.sql.SqlDescription;
 import io.arrowflux.sql.SqlQuery;
 import io.arrowflux.sql.load.Insertion;
 import io.arrowflux.sql.session.Query;
 import io.arrowflux.sql.session.Session;
+import io.arrowflux.sql.session.Statements;
 import java.sql.Connection;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -45,6 +47,7 @@ public final class ArrowJdbc {
 
   /**
    * A query on your connection, within its transaction if it has one. The connection stays open.
+   * The parameters may also be one {@code RecordBatch} of one row.
    */
   public static SqlQuery query(Connection connection, String sql, @Nullable Object... parameters) {
     return Query.of(sessionsOf(connection), sql, parameters);
@@ -98,6 +101,41 @@ public final class ArrowJdbc {
   public static Mono<Long> insert(
       Connection connection, String table, ArrowStream stream, InsertOptions options) {
     return Insertion.insert(sessionsOf(connection), table, stream, options);
+  }
+
+  /**
+   * Runs a statement that gives no rows, and emits how many it changed, or -1 if that is not known.
+   * Transactions are as for an insert.
+   *
+   * @param parameters a column for each {@code ?}, and a row for each run; null to run it once
+   *     without
+   */
+  public static Mono<Long> update(
+      Connection connection, String sql, @Nullable ArrowStream parameters) {
+    return Session.during(
+            () -> new JdbcSession(Lease.of(connection)),
+            (session, dialect) ->
+                (Statements.refusesTransactions(sql)
+                        ? Mono.just(false)
+                        : session.begin(Session.Purpose.CHANGE))
+                    .thenMany(
+                        parameters == null
+                            ? session.update(sql, null)
+                            : parameters
+                                .batches()
+                                .concatMapDelayError(batch -> session.update(sql, batch), false, 0))
+                    .reduce(0L, (sum, count) -> sum < 0 || count < 0 ? -1 : sum + count)
+                    .delayUntil(count -> session.end(true))
+                    .flux())
+        .single();
+  }
+
+  /** Asks for a statement's columns and parameters, without running it. */
+  public static Mono<SqlDescription> describe(Connection connection, String sql) {
+    return Session.during(
+            () -> new JdbcSession(Lease.of(connection)),
+            (session, dialect) -> session.describe(sql).delayUntil(any -> session.end(true)).flux())
+        .single();
   }
 
   private static Supplier<Session> sessionsOf(DataSource source) {

@@ -1,11 +1,20 @@
 package io.arrowflux.jdbc;
 
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Schema;
+import io.arrowflux.sql.SqlDescription;
 import io.arrowflux.sql.dialect.Declaration;
 import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.Reading;
 import io.arrowflux.sql.dialect.Sqlite;
 import io.arrowflux.sql.dialect.Standard;
 import io.arrowflux.sql.dialect.TableColumn;
+import io.arrowflux.sql.session.Vendor;
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -38,6 +47,60 @@ final class Declarations {
               metadata.getScale(i)));
     }
     return columns;
+  }
+
+  static SqlDescription describe(PreparedStatement statement, Dialect dialect) throws SQLException {
+    ResultSetMetaData result = statement.getMetaData();
+    List<Declaration> columns =
+        result == null || givesNoRows(result) ? List.of() : of(result, dialect);
+    ParameterMetaData markers = statement.getParameterMetaData();
+    List<Field> parameters = new ArrayList<>();
+    for (int i = 1; i <= markers.getParameterCount(); i++) {
+      parameters.add(parameter(markers, i, dialect));
+    }
+    return new SqlDescription(
+        Schema.of(columns.stream().map(column -> expected(dialect.reading(column, null))).toList()),
+        Schema.of(parameters));
+  }
+
+  /**
+   * SQLite's driver throws where it should count no columns, and DuckDB's makes one up for the
+   * count of rows.
+   */
+  private static boolean givesNoRows(ResultSetMetaData result) {
+    try {
+      return result.getColumnCount() == 0
+          || (result.getClass().getName().startsWith("org.duckdb.")
+              && !Vendor.call(result, "getReturnType").toString().equals("QUERY_RESULT"));
+    } catch (Exception none) {
+      return true;
+    }
+  }
+
+  private static Field expected(Reading reading) {
+    return reading.inference() == null
+        ? reading.field()
+        : reading.inference().decide(List.of(), false).field();
+  }
+
+  private static Field parameter(ParameterMetaData markers, int index, Dialect dialect) {
+    String name = String.valueOf(index);
+    try {
+      int precision = markers.getPrecision(index);
+      var column =
+          new Declaration(
+              name,
+              Objects.requireNonNullElse(markers.getParameterTypeName(index), ""),
+              standardName(markers.getParameterType(index), precision),
+              precision,
+              markers.getScale(index));
+      Reading reading = dialect.reading(column, null);
+      return reading.inference() == null && !reading.natural().equals(DataType.NULL)
+          ? reading.field()
+          : Field.nullable(name, DataType.UTF8);
+    } catch (SQLException | ArrowException untold) {
+      return Field.nullable(name, DataType.UTF8);
+    }
   }
 
   static List<TableColumn> ofTable(Connection connection, @Nullable String schema, String table)

@@ -1,8 +1,14 @@
 package io.arrowflux.jdbc;
 
+import io.arrowflux.column.Column;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.sql.dialect.Dialect;
+import io.arrowflux.sql.dialect.PostgreSql;
 import io.arrowflux.sql.session.Query;
 import io.arrowflux.sql.session.Statements;
 import io.arrowflux.sql.session.Vendor;
+import io.arrowflux.value.Misfit;
 import io.arrowflux.value.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -14,10 +20,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,31 +79,38 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     return make == Make.CONNECTOR_J || make == Make.MARIADB;
   }
 
+  /** A statement that MySQL's drivers prepare by themselves is run in order to describe it. */
+  PreparedStatement prepareToDescribe(String sql) throws Exception {
+    return isMySql() && own != null ? onServer(own, sql, true) : connection.prepareStatement(sql);
+  }
+
+  private PreparedStatement onServer(Object mySql, String sql, boolean binary) throws Exception {
+    return (PreparedStatement)
+        (make == Make.CONNECTOR_J
+            ? Vendor.call(Vendor.method(mySql, "serverPrepareStatement", String.class), mySql, sql)
+            : Vendor.call(
+                Vendor.method(
+                    mySql,
+                    "prepareInternal",
+                    String.class,
+                    int.class,
+                    int.class,
+                    int.class,
+                    boolean.class),
+                mySql,
+                sql,
+                Statement.NO_GENERATED_KEYS,
+                ResultSet.TYPE_FORWARD_ONLY,
+                ResultSet.CONCUR_READ_ONLY,
+                binary));
+  }
+
   /** Without parameters a statement is not prepared, so that {@code ?} can be an operator. */
   Prepared prepare(Query query) throws Exception {
     String sql = query.sql();
     if (isMySql() && own != null) {
       try {
-        Statement binary =
-            (Statement)
-                (make == Make.CONNECTOR_J
-                    ? Vendor.call(
-                        Vendor.method(own, "serverPrepareStatement", String.class), own, sql)
-                    : Vendor.call(
-                        Vendor.method(
-                            own,
-                            "prepareInternal",
-                            String.class,
-                            int.class,
-                            int.class,
-                            int.class,
-                            boolean.class),
-                        own,
-                        sql,
-                        Statement.NO_GENERATED_KEYS,
-                        ResultSet.TYPE_FORWARD_ONLY,
-                        ResultSet.CONCUR_READ_ONLY,
-                        Statements.onlyReads(sql)));
+        Statement binary = onServer(own, sql, Statements.onlyReads(sql));
         return new Prepared(binary, true, binary.getClass().getSimpleName().startsWith("Server"));
       } catch (SQLException cannotBePrepared) {
         // As text it either works, or fails with its own error.
@@ -134,6 +150,39 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
         copier,
         sql,
         new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit()));
+  }
+
+  /**
+   * Binds what a dialect has made of Arrow values. PostgreSQL's are text that takes the type of its
+   * place.
+   */
+  void bindAll(PreparedStatement statement, Dialect dialect, List<@Nullable Object> parameters)
+      throws SQLException {
+    int index = 1;
+    for (Object value : parameters) {
+      if (dialect instanceof PostgreSql) {
+        statement.setObject(index++, value, Types.OTHER);
+      } else {
+        bind(statement, index++, value);
+      }
+    }
+  }
+
+  static List<@Nullable Object> parametersOf(Dialect dialect, RecordBatch batch, int row) {
+    List<@Nullable Object> parameters = new ArrayList<>();
+    for (Column column : batch.columns()) {
+      Object value = column.get(row);
+      try {
+        parameters.add(
+            value == null
+                ? null
+                : dialect.parameter(batch.schema().field(parameters.size()), value));
+      } catch (Misfit e) {
+        throw ArrowException.Kind.MISMATCH.because(
+            "parameter %d cannot be bound%s", parameters.size() + 1, e.suffix());
+      }
+    }
+    return parameters;
   }
 
   void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {

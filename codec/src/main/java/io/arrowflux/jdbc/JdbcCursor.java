@@ -1,6 +1,7 @@
 package io.arrowflux.jdbc;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.sql.dialect.Dialect;
 import io.arrowflux.sql.dialect.Reading;
 import io.arrowflux.sql.session.Query;
@@ -132,6 +133,14 @@ final class JdbcCursor {
 
   private PreparedStatement bound(Query query, Dialect dialect, Driver driver) throws SQLException {
     var prepared = (PreparedStatement) statement;
+    if (query.parameters().size() == 1 && query.parameters().get(0) instanceof RecordBatch row) {
+      if (row.rowCount() != 1) {
+        throw ArrowException.Kind.MISMATCH.because(
+            "a query takes one row of parameters, not %d", row.rowCount());
+      }
+      driver.bindAll(prepared, dialect, Driver.parametersOf(dialect, row, 0));
+      return prepared;
+    }
     int index = 1;
     for (Object value : query.parameters()) {
       driver.bind(prepared, index++, value == null ? null : dialect.queryParameter(value));

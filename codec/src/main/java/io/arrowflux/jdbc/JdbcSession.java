@@ -2,6 +2,7 @@ package io.arrowflux.jdbc;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.sql.SqlDescription;
 import io.arrowflux.sql.dialect.Dialect;
 import io.arrowflux.sql.dialect.PostgreSql;
 import io.arrowflux.sql.dialect.TableColumn;
@@ -14,7 +15,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +26,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -43,29 +44,30 @@ final class JdbcSession implements Session {
     @Nullable T on(Driver driver) throws Exception;
   }
 
-  private record Last(String sql, boolean onlyAfterFailure) {}
-
   private final Lease lease;
   private final Scheduler threads;
   private final ReentrantLock lock = new ReentrantLock();
-  private final List<Last> lastStatements = new CopyOnWriteArrayList<>();
+  private final List<String> lastStatements = new CopyOnWriteArrayList<>();
   private volatile boolean ending;
   private volatile boolean onlyReads;
   private volatile @Nullable Driver driver;
   private volatile @Nullable Statement statement;
-  private volatile boolean inCallersTransaction;
+  private volatile @Nullable Transaction transaction;
+
+  /** From the first rows on, their reader may run statements of its own on the connection. */
+  private volatile boolean hasEmittedRows;
 
   // Guarded by this, so that a cancel cannot reach the statement after the one that it was meant
   // for.
   private boolean working;
   private boolean interrupted;
+  private boolean letsFetchFinish;
 
   // Guarded by the lock.
   private @Nullable Connection connection;
   private @Nullable Dialect dialect;
   private @Nullable JdbcCursor cursor;
-  private boolean ownsTransaction;
-  private boolean leftAutoCommit;
+  private SharedConnection shared = new SharedConnection();
 
   JdbcSession(Lease lease) {
     this.lease = lease;
@@ -83,22 +85,14 @@ final class JdbcSession implements Session {
 
   @Override
   public boolean isInCallersTransaction() {
-    return inCallersTransaction;
+    return transaction().isCallers();
   }
 
   /** PostgreSQL's driver gathers the whole result unless it is in a transaction. */
   @Override
-  public Mono<Boolean> begin(boolean writes) {
-    onlyReads = !writes;
-    return call(
-        on -> {
-          if (on.connection().getAutoCommit() && (writes || dialect instanceof PostgreSql)) {
-            on.connection().setAutoCommit(false);
-            leftAutoCommit = true;
-            ownsTransaction = true;
-          }
-          return ownsTransaction;
-        });
+  public Mono<Boolean> begin(Purpose purpose) {
+    onlyReads = purpose == Purpose.READ;
+    return call(on -> transaction().begin(purpose, dialect instanceof PostgreSql));
   }
 
   @Override
@@ -119,6 +113,7 @@ final class JdbcSession implements Session {
               if (batch == null) {
                 sink.complete();
               } else {
+                hasEmittedRows |= batch.rowCount() > 0;
                 sink.next(batch);
               }
             })
@@ -150,14 +145,14 @@ final class JdbcSession implements Session {
   }
 
   @Override
-  public Mono<Void> run(String sql, @Nullable String undo, boolean onlyAfterFailure) {
+  public Mono<Void> run(String sql, @Nullable String undo) {
     return call(
         on -> {
           try (Statement plain = on.connection().createStatement()) {
             interruptibly(plain, () -> plain.execute(sql));
           }
           if (undo != null) {
-            lastStatements.add(new Last(undo, onlyAfterFailure));
+            lastStatements.add(undo);
           }
           return null;
         });
@@ -180,20 +175,47 @@ final class JdbcSession implements Session {
         on -> {
           try (PreparedStatement insert = on.connection().prepareStatement(sql)) {
             for (List<@Nullable Object> parameters : bindings.get()) {
-              int index = 1;
-              for (Object value : parameters) {
-                if (dialect instanceof PostgreSql) {
-                  insert.setObject(
-                      index++, value, Types.OTHER); // text that takes the column's type
-                } else {
-                  on.bind(insert, index++, value);
-                }
-              }
+              on.bindAll(insert, Objects.requireNonNull(dialect), parameters);
               insert.addBatch();
             }
             interruptibly(insert, insert::executeBatch);
           }
           return null;
+        });
+  }
+
+  /** Emits how many rows it changed, or -1 if the driver does not say. */
+  Mono<Long> update(String sql, @Nullable RecordBatch parameters) {
+    return call(
+        on -> {
+          Dialect known = Objects.requireNonNull(dialect);
+          try (Statement update =
+              parameters == null
+                  ? on.connection().createStatement()
+                  : on.connection().prepareStatement(sql)) {
+            if (parameters == null) {
+              return interruptibly(
+                  update, () -> update.execute(sql) ? -1L : Math.max(0L, update.getUpdateCount()));
+            }
+            for (int row = 0; row < parameters.rowCount(); row++) {
+              on.bindAll(
+                  (PreparedStatement) update, known, Driver.parametersOf(known, parameters, row));
+              ((PreparedStatement) update).addBatch();
+            }
+            int[] counts = interruptibly(update, update::executeBatch);
+            return IntStream.of(counts).anyMatch(count -> count < 0)
+                ? -1
+                : IntStream.of(counts).asLongStream().sum();
+          }
+        });
+  }
+
+  Mono<SqlDescription> describe(String sql) {
+    return call(
+        on -> {
+          try (PreparedStatement asking = on.prepareToDescribe(sql)) {
+            return Declarations.describe(asking, Objects.requireNonNull(dialect));
+          }
         });
   }
 
@@ -251,6 +273,7 @@ final class JdbcSession implements Session {
     lock.lock();
     try {
       connection = made;
+      shared = lease.owned() ? shared : SharedConnection.of(made);
       return ending ? release(false) : null;
     } finally {
       lock.unlock();
@@ -263,6 +286,7 @@ final class JdbcSession implements Session {
 
   private <T> @Nullable T locked(Work<T> work) throws Exception {
     lock.lock();
+    shared.lock.lock();
     try {
       if (ending || connection == null) {
         return null;
@@ -271,13 +295,17 @@ final class JdbcSession implements Session {
       if (known == null) {
         known = Driver.of(connection);
         driver = known;
-        inCallersTransaction = !lease.owned() && !connection.getAutoCommit();
-        ownsTransaction = lease.owned() && !connection.getAutoCommit();
+        transaction = new Transaction(connection, lease.owned(), shared);
       }
       return work.on(known);
     } finally {
+      shared.lock.unlock();
       lock.unlock();
     }
+  }
+
+  private Transaction transaction() {
+    return Objects.requireNonNull(transaction);
   }
 
   private @Nullable RecordBatch fetch(Driver on, Query query, Runnable beforeLast)
@@ -302,24 +330,25 @@ final class JdbcSession implements Session {
 
   /** In PostgreSQL, a cancelled statement would take the rest of its transaction with it. */
   private <T> @Nullable T withSavepoint(Driver on, Callable<@Nullable T> work) throws Exception {
-    Connection used = on.connection();
-    boolean othersMayHaveWritten =
-        !lease.owned() && (inCallersTransaction || (ownsTransaction && cursor != null));
-    if (!(dialect instanceof PostgreSql && othersMayHaveWritten)
+    if (!(dialect instanceof PostgreSql && transaction().isShared())
         || (cursor != null && cursor.isDrained())) {
       return work.call();
     }
-    Savepoint before = used.setSavepoint();
+    synchronized (this) {
+      letsFetchFinish =
+          hasEmittedRows; // going back to the savepoint could undo the reader's writes
+    }
+    Savepoint before = on.connection().setSavepoint();
     try {
       return work.call();
     } finally {
       try {
-        if (wasInterrupted()) {
-          used.rollback(before);
-        }
-        used.releaseSavepoint(before);
+        on.connection().releaseSavepoint(before);
       } catch (SQLException aborted) {
-        // The query itself has failed, and that is reported.
+        // A query that failed by itself aborts the caller's transaction, as it does in plain JDBC.
+        if ((wasInterrupted() || !transaction().isCallers()) && !on.connection().isClosed()) {
+          on.connection().rollback(before);
+        }
       }
     }
   }
@@ -344,7 +373,7 @@ final class JdbcSession implements Session {
 
   private synchronized void interrupt() {
     Driver known = driver;
-    if (working && known != null) {
+    if (working && !letsFetchFinish && known != null) {
       interrupted = true;
       known.cancel(statement);
     }
@@ -371,6 +400,7 @@ final class JdbcSession implements Session {
   private @Nullable Void release(boolean commit) throws SQLException {
     ending = true;
     awaitLock(!commit || onlyReads);
+    shared.lock.lock();
     try {
       Connection used = connection;
       connection = null;
@@ -382,41 +412,27 @@ final class JdbcSession implements Session {
       }
       return null;
     } finally {
+      shared.lock.unlock();
       lock.unlock();
     }
   }
 
   private void finish(Connection used, boolean commit) throws SQLException {
-    boolean kept = false;
+    boolean closed = false;
     try {
       closeStatement(commit);
-      if (commit && ownsTransaction) {
-        used.commit();
-      }
-      kept = commit;
+      closed = true;
     } finally {
-      if (!kept && ownsTransaction) {
-        rollBack(used, commit);
-      }
-      if (leftAutoCommit && !used.isClosed()) {
-        used.setAutoCommit(true);
-      }
-      for (Last last : lastStatements) {
-        if (!kept || !last.onlyAfterFailure) {
+      try {
+        if (transaction != null) {
+          transaction.end(commit && closed);
+        }
+      } finally {
+        for (String last : lastStatements) {
           try (Statement plain = used.createStatement()) {
-            plain.execute(last.sql);
+            plain.execute(last);
           }
         }
-      }
-    }
-  }
-
-  private static void rollBack(Connection used, boolean afterFailedCommit) throws SQLException {
-    try {
-      used.rollback();
-    } catch (SQLException e) {
-      if (!afterFailedCommit) { // which may have ended the transaction, and is the error to report
-        throw e;
       }
     }
   }

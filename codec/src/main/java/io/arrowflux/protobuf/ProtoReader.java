@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Steps through the fields of one protobuf message, in the order of the input. Fields that the
@@ -82,6 +84,16 @@ public final class ProtoReader {
   /** A view of the input. */
   public ByteBuffer bytes() {
     return input.slice(start, position - start);
+  }
+
+  /** The numbers of a repeated field that came as bytes. */
+  public List<Long> packedNumbers() {
+    var packed = new ProtoReader(bytes());
+    List<Long> numbers = new ArrayList<>();
+    while (packed.position < packed.input.limit()) {
+      numbers.add(packed.varint());
+    }
+    return numbers;
   }
 
   public String text() {

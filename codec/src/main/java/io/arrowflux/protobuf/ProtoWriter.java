@@ -30,6 +30,11 @@ public final class ProtoWriter {
     return value == 0 ? this : tag(field, ProtoReader.VARINT).varint(value);
   }
 
+  /** Writes a zero too, for a field whose presence counts. */
+  public ProtoWriter presentNumber(int field, long value) {
+    return tag(field, ProtoReader.VARINT).varint(value);
+  }
+
   public ProtoWriter flag(int field, boolean value) {
     return number(field, value ? 1 : 0);
   }

@@ -1,6 +1,7 @@
 package io.arrowflux.r2dbc;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.sql.dialect.Dialect;
 import io.arrowflux.sql.dialect.MySql;
@@ -19,8 +20,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
@@ -39,16 +43,21 @@ final class R2dbcSession implements Session {
   private static final boolean HAS_SPRING =
       Vendor.isPresent("org.springframework.r2dbc.connection.ConnectionFactoryUtils");
 
-  private record Last(String sql, boolean onlyAfterFailure) {}
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  /** The callers' connections whose result waits for its reader, and since when. */
+  private static final Map<Connection, Long> PAUSED =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Mono<Connection> callers;
   private final @Nullable ConnectionFactory factory;
-  private final List<Last> lastStatements = new CopyOnWriteArrayList<>();
+  private final List<String> lastStatements = new CopyOnWriteArrayList<>();
 
   /** Whether a statement has been sent, and has not ended. */
   private volatile boolean running;
 
   private volatile boolean emitting;
+  private volatile boolean hasEmitted;
   private volatile boolean onlyReads;
   private volatile boolean owned;
   private volatile boolean inCallersTransaction;
@@ -100,10 +109,10 @@ final class R2dbcSession implements Session {
   }
 
   @Override
-  public Mono<Boolean> begin(boolean writes) {
-    onlyReads = !writes;
+  public Mono<Boolean> begin(Purpose purpose) {
+    onlyReads = purpose == Purpose.READ;
     Connection connection = driver().connection();
-    ownsTransaction = !inCallersTransaction && (writes || !connection.isAutoCommit());
+    ownsTransaction = !inCallersTransaction && (!onlyReads || !connection.isAutoCommit());
     return ownsTransaction
         ? Mono.from(connection.beginTransaction()).thenReturn(true)
         : Mono.just(false);
@@ -126,6 +135,15 @@ final class R2dbcSession implements Session {
                           running = false;
                           beforeLast.run();
                         })))
+        .doOnNext(
+            batch -> {
+              hasEmitted = true;
+              if (running && !owned) {
+                PAUSED.put(driver().connection(), System.nanoTime());
+              }
+            })
+        .doOnRequest(more -> unpause())
+        .doFinally(signal -> unpause())
         .switchIfEmpty(
             Mono.defer(() -> columnsOfNothing(cursor, query.sql(), parameters))
                 .defaultIfEmpty(RecordBatch.of(Schema.of())))
@@ -167,13 +185,13 @@ final class R2dbcSession implements Session {
   }
 
   @Override
-  public Mono<Void> run(String sql, @Nullable String undo, boolean onlyAfterFailure) {
+  public Mono<Void> run(String sql, @Nullable String undo) {
     return watched(plain(sql).flux())
         .then(
             Mono.fromRunnable(
                 () -> {
                   if (undo != null) {
-                    lastStatements.add(new Last(undo, onlyAfterFailure));
+                    lastStatements.add(undo);
                   }
                 }));
   }
@@ -249,19 +267,21 @@ final class R2dbcSession implements Session {
   private Mono<Void> release(boolean commit) {
     Connection connection = driver().connection();
     // On the caller's connection a needless cancel could reach their next statement.
-    boolean stop = running && (!commit || onlyReads) && (owned || !emitting);
+    // In PostgreSQL it also aborts their transaction, so there a fetch is left to finish.
+    boolean spared = inCallersTransaction && dialect instanceof PostgreSql && hasEmitted;
+    boolean stop = running && (!commit || onlyReads) && (owned || !emitting) && !spared;
     Mono<Void> stopped = stop ? stopStatement().onErrorComplete() : Mono.empty();
     Mono<Void> rollBack =
         Mono.defer(
                 () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty())
-            .then(runLast(true));
+            .then(runLast());
     Mono<Void> finished =
         commit
             ? Mono.defer(
                     () ->
                         ownsTransaction ? Mono.from(connection.commitTransaction()) : Mono.empty())
                 .onErrorResume(failure -> rollBack.onErrorComplete().then(Mono.error(failure)))
-                .then(runLast(false))
+                .then(runLast())
             : rollBack;
     Mono<Void> close = Mono.defer(() -> owned ? Mono.from(connection.close()) : Mono.empty());
     return stopped
@@ -286,11 +306,31 @@ final class R2dbcSession implements Session {
     return driver().cancelStatement();
   }
 
-  private Mono<Void> runLast(boolean failed) {
-    return Flux.fromIterable(lastStatements)
-        .filter(last -> failed || !last.onlyAfterFailure)
-        .concatMap(last -> plain(last.sql))
-        .then();
+  private Mono<Void> runLast() {
+    return Flux.fromIterable(lastStatements).concatMap(this::plain).then();
+  }
+
+  private void unpause() {
+    if (hasEmitted) {
+      PAUSED.remove(driver().connection());
+    }
+  }
+
+  /** A statement waits behind an open result, whose reader may be waiting for that statement. */
+  private <T> Flux<T> unlessStuck(Flux<T> statement) {
+    if (owned) {
+      return statement;
+    }
+    Flux<T> stuck =
+        Flux.interval(Duration.ofSeconds(1))
+            .mapNotNull(tick -> PAUSED.get(driver().connection()))
+            .filter(since -> System.nanoTime() - since > LONGEST_PAUSE.toNanos())
+            .concatMap(
+                since ->
+                    Mono.error(
+                        ArrowException.Kind.UNSUPPORTED.because(
+                            "this connection is busy with a result that is not being read; read that to its end first, or use a second connection")));
+    return Flux.firstWithSignal(statement, stuck);
   }
 
   /** Joins the query to one row by a condition that never holds, which gives one row of nulls. */
@@ -328,7 +368,7 @@ final class R2dbcSession implements Session {
 
   /** After a failure of ours, the database may still be sending rows. */
   private <T> Flux<T> watched(Flux<T> statement) {
-    return statement
+    return unlessStuck(statement)
         .doOnSubscribe(any -> running = true)
         .doOnComplete(() -> running = false)
         .doOnError(R2dbcException.class, ended -> running = false);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.jdbc.ArrowJdbc;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
@@ -21,6 +23,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -77,7 +80,7 @@ class InsertTest {
   }
 
   @On(ANY)
-  void aFailureLeavesNoRowsAndNoNewTable(Db db) throws Exception {
+  void aFailureLeavesNoRows(Db db) throws Exception {
     RecordBatch batch = Streams.numbers(0, 70_000);
     ArrowStream failing =
         ArrowStream.of(
@@ -90,7 +93,11 @@ class InsertTest {
     assertThatThrownBy(db.insert("made", failing, CREATE)::block).hasMessage("the source");
 
     assertThat(db.count("t")).isZero();
-    assertThatThrownBy(() -> db.count("made")).isInstanceOf(SQLException.class);
+    if (db.is("postgresql duckdb sqlite")) {
+      assertThatThrownBy(() -> db.count("made")).isInstanceOf(SQLException.class);
+    } else {
+      assertThat(db.count("made")).isZero();
+    }
     assertThat(db.open).hasValue(0);
   }
 
@@ -188,5 +195,89 @@ class InsertTest {
 
     assertThatThrownBy(() -> db.insert("t", Streams.numbers(0, 2)))
         .hasMessageContaining("cannot be undone");
+  }
+
+  @On("h2 mysql mariadb")
+  void aFailedCreatorLeavesTheRowsOfOthers(Db db) throws Exception {
+    RecordBatch batch = Streams.numbers(0, 3);
+    Flux<RecordBatch> failing =
+        db.insert("t", ArrowStream.of(batch.schema(), Flux.just(batch)), CREATE)
+            .thenMany(Flux.error(new IllegalStateException("the source")));
+
+    assertThatThrownBy(db.insert("t", ArrowStream.of(batch.schema(), failing), CREATE)::block)
+        .hasMessage("the source");
+
+    assertThat(db.count("t")).isEqualTo(3);
+  }
+
+  @On("mysql mariadb")
+  void mySqlUpsertsReplaceOnlyTheSameKey(Db db) throws Exception {
+    db.run(
+        "create table counted(id int auto_increment primary key, k varchar(9) unique)",
+        "create table cut(k varchar(9), unique(k(3)))");
+    RecordBatch keys = one(DataType.UTF8, "a", "a ", "A");
+    RecordBatch numbered =
+        RecordBatch.builder(
+                Schema.of(Field.nullable("id", DataType.INT32), Field.nullable("k", DataType.UTF8)))
+            .addRow(1, "a")
+            .build();
+
+    db.insert("made", keys, CREATE.withKey("k"));
+
+    assertThat(db.count("made")).isEqualTo(3);
+    assertThatThrownBy(() -> db.insert("counted", numbered, CREATE.withKey("k")))
+        .hasMessageContaining("only unique key");
+    assertThatThrownBy(() -> db.insert("cut", keys, CREATE.withKey("k")))
+        .hasMessageContaining("k(3)");
+  }
+
+  @On("mysql mariadb")
+  void mySqlKeepsLabelsAndSmallDecimals(Db db) throws Exception {
+    db.run(
+        "create table e(k enum('low','it''s'))",
+        "create table s(k set('a','b'))",
+        "create table d(k decimal(38,30))");
+    String small = "0.000000123456789012345678901234";
+
+    db.insert("e", one(DataType.UTF8, "it's"));
+    db.insert("s", one(DataType.UTF8, "a,b", ""));
+    db.insert("d", one(DataType.UTF8, small));
+
+    assertThat(db.texts("select concat(k) from d")).containsExactly(small);
+    for (String changed : List.of("2", "LOW", "b,a")) {
+      assertThatThrownBy(() -> db.insert("e", one(DataType.UTF8, changed)))
+          .hasMessageContaining("members");
+      assertThatThrownBy(() -> db.insert("s", one(DataType.UTF8, changed)))
+          .hasMessageContaining("members");
+    }
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void postgreSqlKeepsSignsAndShortNames(Db db) throws Exception {
+    db.run(
+        "create table i(k interval primary key)",
+        "create table n(k name)",
+        "create table c(k \"char\")",
+        "set intervalstyle = sql_standard");
+    RecordBatch mixed =
+        one(
+            db.read("select interval '1 day'").column(0).type(),
+            new CalendarInterval(-1, 2, 3_000_000_000L));
+
+    ArrowJdbc.insert(
+            db.admin, "i", ArrowStream.of(mixed.schema(), Flux.just(mixed)), CREATE.withKey("k"))
+        .block();
+
+    assertThat(db.texts("select k::text from i")).containsExactly("-0-1 +2 +0:00:03");
+    assertThatThrownBy(() -> db.insert("n", one(DataType.UTF8, "é".repeat(32))))
+        .hasMessageContaining("63 bytes");
+    assertThatThrownBy(() -> db.insert("c", one(DataType.UTF8, "ab")))
+        .hasMessageContaining("1 bytes");
+  }
+
+  private static RecordBatch one(DataType type, Object... values) {
+    var rows = RecordBatch.builder(Schema.of(Field.nullable("k", type)));
+    Stream.of(values).forEach(rows::addRow);
+    return rows.build();
   }
 }

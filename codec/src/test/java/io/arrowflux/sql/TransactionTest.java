@@ -7,6 +7,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.jdbc.ArrowJdbc;
+import io.arrowflux.sql.session.Statements;
 import io.arrowflux.testing.Streams;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -247,5 +249,82 @@ class TransactionTest {
         .batches()
         .single()
         .map(batch -> batch.column(0).getString(0));
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void twoQueriesAtOnceLeaveTheCallersTransactionAlive(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (1)");
+    Mono<Long> batches =
+        ArrowJdbc.query(db.admin, db.series(5_000)).withMaxRows(10).batches().count();
+
+    Mono.zip(batches, batches).block();
+    db.admin.commit();
+
+    assertThat(db.count("t")).isEqualTo(1);
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void insertsWithinAQueryInAutocommitAreEachWholeOrNothing(Db db) throws Exception {
+    db.run("create table t(n bigint check (n < 150000))");
+    SqlQuery query = ArrowJdbc.query(db.admin, "select generate_series(1, 200000)::bigint n");
+
+    query.open(in -> ArrowJdbc.insert(db.admin, "t", in).onErrorReturn(-1L)).blockLast();
+    assertThat(db.count("t")).isZero();
+
+    query
+        .batches()
+        .concatMap(
+            batch ->
+                ArrowJdbc.insert(db.admin, "t", ArrowStream.of(batch.schema(), Flux.just(batch))))
+        .take(3)
+        .blockLast();
+    assertThat(db.count("t")).isEqualTo(3 * 8192);
+    assertThat(db.admin.getAutoCommit()).isTrue();
+  }
+
+  @On(value = "h2", r2dbc = false)
+  void aSecondInsertDoesNotJoinTheTransactionOfTheFirst(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    RecordBatch batch = Streams.numbers(0, 3);
+    Mono<Long> second =
+        ArrowJdbc.insert(db.admin, "t", ArrowStream.of(batch.schema(), Flux.just(batch)));
+
+    assertThatThrownBy(
+            ArrowJdbc.insert(
+                    db.admin,
+                    "t",
+                    ArrowStream.of(batch.schema(), second.thenMany(Flux.just(batch))))
+                ::block)
+        .hasMessageContaining("another insert");
+  }
+
+  @On("postgresql")
+  void overR2dbcATransactionNeitherHangsNorIsAborted(Db db) throws Exception {
+    Assumptions.assumeTrue(db.isReactive());
+    db.run("create table t(n bigint)");
+    var transaction = TransactionalOperator.create(new R2dbcTransactionManager(db.factory));
+    SqlQuery slow =
+        db.query("select n, pg_sleep(0.001)::text from generate_series(1, 999) n").withMaxRows(50);
+    Flux<Long> piped =
+        db.query(db.series(100_000)).open(in -> db.insert("t", in, InsertOptions.defaults()));
+
+    db.query("insert into t values (1)")
+        .batches()
+        .then(slow.batches().publishOn(Schedulers.parallel()).next())
+        .as(transaction::transactional)
+        .block();
+
+    assertThat(db.count("t")).isEqualTo(1);
+    assertThatThrownBy(piped.as(transaction::transactional)::blockLast)
+        .hasMessageContaining("second connection");
+  }
+
+  @Test
+  void aWordInAPlainTextIsNoChange() {
+    assertThat(Statements.onlyReads("select 'it''s' where a = 'delete'")).isTrue();
+    assertThat(Statements.onlyReads("with a as (select 1 /* ' */), b as (delete from t) select '"))
+        .isFalse();
   }
 }

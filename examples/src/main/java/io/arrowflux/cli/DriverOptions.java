@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -24,6 +25,8 @@ final class DriverOptions {
       paramLabel = "JAR",
       description = "The JDBC driver. May be repeated, for the jars that it needs.")
   private List<Path> jars = List.of();
+
+  private @Nullable List<Driver> drivers;
 
   /** Whether a URL is JDBC's, which it must be exactly if a driver is given. */
   boolean takes(String url, CommandSpec command) {
@@ -47,23 +50,33 @@ final class DriverOptions {
     }
   }
 
-  /** DriverManager sees only the drivers of its caller's class loader. */
-  private Connection connect(String url) throws IOException, SQLException {
-    URL[] path = new URL[jars.size()];
-    for (int i = 0; i < path.length; i++) {
-      path[i] = jars.get(i).toRealPath().toUri().toURL();
-    }
+  Connection connect(String url) throws IOException, SQLException {
     var properties = new Properties();
     if (url.startsWith("jdbc:duckdb:")) {
       properties.setProperty("jdbc_stream_results", "true"); // or it gathers the whole result
     }
-    for (Driver driver :
-        ServiceLoader.load(Driver.class, new URLClassLoader(path, getClass().getClassLoader()))) {
+    for (Driver driver : drivers()) {
       Connection connection = driver.connect(url, properties);
       if (connection != null) {
         return connection;
       }
     }
     throw new SQLException("no driver in " + jars + " takes this URL");
+  }
+
+  /** DriverManager sees only the drivers of its caller's class loader. */
+  private synchronized List<Driver> drivers() throws IOException {
+    if (drivers == null) {
+      URL[] path = new URL[jars.size()];
+      for (int i = 0; i < path.length; i++) {
+        path[i] = jars.get(i).toRealPath().toUri().toURL();
+      }
+      drivers =
+          ServiceLoader.load(Driver.class, new URLClassLoader(path, getClass().getClassLoader()))
+              .stream()
+              .map(ServiceLoader.Provider::get)
+              .toList();
+    }
+    return drivers;
   }
 }

@@ -5,6 +5,8 @@ import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportOptions;
 import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.OptionalInt;
 import picocli.CommandLine.Option;
 import reactor.core.scheduler.Schedulers;
@@ -39,6 +41,10 @@ final class Listening {
 
   Endpoint<ArrowServer> server(OptionalInt chunkSize, TransportOptions options) {
     return protocol.server(host, port, chunkSize, options);
+  }
+
+  boolean isOnLoopback() throws UnknownHostException {
+    return InetAddress.getByName(host).isLoopbackAddress();
   }
 
   /** Options with which each peer's failure becomes a line on stderr, off the event loop. */

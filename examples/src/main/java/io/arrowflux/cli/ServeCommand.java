@@ -2,24 +2,50 @@ package io.arrowflux.cli;
 
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.flight.FlightAuthenticator;
 import io.arrowflux.transport.flight.FlightServer;
+import io.arrowflux.transport.flight.sql.DatabaseService;
+import io.arrowflux.transport.flight.sql.FlightSql;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 import reactor.core.publisher.Mono;
 
 @Command(name = "serve", description = "Stream SRC to each client.")
 final class ServeCommand implements Callable<Integer> {
   private final Shell shell;
 
-  @Parameters(paramLabel = "SRC", description = "The stream or file to send.")
-  @SuppressWarnings("NullAway.Init") // picocli sets it
-  private Location source;
+  @Parameters(
+      paramLabel = "SRC",
+      description = "The stream or file to send, or jdbc:... to offer over Flight SQL.")
+  private String given = "";
 
+  @Option(names = "--writable", description = "Let Flight SQL's clients change the database.")
+  private boolean writable;
+
+  @Option(
+      names = "--token",
+      paramLabel = "T",
+      description = "The bearer token that Flight's clients must show.")
+  private @Nullable String token;
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli sets it
+  private CommandSpec command;
+
+  @Mixin private final DriverOptions driver = new DriverOptions();
   @Mixin private final Listening listening;
 
   @Mixin private final RequestOptions request = new RequestOptions();
@@ -30,23 +56,61 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, SQLException {
+    Endpoint<ArrowServer> server = listening.server(OptionalInt.empty(), listening.options());
+    boolean database = driver.takes(given, command);
+    if (token != null || database) {
+      if (!(server instanceof FlightServer<ArrowServer> flight)) {
+        throw badUsage("a database and --token need --protocol flight");
+      }
+      server =
+          token == null
+              ? flight
+              : flight.withAuthenticator(FlightAuthenticator.ofToken(token, "client"));
+    }
+    if (database) {
+      serveDatabase((FlightServer<ArrowServer>) server);
+    } else if (writable) {
+      throw badUsage("--writable needs a database");
+    } else {
+      serveStream(server);
+    }
+    return ExitCode.OK;
+  }
+
+  private void serveDatabase(FlightServer<ArrowServer> server) throws IOException, SQLException {
+    if (token == null && !listening.isOnLoopback()) {
+      throw badUsage("a database on any host but loopback needs --token");
+    }
+    // A wrong URL fails now, and a database in memory lives as long as this connection.
+    try (Connection first = driver.connect(given)) {
+      first.getMetaData();
+      listening.runUntilStopped(
+          server.serve(FlightSql.of(DatabaseService.of(() -> driver.connect(given), writable))));
+    }
+  }
+
+  private void serveStream(Endpoint<ArrowServer> server) throws IOException {
+    Location source;
+    try {
+      source = Location.parse(given, shell);
+    } catch (TypeConversionException e) {
+      throw badUsage(e.getMessage());
+    }
     Location served = Spool.repeatable(request.source(source), shell.stop());
     if (served instanceof PathLocation) { // a wrong path should fail now, not at the first client
       served.read(Reading.DEFAULT, in -> Mono.empty()).blockLast();
     }
-    Endpoint<ArrowServer> server = listening.server(OptionalInt.empty(), listening.options());
+    // A URL may hold secrets, so only a file gives its name.
+    String name =
+        source instanceof PathLocation file ? String.valueOf(file.path().getFileName()) : "stream";
     listening.runUntilStopped(
         server instanceof FlightServer<ArrowServer> flight
-            ? flight.serve(new OneFlight(name(), served))
+            ? flight.serve(new OneFlight(name, served))
             : server.send(served.asSource()));
-    return ExitCode.OK;
   }
 
-  /** A URL may hold secrets, so only a file gives its name. */
-  private String name() {
-    return source instanceof PathLocation file
-        ? String.valueOf(file.path().getFileName())
-        : "stream";
+  private ParameterException badUsage(@Nullable String why) {
+    return new ParameterException(command.commandLine(), why);
   }
 }

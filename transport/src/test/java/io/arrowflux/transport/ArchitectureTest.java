@@ -31,7 +31,8 @@ class ArchitectureTest {
           List.of(".guard"),
           List.of(".session"),
           List.of(".tcp", ".http", ".websocket", ".flight.grpc", ".spring"),
-          List.of(".flight"));
+          List.of(".flight"),
+          List.of(".flight.sql"));
 
   @Test
   void packagesUseOnlyTheFloorsBelowThem() {

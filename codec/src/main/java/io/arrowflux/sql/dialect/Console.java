@@ -17,7 +17,7 @@ public interface Console {
    *
    * @param undo if it succeeds, runs after the transaction and before the connection is given back
    */
-  Mono<Void> run(String sql, @Nullable String undo, boolean onlyAfterFailure);
+  Mono<Void> run(String sql, @Nullable String undo);
 
   /** The columns of the tables of this name, as far as a driver tells them without a dialect. */
   Flux<TableColumn> describe(@Nullable String schema, String table);

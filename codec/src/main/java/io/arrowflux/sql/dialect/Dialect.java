@@ -120,6 +120,25 @@ public abstract class Dialect {
     return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
   }
 
+  /**
+   * A parameter of a user's statement from an Arrow value, where the type that it goes into is not
+   * known.
+   */
+  public final Object parameter(Field field, Object value) {
+    if (value instanceof Instant && this instanceof MySql) {
+      return queryParameter(value);
+    }
+    SqlType unknown =
+        SqlType.of(
+            Fields.is(Extension.UUID, field) ? "uuid" : value instanceof byte[] ? "blob" : "text",
+            0,
+            SqlType.NONE);
+    return parameter(
+        value instanceof List ? SqlType.arrayOf(unknown) : unknown,
+        field.withType(LayoutKind.decoded(field.type())),
+        value);
+  }
+
   /** What stands in a statement for a parameter of a column. */
   public String placeholder(SqlType type, String marker) {
     return marker;
@@ -135,7 +154,11 @@ public abstract class Dialect {
    * Sets a connection up for inserts into a table, and refuses what would not be exact or undoable.
    */
   public Mono<Void> prepareInserts(
-      Console console, List<String> table, List<String> key, boolean allOrNothing) {
+      Console console,
+      List<String> table,
+      List<String> columns,
+      List<String> key,
+      boolean allOrNothing) {
     return Mono.empty();
   }
 
@@ -263,5 +286,10 @@ public abstract class Dialect {
               false);
       default -> new DataType.Struct(parts);
     };
+  }
+
+  /** How many bytes of a text the type keeps, where it cuts the rest without an error. */
+  public int maxBytes(SqlType type) {
+    return Integer.MAX_VALUE;
   }
 }

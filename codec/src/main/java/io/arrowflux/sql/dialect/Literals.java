@@ -59,7 +59,15 @@ enum Literals {
       return SqlText.clock(time);
     } else if (value instanceof CalendarInterval interval) {
       String time = SqlText.clock(Duration.ofNanos(interval.nanos()));
-      return interval.months() + " months " + interval.days() + " days " + time;
+      // In PostgreSQL's standard style, a lone first sign would count for every part.
+      String plus = this == POSTGRESQL ? "+" : "";
+      return interval.months()
+          + " months "
+          + (interval.days() < 0 ? "" : plus)
+          + interval.days()
+          + " days "
+          + (interval.nanos() < 0 ? "" : plus)
+          + time;
     } else if (Fields.is(Extension.UUID, field)) {
       return Fields.uuidOf((byte[]) value).toString();
     } else if (value instanceof byte[] bytes) {

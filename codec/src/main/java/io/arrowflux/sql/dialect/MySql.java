@@ -41,7 +41,10 @@ public final class MySql extends Dialect {
 
   private final String connectionId;
 
-  private MySql(String zone, String systemZone, String connectionId) {
+  private final String exactCollation;
+
+  private MySql(String zone, String systemZone, String connectionId, String version) {
+    exactCollation = version.contains("MariaDB") ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
     this.connectionId = connectionId;
     boolean known =
         zone.matches("[+-]\\d\\d:\\d\\d") || ZoneId.getAvailableZoneIds().contains(zone);
@@ -53,9 +56,9 @@ public final class MySql extends Dialect {
 
   static Mono<Dialect> on(Console console) {
     return console
-        .ask("SELECT @@session.time_zone, @@system_time_zone, CONNECTION_ID()")
+        .ask("SELECT @@session.time_zone, @@system_time_zone, CONNECTION_ID(), VERSION()")
         .single()
-        .map(line -> new MySql(line.get(0), line.get(1), line.get(2)));
+        .map(line -> new MySql(line.get(0), line.get(1), line.get(2), line.get(3)));
   }
 
   /** For a FLOAT that came as text, which has only six of its digits. */
@@ -173,6 +176,13 @@ public final class MySql extends Dialect {
       throw new Misfit("MySQL would add a century");
     } else if (type.is("char") && value instanceof String text && text.endsWith(" ")) {
       throw new Misfit("MySQL would drop its last spaces");
+    } else if (type.is("enum|set")
+        && value instanceof String text
+        && !isSpelledAsDeclared(type, text)) {
+      throw new Misfit("its members are, in this order, " + type.members());
+    } else if (value instanceof BigDecimal decimal && decimal.toString().contains("E")) {
+      return decimal
+          .toPlainString(); // r2dbc-mysql would write an exponent, which makes it a double
     }
     return value instanceof BigInteger whole
         ? new BigDecimal(whole)
@@ -203,15 +213,18 @@ public final class MySql extends Dialect {
   /** In a zone whose clocks change, two instants can have one text, so the session moves to UTC. */
   @Override
   public Mono<Void> prepareInserts(
-      Console console, List<String> table, List<String> key, boolean allOrNothing) {
+      Console console,
+      List<String> table,
+      List<String> columns,
+      List<String> key,
+      boolean allOrNothing) {
     Mono<Void> strict =
         console.run(
             "SET @arrowflux_mode = @@session.sql_mode, @arrowflux_zone = @@session.time_zone, SESSION sql_mode = CONCAT_WS(',', NULLIF(@@session.sql_mode, ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')"
                 + (isFixed(sessionZone) ? "" : ", SESSION time_zone = '+00:00'"),
-            "SET SESSION sql_mode = @arrowflux_mode, SESSION time_zone = @arrowflux_zone",
-            false);
+            "SET SESSION sql_mode = @arrowflux_mode, SESSION time_zone = @arrowflux_zone");
     return (allOrNothing ? requireTransactions(console, table) : Mono.<Void>empty())
-        .then(key.isEmpty() ? Mono.empty() : requireOnlyKey(console, table, key))
+        .then(key.isEmpty() ? Mono.empty() : requireOnlyKey(console, table, columns, key))
         .then(strict);
   }
 
@@ -223,7 +236,7 @@ public final class MySql extends Dialect {
             .collect(Collectors.joining(", ", " ON DUPLICATE KEY UPDATE ", ""));
   }
 
-  /** Text compares by its bytes, or an upsert would take "a" and "A" for one key. */
+  /** Text compares by its bytes, or an upsert would take "a", "A" and "a " for one key. */
   @Override
   public String declaration(Field field, boolean inKey) {
     String type = Fields.standardType(field);
@@ -231,7 +244,7 @@ public final class MySql extends Dialect {
       case "real" -> "float";
       case "text" ->
           inKey
-              ? "varchar(" + KEY_LENGTH + ") character set utf8mb4 collate utf8mb4_bin"
+              ? "varchar(" + KEY_LENGTH + ") character set utf8mb4 collate " + exactCollation
               : "longtext character set utf8mb4";
       case "blob" -> inKey ? "varbinary(" + KEY_LENGTH + ")" : "longblob";
       case "uuid" -> "char(36)";
@@ -291,12 +304,13 @@ public final class MySql extends Dialect {
   }
 
   /** MySQL goes by every unique index, and cannot be told which. */
-  private Mono<Void> requireOnlyKey(Console console, List<String> table, List<String> key) {
+  private Mono<Void> requireOnlyKey(
+      Console console, List<String> table, List<String> columns, List<String> key) {
     return console
         .ask("SHOW INDEX FROM " + quoted(table) + " WHERE Non_unique = 0")
         .collect(
             Collectors.groupingBy(
-                line -> line.get(2), Collectors.mapping(line -> line.get(4), Collectors.toSet())))
+                line -> line.get(2), Collectors.mapping(MySql::keyPart, Collectors.toSet())))
         .flatMap(
             indexes ->
                 console
@@ -304,6 +318,8 @@ public final class MySql extends Dialect {
                         "SHOW COLUMNS FROM "
                             + quoted(table)
                             + " WHERE Extra LIKE '%auto_increment%'")
+                    .filter(
+                        line -> !columns.contains(line.get(0))) // a new number clashes with none
                     .map(line -> Set.of(line.get(0)))
                     .collectList()
                     .doOnNext(
@@ -320,5 +336,19 @@ public final class MySql extends Dialect {
                           }
                         }))
         .then();
+  }
+
+  /** An index on a column's first characters takes different values for one. */
+  private static String keyPart(List<String> line) {
+    return line.get(4) + (line.get(7).isEmpty() ? "" : "(" + line.get(7) + ")");
+  }
+
+  /** MySQL would take "2" for the second member, and change a member's case or a set's order. */
+  private static boolean isSpelledAsDeclared(SqlType type, String text) {
+    if (type.is("enum")) {
+      return type.members().contains(text);
+    }
+    List<String> given = List.of(text.split(",", -1));
+    return text.isEmpty() || given.equals(type.members().stream().filter(given::contains).toList());
   }
 }

@@ -156,4 +156,9 @@ public final class PostgreSql extends Dialect {
       default -> type;
     };
   }
+
+  @Override
+  public int maxBytes(SqlType type) {
+    return type.is("name") ? 63 : type.is("char") ? 1 : Integer.MAX_VALUE;
+  }
 }

@@ -18,8 +18,10 @@ import java.util.stream.Stream;
  * @param scale the digits after the point, of a number or of seconds; {@link #NONE} if none is
  *     declared
  * @param parts an array's "item", a map's "key" and "value", or a struct's members
+ * @param members the labels of an enum or set
  */
-public record SqlType(String name, int precision, int scale, Map<String, SqlType> parts) {
+public record SqlType(
+    String name, int precision, int scale, Map<String, SqlType> parts, List<String> members) {
   public static final int NONE = Integer.MIN_VALUE;
 
   private static final Pattern ARRAY =
@@ -27,16 +29,17 @@ public record SqlType(String name, int precision, int scale, Map<String, SqlType
   private static final Pattern COMPOSITE = Pattern.compile("(?is)(STRUCT|ROW|MAP)\\((.*)\\)");
   private static final Pattern MEMBER =
       Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|(\\S+)) (.+)");
+  private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
   private static final Pattern DIGITS = Pattern.compile("\\((\\d{1,9})(?:, ?(-?\\d{1,9}))?\\)");
   private static final Pattern LAST_NUMBER =
       Pattern.compile("(?i)(?:^interval|second)\\((?:\\d+, ?)?(\\d)\\)$");
 
   public static SqlType of(String name, int precision, int scale) {
-    return new SqlType(name.toLowerCase(Locale.ROOT), precision, scale, Map.of());
+    return new SqlType(name.toLowerCase(Locale.ROOT), precision, scale, Map.of(), List.of());
   }
 
   static SqlType arrayOf(SqlType item) {
-    return new SqlType("array", 0, NONE, Map.of("item", item));
+    return new SqlType("array", 0, NONE, Map.of("item", item), List.of());
   }
 
   /** Reads a declaration such as {@code numeric(10,2)[]} or {@code STRUCT(a INTEGER)}. */
@@ -52,7 +55,18 @@ public record SqlType(String name, int precision, int scale, Map<String, SqlType
     }
     String bare = text.replaceAll("(?s)\\([\\d, -]*\\)|\\('.*'\\)|\"", "").toLowerCase(Locale.ROOT);
     Matcher digits = (bare.startsWith("interval") ? LAST_NUMBER : DIGITS).matcher(text);
-    if (bare.matches("enum|set") || !digits.find()) {
+    if (bare.matches("enum|set")) {
+      return new SqlType(
+          bare,
+          0,
+          NONE,
+          Map.of(),
+          LABEL
+              .matcher(text)
+              .results()
+              .map(label -> label.group(1).replace("''", "'").replace("\\\\", "\\"))
+              .toList());
+    } else if (!digits.find()) {
       return of(bare, 0, NONE);
     }
     int first = Integer.parseInt(digits.group(1));
@@ -92,7 +106,7 @@ public record SqlType(String name, int precision, int scale, Map<String, SqlType
         return of("unnamed struct", 0, NONE);
       }
     }
-    return new SqlType(map ? "map" : "struct", 0, NONE, parts);
+    return new SqlType(map ? "map" : "struct", 0, NONE, parts, List.of());
   }
 
   /** Splits at the commas that are outside quotes and parentheses. */

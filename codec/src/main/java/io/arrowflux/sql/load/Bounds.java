@@ -3,10 +3,12 @@ package io.arrowflux.sql.load;
 import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.Column;
 import io.arrowflux.schema.DataType;
+import io.arrowflux.sql.dialect.Dialect;
 import io.arrowflux.sql.dialect.SqlType;
 import io.arrowflux.value.Misfit;
 import io.arrowflux.value.Numbers;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -23,12 +25,14 @@ final class Bounds {
   private static final int USUAL_DIGITS = 6;
 
   private final int length;
+  private final int bytes;
   private final long nanosPerStep;
   private final int monthsPerStep;
   private final int scale;
   private final List<Bounds> parts;
 
-  Bounds(SqlType type) {
+  Bounds(Dialect dialect, SqlType type) {
+    bytes = dialect.maxBytes(type);
     length = type.is(".*char.*") && type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;
     nanosPerStep = nanosPerStep(type);
     monthsPerStep = type.is("interval year") ? 12 : 1;
@@ -39,7 +43,7 @@ final class Bounds {
                 && (type.scale() < 0 || type.precision() > 76)
             ? type.scale()
             : Integer.MAX_VALUE;
-    parts = type.parts().values().stream().map(Bounds::new).toList();
+    parts = type.parts().values().stream().map(part -> new Bounds(dialect, part)).toList();
   }
 
   void check(Column values) {
@@ -48,14 +52,14 @@ final class Bounds {
     }
     boolean text = values.type() instanceof DataType.Utf8;
     for (int row = 0; row < values.length(); row++) {
-      if (!values.isNull(row) && !(text && values.byteLength(row) <= length)) {
+      if (!values.isNull(row) && !(text && values.byteLength(row) <= Math.min(length, bytes))) {
         check(values.get(row));
       }
     }
   }
 
   private boolean limitsAnything() {
-    return length < Integer.MAX_VALUE
+    return Math.min(length, bytes) < Integer.MAX_VALUE
         || nanosPerStep > 1
         || scale < Integer.MAX_VALUE
         || parts.stream().anyMatch(Bounds::limitsAnything);
@@ -69,6 +73,10 @@ final class Bounds {
                   .check(each));
     } else if (value instanceof String text && text.codePointCount(0, text.length()) > length) {
       throw new Misfit("it is longer than " + length + " characters");
+    } else if (value instanceof String text
+        && bytes < Integer.MAX_VALUE
+        && text.getBytes(StandardCharsets.UTF_8).length > bytes) {
+      throw new Misfit("it is longer than " + bytes + " bytes");
     } else if (value != null && !isWholeStep(value)) {
       throw new Misfit(value + " would be rounded");
     }

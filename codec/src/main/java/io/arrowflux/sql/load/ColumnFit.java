@@ -47,7 +47,7 @@ final class ColumnFit {
             ? Field.nullable(source.name(), DataType.UTF8)
             : wanted.withType(closed(wanted.type(), source));
     conversion = conversion(given);
-    bounds = new Bounds(target.type());
+    bounds = new Bounds(dialect, target.type());
     try {
       var unused = conversion.apply(ColumnBuilder.of(source.type()).build());
     } catch (ArrowException e) {

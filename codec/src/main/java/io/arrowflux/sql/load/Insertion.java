@@ -89,9 +89,10 @@ public final class Insertion {
             ? Mono.defer(() -> Table.create(session, dialect, name, stream.schema(), key))
                 .then(find)
             : Mono.empty();
-    return session
-        .begin(true)
-        .then(find.switchIfEmpty(made))
+    Mono<Boolean> begin = Mono.defer(() -> session.begin(Session.Purpose.INSERT));
+    Mono<Table> table = find.switchIfEmpty(made);
+    // A CREATE that commits would end our transaction.
+    return (dialect.canUndoCreate() ? begin.then(table) : table.delayUntil(found -> begin))
         .switchIfEmpty(
             Mono.error(
                 () ->
@@ -136,6 +137,7 @@ public final class Insertion {
         .prepareInserts(
             session,
             table.path(),
+            fits.stream().map(fit -> fit.target.name()).toList(),
             key.stream().map(name -> table.column(name).name()).toList(),
             !session.isInCallersTransaction())
         .thenMany(written)

@@ -38,7 +38,10 @@ record Table(List<TableColumn> columns) {
                         name)));
   }
 
-  /** Where a database commits a CREATE at once, a failure drops the table again. */
+  /**
+   * Where a database commits a CREATE at once, the table outlives a failure: others may already
+   * have put rows in it.
+   */
   static Mono<Void> create(
       Session session, Dialect dialect, String name, Schema schema, List<String> key) {
     if (!dialect.canUndoCreate() && session.isInCallersTransaction()) {
@@ -70,10 +73,7 @@ record Table(List<TableColumn> columns) {
               .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
     }
     String table = dialect.quoted(Stream.of(name.split("\\.", -1)).map(dialect::folded).toList());
-    return session.run(
-        "CREATE TABLE " + table + columns,
-        dialect.canUndoCreate() ? null : "DROP TABLE " + table,
-        true);
+    return session.run("CREATE TABLE " + table + columns, null);
   }
 
   List<String> path() {

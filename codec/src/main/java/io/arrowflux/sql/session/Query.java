@@ -61,7 +61,8 @@ public record Query(
         (session, dialect) ->
             (Statements.refusesTransactions(sql)
                     ? Mono.just(false)
-                    : session.begin(!Statements.onlyReads(sql)))
+                    : session.begin(
+                        Statements.onlyReads(sql) ? Session.Purpose.READ : Session.Purpose.CHANGE))
                 .flatMapMany(ownTransaction -> run(session, ownTransaction, scope)));
   }
 

@@ -17,12 +17,18 @@ import reactor.core.publisher.SignalType;
 
 /** A connection, for the length of one query or insert. Making one acquires nothing. */
 public interface Session extends Console {
+  enum Purpose {
+    READ,
+    CHANGE,
+    INSERT
+  }
+
   /** Runs work on a new session, which ends before the last signal, or as the work is cancelled. */
-  static <T> Flux<T> during(
-      Supplier<? extends Session> sessions, BiFunction<Session, Dialect, Flux<T>> work) {
+  static <S extends Session, T> Flux<T> during(
+      Supplier<S> sessions, BiFunction<S, Dialect, Flux<T>> work) {
     return Flux.defer(
         () -> {
-          Session session = sessions.get();
+          S session = sessions.get();
           return session
               .connect()
               .flatMapMany(dialect -> work.apply(session, dialect))
@@ -49,11 +55,10 @@ public interface Session extends Console {
   boolean isInCallersTransaction();
 
   /**
-   * Opens a transaction, unless there is the caller's. Emits whether it did.
-   *
-   * @param writes if false, it opens one only where the driver needs that
+   * Opens a transaction, unless there is the caller's. Emits whether it did. To read, it opens one
+   * only where the driver needs that.
    */
-  Mono<Boolean> begin(boolean writes);
+  Mono<Boolean> begin(Purpose purpose);
 
   /**
    * Runs a query: first a batch with no rows, which tells the schema, and then the result.

@@ -9,6 +9,11 @@ public final class Statements {
       Pattern.compile(START + "(select|values|table|show|describe|with)\\b");
   private static final Pattern MAY_WRITE =
       Pattern.compile("(?i)\\b(insert|update|delete|merge|into)\\b|;\\s*+[^\\s;]");
+
+  /** Matches only up to the first thing that databases quote or comment differently. */
+  private static final Pattern PLAIN_TEXT =
+      Pattern.compile("\\G([^'\"`\\\\$#/\\[-]*+)'[^'\\\\]*+'");
+
   private static final Pattern OUTSIDE_TRANSACTIONS =
       Pattern.compile(
           START + "(vacuum|pragma|attach|detach|checkpoint|begin|start|commit|rollback)\\b");
@@ -17,10 +22,11 @@ public final class Statements {
 
   /** Whether it is one plain query. In doubt it is not. */
   public static boolean onlyReads(String sql) {
-    return READS.matcher(sql).lookingAt() && !MAY_WRITE.matcher(sql).find();
+    return READS.matcher(sql).lookingAt()
+        && !MAY_WRITE.matcher(PLAIN_TEXT.matcher(sql).replaceAll("$1 ")).find();
   }
 
-  static boolean refusesTransactions(String sql) {
+  public static boolean refusesTransactions(String sql) {
     return OUTSIDE_TRANSACTIONS.matcher(sql).lookingAt();
   }
 }

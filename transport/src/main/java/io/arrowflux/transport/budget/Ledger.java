@@ -344,6 +344,7 @@ public final class Ledger {
     claim.owner.shed(new TransportException(TransportException.Kind.OVERLOADED, why));
     line.leave(claim).forEach(claim.owner::resume);
     claim.close();
+    close(claim); // another thread may be closing it, and waiting for our lock
   }
 
   /** The borrower's room grows and shrinks at the cost of the loan first. */

@@ -1,7 +1,10 @@
 package io.arrowflux.transport.channel;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.epoll.EpollTcpInfo;
 import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.handler.codec.http2.Http2StreamChannel;
@@ -31,6 +34,8 @@ public final class SocketProbe {
   public long bytesTaken() {
     if (channel.unsafe() instanceof AbstractNioChannel.NioUnsafe socket) {
       socket.forceFlush();
+    } else if (channel.getClass().getSimpleName().equals("EpollSocketChannel")) {
+      return Epoll.bytesJustSent(channel);
     }
     ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
     if (unsent == null) {
@@ -62,6 +67,20 @@ public final class SocketProbe {
       return selector.selectNow() > 0;
     } catch (IOException cannotTell) {
       return false;
+    }
+  }
+
+  /** Epoll's channel cannot be made to try a write, but it tells when TCP last sent something. */
+  private static final class Epoll {
+    private static final long RECENT_MILLIS = 500;
+
+    static long bytesJustSent(Channel channel) {
+      try {
+        EpollTcpInfo tcp = ((EpollSocketChannel) channel).tcpInfo();
+        return tcp.lastDataSent() < RECENT_MILLIS && tcp.retransmits() == 0 ? tcp.sndMss() : 0;
+      } catch (ChannelException closed) {
+        return 0;
+      }
     }
   }
 }

@@ -52,13 +52,31 @@ record Answer(Location location, CallOptions options) implements ClientStream.Ju
         FlightStatus.UNAVAILABLE, "the connection to " + location + " failed" + why, cause);
   }
 
+  @Override
+  public Throwable onRefusal(@Nullable Throwable cause) {
+    return FlightException.unprocessed(
+        location + " turned the call down" + (cause == null ? "" : ": " + cause.getMessage()),
+        cause);
+  }
+
+  @Override
+  public Throwable onOversizedHeaders(long bytes, long limit) {
+    return refused(
+        FlightStatus.RESOURCE_EXHAUSTED,
+        "the headers have %d bytes, and %s takes %d".formatted(bytes, location, limit));
+  }
+
   private static FlightException refused(FlightStatus status, String why) {
     return FlightException.fromPeer(status, why, FlightHeaders.EMPTY);
   }
 
-  private static @Nullable Throwable tell(Consumer<FlightHeaders> listener, HttpHeaders headers) {
+  private @Nullable Throwable tell(Consumer<FlightHeaders> listener, HttpHeaders headers) {
     try {
-      listener.accept(FlightHeaders.of(headers));
+      FlightHeaders own = FlightHeaders.of(headers);
+      if (options.trusted().contains(location)) {
+        options.state().note(own, location);
+      }
+      listener.accept(own);
       return null;
     } catch (RuntimeException e) {
       return e;

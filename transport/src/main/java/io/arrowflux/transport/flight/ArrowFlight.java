@@ -4,7 +4,6 @@ import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.flight.grpc.Http2Settings;
 import io.arrowflux.transport.session.Requests;
-import java.time.Duration;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.Http2AllocationStrategy;
 import reactor.netty.http.client.HttpClient;
@@ -31,6 +30,9 @@ import reactor.netty.resources.ConnectionProvider;
 public final class ArrowFlight {
   /** The template of all calls' paths, for a POST route of a server that has others too. */
   public static final String ROUTE = Method.SERVICE + "{call}";
+
+  /** The same for gRPC's health service, which {@link #respond} also answers. */
+  public static final String HEALTH_ROUTE = Health.SERVICE + "{call}";
 
   static final String PROTOCOL = "flight";
 
@@ -72,12 +74,14 @@ public final class ArrowFlight {
    * @param location {@code grpc://host:port}, or {@code grpc+tls://host:port}
    */
   public static FlightClient client(String location) {
-    return client(HttpClient.create(SharedPool.POOL), location, TransportOptions.defaults());
+    return new FlightClient(
+        new Caller(SharedPool.CONNECTOR, Location.of(location), TransportOptions.defaults()));
   }
 
   /** A client with your own pool, TLS settings and options. */
   public static FlightClient client(HttpClient client, String location, TransportOptions options) {
-    return new FlightClient(new Caller(client, Location.of(location), options));
+    return new FlightClient(
+        new Caller(new Caller.Connector(client), Location.of(location), options));
   }
 
   private static final class SharedPool {
@@ -86,7 +90,8 @@ public final class ArrowFlight {
         ConnectionProvider.builder("arrowflux-flight")
             .allocationStrategy(Http2AllocationStrategy.builder().minConnections(1).build())
             .pendingAcquireMaxCount(-1)
-            .maxIdleTime(Duration.ofMinutes(5))
             .build();
+
+    static final Caller.Connector CONNECTOR = new Caller.Connector(HttpClient.create(POOL));
   }
 }

@@ -53,6 +53,12 @@ final class Authorization {
         .then();
   }
 
+  /** Answers a handshake that only shows a token. Clients go on with the one that they get back. */
+  static void confirm(FlightCall call) {
+    tokenIn(call.headers())
+        .ifPresent(token -> call.addHeaders(FlightHeaders.EMPTY.with(NAME, bearer(token))));
+  }
+
   private static Optional<String> after(String scheme, FlightHeaders headers) {
     return headers.all(NAME).stream()
         .filter(value -> value.regionMatches(true, 0, scheme, 0, scheme.length()))

@@ -16,72 +16,92 @@ import io.arrowflux.transport.session.CallLife;
 import io.arrowflux.transport.signal.Interruption;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
+import reactor.util.retry.Retry;
 
 /** Makes calls to one location: it opens a stream, writes the request and reads the response. */
 final class Caller {
-  /** Makes the chunks of a request, whose source it lets the progress watch. */
-  interface Request extends BiFunction<GuardedCall, SourceProgress, Flux<ByteBuffer>> {
+  /** How often a call that was turned down unprocessed is made again. */
+  private static final int MOST_RETRIES = 5;
+
+  /**
+   * The chunks of a request, whose source the progress watches.
+   *
+   * @param repeatable whether they are ours alone. The user's may not be subscribed to twice
+   */
+  record Request(
+      BiFunction<GuardedCall, SourceProgress, Flux<ByteBuffer>> chunks, boolean repeatable) {
     static Request of(Flux<ByteBuffer> messages) {
-      return (streams, progress) -> progress.watch(messages).map(GrpcFramer::frame);
+      return new Request(
+          (streams, progress) -> progress.watch(messages).map(GrpcFramer::frame), false);
     }
 
     static Request of(ByteBuffer message) {
-      return of(Flux.just(message));
+      return new Request(of(Flux.just(message)).chunks, true);
     }
 
     static Request of(Method method, FlightDescriptor descriptor, Publisher<FlightData> elements) {
       Objects.requireNonNull(descriptor, "descriptor");
       Flux<FlightData> all = Flux.from(elements);
-      return (streams, progress) ->
-          DataWriter.encode(method, descriptor, progress.watch(all), streams);
+      return new Request(
+          (streams, progress) ->
+              DataWriter.encode(
+                  method,
+                  descriptor,
+                  progress.watch(all),
+                  streams,
+                  streams.options()::encoding,
+                  true),
+          false);
     }
   }
 
   final Location location;
   final CallOptions options;
-  private final HttpClient own;
-  private final HttpClient speaking;
+  private final Connector connector;
   private final SharedLimits limits;
 
-  Caller(HttpClient client, Location location, TransportOptions options) {
-    this(
-        client,
-        Http2Settings.apply(client, location.secure()),
-        location,
-        SharedLimits.ofClient(options),
-        CallOptions.at(location));
+  /** One HttpClient for each scheme, since each has a pool of HTTP/2 connections of its own. */
+  static final class Connector {
+    private final HttpClient given;
+    private final Map<Boolean, HttpClient> bySecurity = new ConcurrentHashMap<>();
+
+    Connector(HttpClient given) {
+      this.given = given;
+    }
+
+    HttpClient to(Location location) {
+      return bySecurity.computeIfAbsent(
+          location.secure(), secure -> Http2Settings.apply(given, secure));
+    }
   }
 
-  private Caller(
-      HttpClient own,
-      HttpClient speaking,
-      Location location,
-      SharedLimits limits,
-      CallOptions options) {
-    this.own = own;
-    this.speaking = speaking;
+  Caller(Connector connector, Location location, TransportOptions options) {
+    this(connector, location, SharedLimits.ofClient(options), CallOptions.at(location));
+    var unused = connector.to(location); // loading TLS's keys blocks, so not on the event loop
+  }
+
+  private Caller(Connector connector, Location location, SharedLimits limits, CallOptions options) {
+    this.connector = connector;
     this.location = location;
     this.limits = limits;
     this.options = options;
   }
 
   Caller with(CallOptions others) {
-    return new Caller(own, speaking, location, limits, others);
+    return new Caller(connector, location, limits, others);
   }
 
   Caller at(Location other) {
-    return new Caller(
-        own,
-        other.secure() == location.secure() ? speaking : Http2Settings.apply(own, other.secure()),
-        other,
-        limits,
-        options);
+    return new Caller(connector, other, limits, options);
   }
 
   /** Whether a batch is gone once its subscriber has had it, so that none may be queued. */
@@ -110,24 +130,22 @@ final class Caller {
 
   private <T> Flux<T> call(
       Method method, Request request, BiFunction<Flux<ByteBuffer>, GuardedCall, Flux<T>> response) {
-    Mono<ClientStream> open =
-        ClientStream.open(
-            speaking,
-            location.uriOf(method),
-            headers -> options.setHeaders(headers, location),
-            new Answer(location, options));
     Flux<T> call =
-        CallLife.of(
-            open.doOnError(error -> limits.report(new Peer(ArrowFlight.PROTOCOL, null), error))
-                .map(
-                    stream -> {
-                      GuardedCall streams =
-                          limits.open(
-                              new Peer(ArrowFlight.PROTOCOL, stream.channel().remoteAddress()),
-                              stream.channel());
-                      return new CallLife<>(
-                          new Outgoing<>(stream, streams, request, response), streams);
-                    }));
+        Flux.defer(
+            () -> {
+              var attempts = new Attempts(request);
+              return Mono.defer(options.state()::ready)
+                  .thenMany(Flux.defer(() -> attempt(method, request, attempts, response)))
+                  .doOnNext(item -> attempts.answered = true)
+                  .retryWhen(
+                      Retry.from(
+                          failures ->
+                              failures.concatMap(
+                                  each ->
+                                      attempts.mayRetry(each.failure())
+                                          ? Mono.just(each)
+                                          : Mono.error(each.failure()))));
+            });
     Duration timeout = options.timeout();
     return timeout == null
         ? call
@@ -139,6 +157,60 @@ final class Caller {
                     FlightStatus.DEADLINE_EXCEEDED,
                     "the call took longer than " + timeout.toMillis() + " ms",
                     null));
+  }
+
+  private <T> Flux<T> attempt(
+      Method method,
+      Request request,
+      Attempts attempts,
+      BiFunction<Flux<ByteBuffer>, GuardedCall, Flux<T>> response) {
+    attempts.token = options.state().tokenFor(location);
+    return CallLife.of(
+        ClientStream.open(
+                connector.to(location),
+                location.uriOf(method),
+                headers -> options.setHeaders(headers, location),
+                new Answer(location, options))
+            .doOnError(error -> limits.report(new Peer(ArrowFlight.PROTOCOL, null), error))
+            .map(
+                stream -> {
+                  attempts.began = true;
+                  GuardedCall streams =
+                      limits.open(
+                          new Peer(ArrowFlight.PROTOCOL, stream.channel().remoteAddress()),
+                          stream.channel());
+                  return new CallLife<>(
+                      new Outgoing<>(stream, streams, request, response), streams);
+                }));
+  }
+
+  /** Decides whether one call is made again, unseen by its subscriber. */
+  private final class Attempts {
+    private final Request request;
+    private volatile boolean began;
+    private volatile boolean answered;
+    private volatile @Nullable String token;
+    private int retries;
+    private boolean renewedToken;
+
+    Attempts(Request request) {
+      this.request = request;
+    }
+
+    boolean mayRetry(Throwable failure) {
+      // Even if this call cannot be repeated, the next one gets a new token.
+      boolean expired =
+          FlightException.has(failure, FlightStatus.UNAUTHENTICATED)
+              && options.trusted().contains(location)
+              && options.state().refused(token, location);
+      if (answered || (began && !request.repeatable)) {
+        return false;
+      } else if (expired && !renewedToken) {
+        renewedToken = true;
+        return true;
+      }
+      return FlightException.isUnprocessed(failure) && retries++ < MOST_RETRIES;
+    }
   }
 
   /** However it ends, its stream is closed, which cancels it at the server unless it is over. */
@@ -174,7 +246,8 @@ final class Caller {
   private static Mono<Void> sourceFailure(
       ClientStream stream, Request request, GuardedCall streams) {
     var progress = new SourceProgress();
-    return ChunkWriter.write(request.apply(streams, progress), stream, progress, streams.claim())
+    return ChunkWriter.write(
+            request.chunks.apply(streams, progress), stream, progress, streams.claim())
         .doOnSuccess(written -> stream.endRequest())
         .onErrorComplete(ChunkWriter.WriteFailure.class)
         // A reset would overtake the sound batches that wait for the server's window.

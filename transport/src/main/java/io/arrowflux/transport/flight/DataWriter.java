@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.util.concurrent.Queues;
@@ -28,7 +29,8 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
   private static final int BYTES_OF_TAGS = 48;
 
   private final Method method;
-  private final EncodeOptions options;
+  private final Supplier<EncodeOptions> options;
+  private final boolean cuts;
   private final MemoryAccount account;
 
   /**
@@ -43,8 +45,10 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
   private DataWriter(
       Method method,
       @Nullable FlightDescriptor descriptor,
-      EncodeOptions options,
+      Supplier<EncodeOptions> options,
+      boolean cuts,
       MemoryAccount account) {
+    this.cuts = cuts;
     this.method = method;
     this.descriptor = descriptor;
     this.options = options;
@@ -54,12 +58,18 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
     }
   }
 
-  /** A request has a descriptor, and a response has none. */
+  /**
+   * A request has a descriptor, and a response has none.
+   *
+   * @param cuts whether the peer may refuse a message over gRPC's usual limit
+   */
   static Flux<ByteBuffer> encode(
       Method method,
       @Nullable FlightDescriptor descriptor,
       Flux<FlightData> elements,
-      GuardedCall streams) {
+      GuardedCall streams,
+      Supplier<EncodeOptions> options,
+      boolean cuts) {
     return streams.encode(
         streams.paced(elements, FlightData::batch),
         FlightData::batch,
@@ -68,10 +78,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
                 counted,
                 wake ->
                     new DataWriter(
-                        method,
-                        descriptor,
-                        streams.options().encoding(),
-                        new MemoryAccount(guard, wake))));
+                        method, descriptor, options, cuts, new MemoryAccount(guard, wake))));
   }
 
   @Override
@@ -81,13 +88,21 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
       throw new IllegalStateException("a Flight call has one schema, before its batches");
     }
     if (encoder == null && schema != null) {
-      encoder = Encoding.frameStage(schema, options, account);
+      encoder = Encoding.frameStage(schema, options.get(), account);
       if (element.batch() != null) {
         pending.add(FlightData.of(schema));
       }
     }
     if (encoder != null && element.batch() != null) {
-      encoder.accept(element.batch());
+      RecordBatch batch = element.batch();
+      // Its metadata may speak of exactly these rows.
+      List<RecordBatch> pieces =
+          cuts && element.metadata().isEmpty() ? MessageSize.cut(batch) : List.of(batch);
+      for (RecordBatch piece : pieces.subList(0, pieces.size() - 1)) {
+        encoder.accept(piece);
+        pending.add(FlightData.of(piece));
+      }
+      encoder.accept(pieces.get(pieces.size() - 1));
     }
     // pyarrow takes an empty message for the end.
     if (schema != null || !element.metadata().isEmpty()) {

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.ipc.Compression;
+import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.transport.Peer;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.Optional;
@@ -12,7 +14,9 @@ public final class FlightCall {
   private FlightHeaders responseHeaders = FlightHeaders.EMPTY;
   private FlightHeaders trailers = FlightHeaders.EMPTY;
   private boolean headersAreSent;
+  private Runnable onHeaders = () -> {};
   private volatile @Nullable String user;
+  private volatile boolean uncompressed;
 
   FlightCall(Peer peer, FlightHeaders headers) {
     this.peer = peer;
@@ -35,15 +39,24 @@ public final class FlightCall {
   }
 
   /**
-   * Adds headers to the response.
-   *
-   * @throws IllegalStateException once its first message has gone out
+   * Adds headers to the response. They go out with its first message, or after 100 ms. Any that are
+   * added later go out with the trailers.
    */
   public synchronized void addHeaders(FlightHeaders more) {
     if (headersAreSent) {
-      throw new IllegalStateException("the response's headers are sent already");
+      addTrailers(more);
+    } else {
+      responseHeaders = responseHeaders.and(more);
+      onHeaders.run();
     }
-    responseHeaders = responseHeaders.and(more);
+  }
+
+  /**
+   * Sends this call's batches uncompressed, whatever the server's options, for a client that needs
+   * that.
+   */
+  public void sendUncompressed() {
+    uncompressed = true;
   }
 
   /** Adds trailers, which go out with the status, whether the call succeeds or fails. */
@@ -62,5 +75,13 @@ public final class FlightCall {
 
   synchronized void sendTrailers(HttpHeaders out) {
     trailers.addTo(out);
+  }
+
+  synchronized void whenHeadersAreAdded(Runnable action) {
+    onHeaders = action;
+  }
+
+  EncodeOptions encoding(EncodeOptions usual) {
+    return uncompressed ? usual.withCompression(Compression.NONE) : usual;
   }
 }

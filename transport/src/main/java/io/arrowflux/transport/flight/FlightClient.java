@@ -4,6 +4,7 @@ import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -13,8 +14,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The calling end of Flight. It is immutable and holds nothing: each subscription makes its own
- * call, and cancelling it cancels that call.
+ * The calling end of Flight. Each subscription makes its own call, and cancelling it cancels that
+ * call. It keeps the cookies and the renewed tokens that its servers send. A copy with other
+ * headers or credentials starts without them.
  *
  * <p>A status, a lost connection and a timeout are a {@link FlightException}, bad data is an {@link
  * io.arrowflux.error.ArrowException}, and a source that fails has its own error.
@@ -28,7 +30,12 @@ public final class FlightClient {
 
   /** The same, with these headers too on each call. */
   public FlightClient withHeaders(FlightHeaders headers) {
-    return with(caller.options.withHeaders(caller.options.headers().and(headers)));
+    return with(
+        caller.options.withHeaders(
+            caller.options.headers().and(headers),
+            headers.get(Authorization.NAME).isPresent()
+                ? new ClientState(null)
+                : caller.options.state().fresh()));
   }
 
   /** The same, with a bearer token in place of any other credentials. */
@@ -36,19 +43,69 @@ public final class FlightClient {
     return authorized(Authorization.bearer(token));
   }
 
-  /** Trades a name and a password for a token, in a handshake, and gives a client that has it. */
+  /**
+   * The same, with tokens from a source. It is subscribed to before the first call, and again when
+   * a server refuses the token as UNAUTHENTICATED. That call is then repeated, unless it is an
+   * upload.
+   */
+  public FlightClient withTokens(Mono<String> tokens) {
+    return with(
+        caller.options.withHeaders(
+            caller.options.headers(), new ClientState(Objects.requireNonNull(tokens, "tokens"))));
+  }
+
+  /**
+   * Trades a name and a password for a token, in a handshake, and gives a client that has it. That
+   * logs in again when its token has expired.
+   */
   public Mono<FlightClient> logIn(String user, String password) {
-    FlightClient basic = authorized(Authorization.basic(user, password));
+    FlightHeaders basic =
+        caller.options.headers().replacing(Authorization.NAME, Authorization.basic(user, password));
     return Mono.defer(
         () -> {
-          var result = new AtomicReference<>(basic); // for servers that want the password each time
+          var state = new AtomicReference<ClientState>();
           Consumer<FlightHeaders> keep =
-              headers -> Authorization.tokenIn(headers).map(this::withToken).ifPresent(result::set);
-          return basic
-              .withListeners(keep, keep)
-              .handshake(Mono.just(Payload.EMPTY))
-              .then(Mono.fromSupplier(result::get));
+              headers -> Objects.requireNonNull(state.get()).note(headers, caller.location);
+          // The handshake leaves its token and cookies in the state. Some servers give none, and
+          // want the password each time.
+          Mono<String> handshake =
+              Mono.defer(
+                  () ->
+                      with(caller
+                              .options
+                              .withHeaders(basic, new ClientState(null))
+                              .listening(keep, keep))
+                          .caller
+                          .messages(Method.HANDSHAKE, Caller.Request.of(FlightProto.NOTHING))
+                          .then(
+                              Mono.fromSupplier(
+                                  () ->
+                                      Objects.requireNonNull(state.get())
+                                          .takeRenewed(caller.location))));
+          var own = new ClientState(handshake);
+          state.set(own);
+          return own.ready()
+              .then(
+                  Mono.fromSupplier(
+                      () -> {
+                        String token = own.tokenFor(caller.location);
+                        return with(
+                            caller.options.withHeaders(
+                                token == null
+                                    ? basic
+                                    : basic.replacing(
+                                        Authorization.NAME, Authorization.bearer(token)),
+                                own));
+                      }));
         });
+  }
+
+  /**
+   * The same, for long queries: a whole flight is polled for, and its endpoints are read as they
+   * become ready.
+   */
+  public FlightClient withPolling() {
+    return with(caller.options.polling());
   }
 
   /** The same, with a time after which each call fails, at both ends. By default there is none. */
@@ -78,17 +135,17 @@ public final class FlightClient {
    * all its endpoints, {@code send} is DoPut, and {@code exchange} is DoExchange.
    */
   public ArrowClient flight(FlightDescriptor descriptor) {
-    return new WholeFlight(caller, descriptor, getFlightInfo(descriptor));
+    return new WholeFlight(caller, descriptor, null);
   }
 
   /** The same for a flight whose info is known. */
   public ArrowClient flight(FlightInfo info) {
-    return new WholeFlight(caller, info.descriptor(), Mono.just(info));
+    return new WholeFlight(caller, info.descriptor(), info);
   }
 
   /** The server as a Flight SQL database. */
   public FlightSqlClient sql() {
-    return new FlightSqlClient(this);
+    return new FlightSqlClient(this, Payload.EMPTY);
   }
 
   /** The flights that meet the criteria; all, if those are empty. */
@@ -172,7 +229,8 @@ public final class FlightClient {
 
   private FlightClient authorized(String value) {
     return with(
-        caller.options.withHeaders(caller.options.headers().replacing(Authorization.NAME, value)));
+        caller.options.withHeaders(
+            caller.options.headers().replacing(Authorization.NAME, value), new ClientState(null)));
   }
 
   private FlightClient with(CallOptions options) {

@@ -2,6 +2,7 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.value.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ public final class FlightException extends TransportException {
 
   /** Whether the application made it, as opposed to a call that failed. */
   private final boolean meantForPeer;
+
+  /** Whether the server is known to have done nothing for the call. */
+  private boolean unprocessed;
 
   private final transient @Nullable FlightHeaders trailers;
 
@@ -54,6 +58,16 @@ public final class FlightException extends TransportException {
     // That status comes of a reset that asks us to calm down.
     Kind kind = status == FlightStatus.RESOURCE_EXHAUSTED ? Kind.OVERLOADED : Kind.CONNECTION_LOST;
     return new FlightException(kind, status, description, FlightHeaders.EMPTY, cause, false);
+  }
+
+  static FlightException unprocessed(String description, @Nullable Throwable cause) {
+    FlightException refusal = lost(FlightStatus.UNAVAILABLE, description, cause);
+    refusal.unprocessed = true;
+    return refusal;
+  }
+
+  static boolean isUnprocessed(Throwable error) {
+    return error instanceof FlightException failure && failure.unprocessed;
   }
 
   /** Why the call failed. */

@@ -231,7 +231,7 @@ final class FlightProto {
     return merged == null ? null : merged.toByteBuffer();
   }
 
-  private static ByteBuffer write(FlightEndpoint endpoint) {
+  static ByteBuffer write(FlightEndpoint endpoint) {
     var out = new ProtoWriter().message(ENDPOINT_TICKET, write(ONLY, endpoint.ticket()));
     for (String location : endpoint.locations()) {
       out.message(ENDPOINT_LOCATION, new ProtoWriter().text(ONLY, location).toByteBuffer());
@@ -241,7 +241,7 @@ final class FlightProto {
         .toByteBuffer();
   }
 
-  private static FlightEndpoint readEndpoint(ByteBuffer message) {
+  static FlightEndpoint readEndpoint(ByteBuffer message) {
     List<String> locations = new ArrayList<>();
     for (var in = new ProtoReader(message); in.next(); ) {
       if (in.isBytes(ENDPOINT_LOCATION)) {

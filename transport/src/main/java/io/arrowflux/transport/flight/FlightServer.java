@@ -7,11 +7,11 @@ import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.GoAway;
 import io.arrowflux.transport.flight.grpc.GrpcHeaders;
 import io.arrowflux.transport.flight.grpc.ServerStream;
 import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.session.Server;
-import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.Http2StreamChannel;
@@ -127,7 +127,7 @@ public final class FlightServer<R> implements Endpoint<R> {
   private void start(
       HttpServerRequest request,
       HttpServerResponse response,
-      Channel channel,
+      Http2StreamChannel channel,
       FlightService service,
       ContextView context) {
     var call =
@@ -136,6 +136,11 @@ public final class FlightServer<R> implements Endpoint<R> {
             FlightHeaders.of(request.requestHeaders()));
     var stream = new ServerStream(request, response, channel, call::sendHeaders);
     Server server = Requests.serverOf(channel);
+    if (server.isRefusing()) {
+      GoAway.refuse(channel);
+      return;
+    }
+    call.whenHeadersAreAdded(stream::sendHeadersSoon);
     server.admitStream(channel);
     server.serve(
         call.peer(),

@@ -23,7 +23,11 @@ import reactor.core.publisher.Mono;
 public final class FlightSqlClient {
   private final FlightClient client;
 
-  FlightSqlClient(FlightClient client) {
+  /** Empty outside a transaction. */
+  private final Payload transaction;
+
+  FlightSqlClient(FlightClient client, Payload transaction) {
+    this.transaction = transaction;
     this.client = client;
   }
 
@@ -31,13 +35,14 @@ public final class FlightSqlClient {
    * Runs a query, and gives its whole result to a scope, which may subscribe to the batches once.
    */
   public <T> Flux<T> query(String sql, Function<ArrowStream, ? extends Publisher<T>> scope) {
-    return flight(SqlProto.ofText("CommandStatementQuery", sql)).receive(scope);
+    return flight(SqlProto.ofText("CommandStatementQuery", sql, transaction)).receive(scope);
   }
 
   /** Runs a statement that has no result, and emits how many rows it changed, or -1 if unknown. */
   public Mono<Long> update(String sql) {
     return count(
-        SqlProto.ofText("CommandStatementUpdate", sql), Flux.just(FlightData.of(Schema.of())));
+        SqlProto.ofText("CommandStatementUpdate", sql, transaction),
+        Flux.just(FlightData.of(Schema.of())));
   }
 
   /** Prepares a statement for a scope, and closes it when the scope's result ends in any way. */
@@ -46,13 +51,42 @@ public final class FlightSqlClient {
     Flux<Payload> created =
         client.doAction(
             "CreatePreparedStatement",
-            SqlProto.ofText("ActionCreatePreparedStatementRequest", sql));
+            SqlProto.ofText("ActionCreatePreparedStatementRequest", sql, transaction));
     return Flux.usingWhen(
         PlainMessages.one(created).map(result -> new Prepared(SqlProto.readPrepared(result))),
         scope,
         Prepared::close,
         (statement, error) -> statement.close().onErrorComplete(),
         statement -> statement.close().onErrorComplete());
+  }
+
+  /** Loads a stream into a table, and emits how many rows the server took, or -1 if unknown. */
+  public Mono<Long> ingest(IngestTarget target, ArrowStream rows) {
+    return count(SqlProto.ofIngest(target, transaction), FlightData.from(rows));
+  }
+
+  /**
+   * Runs a scope's statements in one transaction, and emits its value once that is committed. An
+   * error or a cancel rolls it back.
+   */
+  public <T> Mono<T> inTransaction(Function<FlightSqlClient, Mono<T>> scope) {
+    Objects.requireNonNull(scope, "scope");
+    Mono<Payload> begun =
+        PlainMessages.one(client.doAction("BeginTransaction", SqlProto.begin()))
+            .map(SqlProto::readTransaction);
+    Function<Payload, Mono<Void>> rollBack =
+        id -> client.doAction("EndTransaction", SqlProto.end(id, false)).then().onErrorComplete();
+    return Mono.usingWhen(
+        begun,
+        id ->
+            scope
+                .apply(new FlightSqlClient(client, id))
+                .singleOptional()
+                .delayUntil(result -> client.doAction("EndTransaction", SqlProto.end(id, true)))
+                .flatMap(Mono::justOrEmpty),
+        id -> Mono.empty(),
+        (id, error) -> rollBack.apply(id),
+        rollBack);
   }
 
   /** The catalogs, in the column {@code catalog_name}. */

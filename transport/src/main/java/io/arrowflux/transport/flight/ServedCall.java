@@ -10,8 +10,10 @@ import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.Call;
+import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.signal.Fatal;
 import io.arrowflux.transport.signal.Interruption;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import java.nio.ByteBuffer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -49,6 +51,16 @@ final class ServedCall implements Call<Void> {
 
   @Override
   public Publisher<Void> run() {
+    if (GrpcHeaders.sizeOf(request.requestHeaders()) > GrpcHeaders.MOST_REQUEST_BYTES) {
+      throw FlightStatus.RESOURCE_EXHAUSTED.because(
+          "the headers have more than " + GrpcHeaders.MOST_REQUEST_BYTES + " bytes");
+    } else if (Health.isAt(request.uri())) {
+      return reply(
+          request(
+              message -> message,
+              asked -> Health.answer(request.uri(), asked, Requests.serverOf(stream.channel()))),
+          message -> message);
+    }
     Mono<Void> allowed =
         authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
     return Interruption.of(allowed.thenMany(Fatal.defer(this::dispatch)), deadline());
@@ -94,17 +106,23 @@ final class ServedCall implements Call<Void> {
       case DO_PUT -> receive((descriptor, in) -> acknowledge(service.doPut(call, descriptor, in)));
       case DO_EXCHANGE ->
           receive((descriptor, in) -> send(method, service.doExchange(call, descriptor, in)));
-      case DO_ACTION ->
-          reply(
-              request(
-                  FlightProto::readAction,
-                  action -> service.doAction(call, action.type(), action.body())),
-              FlightProto::write);
+      case DO_ACTION -> reply(request(FlightProto::readAction, this::act), FlightProto::write);
       case LIST_ACTIONS ->
           reply(
               request(message -> message, nothing -> service.listActions(call)),
               FlightProto::write);
     };
+  }
+
+  /** Clients send a cancel unasked, so a service that has none is not at fault. */
+  private Flux<Payload> act(FlightProto.Action action) {
+    return service
+        .doAction(call, action.type(), action.body())
+        .onErrorResume(
+            error ->
+                action.type().equals(StandardActions.CANCEL)
+                    && FlightException.has(error, FlightStatus.UNIMPLEMENTED),
+            error -> Mono.just(StandardActions.NOT_CANCELLABLE));
   }
 
   /** One that only trades a password for a token is over already. */
@@ -117,7 +135,12 @@ final class ServedCall implements Call<Void> {
             messages()
                 .map(message -> FlightProto.readPayload(message, FlightProto.HANDSHAKE_PAYLOAD)));
     return reply(
-        service.handshake(call, in),
+        service
+            .handshake(call, in)
+            .onErrorResume(
+                error ->
+                    authenticator != null && FlightException.has(error, FlightStatus.UNIMPLEMENTED),
+                error -> Mono.fromRunnable(() -> Authorization.confirm(call))),
         payload -> FlightProto.write(FlightProto.HANDSHAKE_PAYLOAD, payload));
   }
 
@@ -165,7 +188,19 @@ final class ServedCall implements Call<Void> {
   }
 
   private Mono<Void> send(Method method, Flux<FlightData> elements) {
-    return written(elements, watched -> DataWriter.encode(method, null, watched, streams));
+    return written(
+        elements,
+        watched ->
+            DataWriter.encode(
+                method,
+                null,
+                watched,
+                streams,
+                () -> call.encoding(streams.options().encoding()),
+                !request
+                    .requestHeaders()
+                    .get(HttpHeaderNames.USER_AGENT, "")
+                    .startsWith(GrpcHeaders.OUR_CLIENT)));
   }
 
   private <T> Mono<Void> written(Flux<T> items, Function<Flux<T>, Flux<ByteBuffer>> encode) {

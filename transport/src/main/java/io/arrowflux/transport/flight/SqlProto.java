@@ -1,5 +1,6 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.error.ArrowException;
 import io.arrowflux.protobuf.ProtoWriter;
 import io.arrowflux.schema.Schema;
 import java.nio.ByteBuffer;
@@ -15,6 +16,14 @@ final class SqlProto {
   /** The query, the handle, the count of rows or the catalog, whichever a message has. */
   private static final int FIRST = 1;
 
+  private static final int TRANSACTION = 2;
+  private static final int END_ACTION = 2;
+  private static final int IF_MISSING = 1;
+  private static final int IF_EXISTS = 2;
+  private static final int INGEST_TABLE = 2;
+  private static final int INGEST_SCHEMA = 3;
+  private static final int INGEST_CATALOG = 4;
+  private static final int INGEST_TRANSACTION = 6;
   private static final int SCHEMA_PATTERN = 2;
   private static final int TABLE_PATTERN = 3;
   private static final int RESULT_SCHEMA = 2;
@@ -24,8 +33,49 @@ final class SqlProto {
 
   private SqlProto() {}
 
-  static Payload ofText(String type, String sql) {
-    return any(type, new ProtoWriter().text(FIRST, Objects.requireNonNull(sql, "sql")));
+  static Payload ofText(String type, String sql, Payload transaction) {
+    return any(
+        type,
+        new ProtoWriter()
+            .text(FIRST, Objects.requireNonNull(sql, "sql"))
+            .bytes(TRANSACTION, transaction.toByteBuffer()));
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Flight SQL has fixed the order
+  static Payload ofIngest(IngestTarget target, Payload transaction) {
+    var options =
+        new ProtoWriter()
+            .number(IF_MISSING, target.create() ? 1 : 2)
+            .number(IF_EXISTS, target.ifExists().ordinal() + 1L);
+    return any(
+        "CommandStatementIngest",
+        new ProtoWriter()
+            .message(FIRST, options.toByteBuffer())
+            .text(INGEST_TABLE, target.table())
+            .text(INGEST_SCHEMA, target.schema())
+            .text(INGEST_CATALOG, target.catalog())
+            .bytes(INGEST_TRANSACTION, transaction.toByteBuffer()));
+  }
+
+  static Payload begin() {
+    return any("ActionBeginTransactionRequest", new ProtoWriter());
+  }
+
+  static Payload end(Payload transaction, boolean commit) {
+    return any(
+        "ActionEndTransactionRequest",
+        new ProtoWriter()
+            .bytes(FIRST, transaction.toByteBuffer())
+            .number(END_ACTION, commit ? 1 : 2));
+  }
+
+  static Payload readTransaction(Payload any) {
+    Payload id =
+        FlightProto.readPayload(FlightProto.readBytes(any.toByteBuffer(), ANY_VALUE), FIRST);
+    if (id.isEmpty()) { // or its statements would each be committed at once
+      throw ArrowException.Kind.MALFORMED.because("the server began a transaction without an id");
+    }
+    return id;
   }
 
   static Payload ofHandle(String type, Payload handle) {

@@ -7,11 +7,14 @@ import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -21,14 +24,18 @@ import reactor.core.publisher.Mono;
 final class WholeFlight implements ArrowClient {
   private static final int ENDPOINTS_AT_ONCE = 4;
 
+  /** A server should hold its answer until something changes, but some do not. */
+  private static final Duration BETWEEN_POLLS = Duration.ofMillis(50);
+
   private final Caller caller;
   private final FlightDescriptor descriptor;
-  private final Mono<FlightInfo> info;
+  private final @Nullable FlightInfo known;
 
-  WholeFlight(Caller caller, FlightDescriptor descriptor, Mono<FlightInfo> info) {
+  /** Without the info, each download asks for it, and cancels the flight if it leaves early. */
+  WholeFlight(Caller caller, FlightDescriptor descriptor, @Nullable FlightInfo known) {
     this.caller = caller;
     this.descriptor = descriptor;
-    this.info = info;
+    this.known = known;
   }
 
   @Override
@@ -38,23 +45,29 @@ final class WholeFlight implements ArrowClient {
 
   @Override
   public <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope) {
-    return FlightData.read(info.flatMapMany(this::elementsOf), scope);
+    return FlightData.read(
+        download(
+            endpoint -> fetch(endpoint, there -> new FlightClient(there).doGet(endpoint.ticket())),
+            !caller.reusesMemory(),
+            info ->
+                Mono.just(FlightData.of(Objects.requireNonNullElse(info.schema(), Schema.of())))),
+        scope);
   }
 
   /** The streams of the endpoints, one after the other. */
   @Override
   public Flux<Frame> receiveFrames() {
-    return info.flatMapIterable(FlightInfo::endpoints)
-        .concatMap(
-            endpoint ->
-                ended(
-                    fetch(
-                        endpoint,
-                        there ->
-                            there.frames(
-                                Method.DO_GET,
-                                Caller.Request.of(FlightProto.write(endpoint.ticket()))))),
-            0);
+    return download(
+        endpoint ->
+            ended(
+                fetch(
+                    endpoint,
+                    there ->
+                        there.frames(
+                            Method.DO_GET,
+                            Caller.Request.of(FlightProto.write(endpoint.ticket()))))),
+        false,
+        info -> Mono.empty());
   }
 
   @Override
@@ -72,18 +85,70 @@ final class WholeFlight implements ArrowClient {
         .concatWith(Mono.fromSupplier(last::get).map(Assembler::endAfter));
   }
 
-  private Flux<FlightData> elementsOf(FlightInfo flight) {
-    if (flight.endpoints().isEmpty()) {
-      return Flux.just(FlightData.of(Objects.requireNonNullElse(flight.schema(), Schema.of())));
+  /** Polling goes on while endpoints are read, since the query would expire otherwise. */
+  private <T> Flux<T> download(
+      Function<FlightEndpoint, Flux<T>> get,
+      boolean mayOverlap,
+      Function<FlightInfo, Mono<T>> ifNone) {
+    var client = new FlightClient(caller);
+    return Flux.using(
+        () -> new WaitingEndpoints(client),
+        waiting -> {
+          var latest = new AtomicReference<@Nullable FlightInfo>();
+          return infos(client)
+              .doOnNext(latest::set)
+              .map(waiting::add)
+              .filter(count -> count > 0)
+              .onBackpressureBuffer()
+              .concatMap(
+                  count -> {
+                    Flux<Integer> each = Flux.range(0, count);
+                    return mayOverlap
+                            && count > 1
+                            && !Objects.requireNonNull(latest.get()).ordered()
+                        ? each.flatMap(any -> get.apply(waiting.take()), ENDPOINTS_AT_ONCE, 1)
+                        : each.concatMap(any -> get.apply(waiting.take()), 0);
+                  },
+                  0)
+              .switchIfEmpty(Mono.fromSupplier(latest::get).flatMap(ifNone))
+              .doOnCancel(
+                  () ->
+                      Optional.ofNullable(known == null ? latest.get() : null)
+                          .ifPresent(info -> StandardActions.cancel(client, info)));
+        },
+        WaitingEndpoints::dispose);
+  }
+
+  /**
+   * Each has all the endpoints of the one before. A server may offer only one of the two ways to
+   * ask.
+   */
+  private Flux<FlightInfo> infos(FlightClient client) {
+    if (known != null) {
+      return Flux.just(known);
     }
-    Flux<Flux<FlightData>> parts =
-        Flux.fromIterable(flight.endpoints())
-            .map(
-                endpoint ->
-                    fetch(endpoint, there -> new FlightClient(there).doGet(endpoint.ticket())));
-    return flight.ordered() || flight.endpoints().size() == 1 || caller.reusesMemory()
-        ? parts.concatMap(part -> part, 0)
-        : parts.flatMap(part -> part, ENDPOINTS_AT_ONCE, 1);
+    Flux<FlightInfo> atOnce = client.getFlightInfo(descriptor).flux();
+    Flux<FlightInfo> polled =
+        client
+            .pollFlightInfo(descriptor)
+            .expand(
+                poll ->
+                    poll.next() == null
+                        ? Mono.empty()
+                        : client.pollFlightInfo(poll.next()).delaySubscription(BETWEEN_POLLS))
+            .mapNotNull(PollInfo::info);
+    return caller.options.polls() ? orElse(polled, atOnce) : orElse(atOnce, polled);
+  }
+
+  private static Flux<FlightInfo> orElse(Flux<FlightInfo> first, Flux<FlightInfo> second) {
+    Predicate<Throwable> notOffered =
+        error -> FlightException.has(error, FlightStatus.UNIMPLEMENTED);
+    return first.switchOnFirst(
+        (start, all) ->
+            start.isOnError() && notOffered.test(Objects.requireNonNull(start.getThrowable()))
+                ? second.onErrorResume(
+                    notOffered, also -> Mono.error(Objects.requireNonNull(start.getThrowable())))
+                : all);
   }
 
   private <T> Flux<T> fetch(FlightEndpoint endpoint, Function<Caller, Flux<T>> get) {

@@ -6,6 +6,7 @@ import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.budget.Ledger;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.channel.GoAway;
 import io.arrowflux.transport.guard.SharedLimits;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
@@ -53,15 +54,38 @@ final class ConnectionLimit {
     decide(slot, 0);
   }
 
+  /** Completes when the peers on HTTP/2 have heard that they should call elsewhere. */
+  synchronized Mono<Void> announceShutdown() {
+    return Mono.when(
+        open.stream()
+            .map(slot -> slot.channel)
+            .filter(GoAway::speaksHttp2)
+            .map(GoAway::announce)
+            .toList());
+  }
+
   Mono<Void> closeAll() {
     List<Channel> channels;
     synchronized (this) {
       closed = true;
       channels = Stream.concat(open.stream(), waiting.stream()).map(slot -> slot.channel).toList();
     }
-    channels.forEach(Channels::closeNow);
+    channels.forEach(channel -> Channels.onLoop(channel, () -> close(channel)));
     return Mono.when(
         channels.stream().map(channel -> FutureMono.from(channel.closeFuture())).toList());
+  }
+
+  /**
+   * An HTTP/2 peer acknowledges as it reads. A closed socket would answer that with a reset, and
+   * drop the rest.
+   */
+  private static void close(Channel channel) {
+    if (GoAway.speaksHttp2(channel)) {
+      Channels.closeGently(channel, Server.LAST_WORDS);
+      Channels.unlessClosedWithin(channel, Server.LAST_WORDS, () -> Channels.closeNow(channel));
+    } else {
+      Channels.closeNow(channel);
+    }
   }
 
   private void decide(Slot newcomer, int round) {

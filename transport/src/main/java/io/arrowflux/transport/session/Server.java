@@ -9,6 +9,7 @@ import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.SharedLimits;
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +42,8 @@ public final class Server {
   private final AtomicInteger busy = new AtomicInteger(1);
 
   private final AtomicBoolean closing = new AtomicBoolean();
+  private volatile boolean refusing;
+  private final Sinks.Empty<Void> shutdownBegun = Sinks.unsafe().empty();
   private final Sinks.Empty<Void> idle = Sinks.unsafe().empty();
   private final Sinks.Empty<Void> closed = Sinks.unsafe().empty();
 
@@ -69,6 +72,20 @@ public final class Server {
     return limits.options();
   }
 
+  /** Completes as shutdown begins. */
+  public Mono<Void> onShutdown() {
+    return shutdownBegun.asMono();
+  }
+
+  public boolean isShuttingDown() {
+    return closing.get();
+  }
+
+  /** Whether shutdown has come so far that no new call is served. */
+  public boolean isRefusing() {
+    return refusing;
+  }
+
   /** Gives a stream a slot, by the rules for connections. Called on its event loop. */
   public void admitStream(Channel stream) {
     streamAdmission.admit(stream);
@@ -90,7 +107,7 @@ public final class Server {
     List<Slot> slots = Slot.of(channel);
     slots.forEach(slot -> slot.calls.add(streams));
     calls.put(streams, call);
-    if (closing.get()) {
+    if (channel instanceof Http2StreamChannel ? refusing : closing.get()) {
       streams.interrupt(shuttingDown());
     }
     CallLife.of(Mono.just(new CallLife<>(call, streams)))
@@ -139,7 +156,16 @@ public final class Server {
             if (closing.compareAndSet(false, true)) {
               // Its dispose() would also cut this JVM's pooled client connections to it.
               var unused = listening.channel().close();
-              leave();
+              var ignored = shutdownBegun.tryEmitEmpty();
+              admission
+                  .announceShutdown()
+                  .timeout(grace.compareTo(LAST_WORDS) < 0 ? grace : LAST_WORDS, Mono.empty())
+                  .doFinally(
+                      signal -> {
+                        refusing = true;
+                        leave();
+                      })
+                  .subscribe();
             }
             // Goes on even if the caller stops waiting.
             listening

@@ -19,11 +19,20 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http2.Http2Connection;
 import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2FrameCodec;
 import io.netty.handler.codec.http2.Http2ResetFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -45,7 +54,14 @@ public final class ClientStream implements Output {
 
     /** With the code, if the server has reset the stream. */
     Throwable onLoss(@Nullable Http2Error reset, @Nullable Throwable cause);
+
+    /** The server has not seen the call, or says that it has done nothing for it. */
+    Throwable onRefusal(@Nullable Throwable cause);
+
+    Throwable onOversizedHeaders(long bytes, long limit);
   }
+
+  private static final int BYTES_OF_OUR_HEADERS = 512;
 
   private final Channel channel;
   private final Inbox inbox;
@@ -58,6 +74,7 @@ public final class ClientStream implements Output {
     inbox = new Inbox(channel);
     channel.pipeline().addBefore(NettyPipeline.ReactiveBridge, null, new Reader(judge));
     Window.widenConnectionOf(channel);
+    Keepalive.watch(channel.parent());
   }
 
   /** Gives the stream once its headers are out. {@code setHeaders} has the last word on those. */
@@ -74,9 +91,18 @@ public final class ClientStream implements Output {
                   .send(
                       (head, out) -> {
                         setHeaders.accept(head.requestHeaders());
+                        Channel channel = ((Connection) out).channel();
+                        long size =
+                            GrpcHeaders.sizeOf(head.requestHeaders()) + BYTES_OF_OUR_HEADERS;
+                        if (size > headerLimitOf(channel)) {
+                          opened.error(judge.onOversizedHeaders(size, headerLimitOf(channel)));
+                          request.dispose();
+                          return Mono.never();
+                        }
+                        head.header(GrpcHeaders.ACCEPT_ENCODING, "gzip");
                         head.header(HttpHeaderNames.CONTENT_TYPE, GrpcHeaders.CONTENT_TYPE)
                             .header(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
-                        var stream = new ClientStream(((Connection) out).channel(), request, judge);
+                        var stream = new ClientStream(channel, request, judge);
                         return out.then()
                             .doOnSuccess(sent -> opened.success(stream))
                             .then(stream.body.asMono());
@@ -89,7 +115,10 @@ public final class ClientStream implements Output {
                   none -> {},
                   error -> {
                     if (error != null) {
-                      opened.error(judge.onLoss(null, error));
+                      opened.error(
+                          cannotConnect(error)
+                              ? judge.onLoss(null, error)
+                              : judge.onRefusal(error));
                     }
                   }));
         });
@@ -137,8 +166,10 @@ public final class ClientStream implements Output {
    */
   private final class Reader extends ChannelInboundHandlerAdapter {
     private final Judge judge;
+    private final @Nullable Http2Connection connection = Window.connectionOf(channel);
     private HttpHeaders headers = EmptyHttpHeaders.INSTANCE;
     private @Nullable Http2Error reset;
+    private boolean answered;
 
     Reader(Judge judge) {
       this.judge = judge;
@@ -147,6 +178,7 @@ public final class ClientStream implements Output {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
       if (message instanceof HttpResponse head) {
+        answered = true;
         headers = head.headers();
         Throwable refusal = judge.onHead(head);
         if (refusal != null) {
@@ -179,15 +211,44 @@ public final class ClientStream implements Output {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
-      inbox.end(judge.onLoss(reset, error));
+      inbox.end(loss(error));
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
       if (!inbox.hasEnded()) {
-        inbox.end(judge.onLoss(reset, null));
+        inbox.end(loss(null));
       }
       context.fireChannelInactive();
     }
+
+    private Throwable loss(@Nullable Throwable cause) {
+      boolean turnedDown =
+          reset == Http2Error.REFUSED_STREAM
+              || (connection != null
+                  && connection.goAwayReceived()
+                  && ((Http2StreamChannel) channel).stream().id()
+                      > connection.local().lastStreamKnownByPeer());
+      return turnedDown && !answered ? judge.onRefusal(cause) : judge.onLoss(reset, cause);
+    }
+  }
+
+  /** Netty would end the connection over a call that passes it. */
+  private static long headerLimitOf(Channel stream) {
+    Http2FrameCodec codec = stream.parent().pipeline().get(Http2FrameCodec.class);
+    return codec == null
+        ? Long.MAX_VALUE
+        : codec.encoder().configuration().headersConfiguration().maxHeaderListSize();
+  }
+
+  /** Other failures before the headers are out come of a connection that was closing. */
+  private static boolean cannotConnect(Throwable error) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+        .anyMatch(
+            cause ->
+                cause instanceof ConnectException
+                    || cause instanceof UnknownHostException
+                    || cause instanceof SSLException
+                    || cause instanceof TimeoutException);
   }
 }

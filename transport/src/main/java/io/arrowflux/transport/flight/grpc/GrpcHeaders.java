@@ -20,6 +20,15 @@ public final class GrpcHeaders {
   public static final String MESSAGE = "grpc-message";
   public static final String TIMEOUT = "grpc-timeout";
   public static final String ENCODING = "grpc-encoding";
+  static final String ACCEPT_ENCODING = "grpc-accept-encoding";
+
+  /** Tells our server that the client takes messages of any size. */
+  public static final String OUR_CLIENT = "arrowflux";
+
+  public static final int MOST_REQUEST_BYTES = 32 << 10;
+
+  /** What HTTP/2 counts for each header, besides its name and value. */
+  private static final int BYTES_PER_HEADER = 32;
 
   /** Three times this, once escaped, stays under the 8 KB at which peers lose the status. */
   private static final int MOST_MESSAGE_BYTES = 2_000;
@@ -85,5 +94,13 @@ public final class GrpcHeaders {
     }
     return Duration.of(
         Long.parseLong(parts.group(1)), UNITS.get(UNIT_LETTERS.indexOf(parts.group(2))));
+  }
+
+  public static long sizeOf(HttpHeaders headers) {
+    return headers.entries().stream()
+        .mapToLong(
+            header ->
+                (long) BYTES_PER_HEADER + header.getKey().length() + header.getValue().length())
+        .sum();
   }
 }

@@ -23,6 +23,11 @@ public final class Http2Settings {
   /** A status may come with a stack trace. */
   private static final int MOST_HEADER_BYTES = 1 << 20;
 
+  /**
+   * Past this Netty ends the whole connection. So it is far above the limit at which a call fails.
+   */
+  private static final int MOST_REQUEST_HEADER_BYTES = 8 * GrpcHeaders.MOST_REQUEST_BYTES;
+
   private Http2Settings() {}
 
   /** On a server that has other routes, their uploads keep HTTP/2's own window. */
@@ -30,13 +35,19 @@ public final class Http2Settings {
     HttpServerConfig own = server.configuration();
     var protocols =
         EnumSet.of(own.isSecure() ? HttpProtocol.H2 : HttpProtocol.H2C, own.protocols());
-    HttpServer speaking = server.protocol(protocols.toArray(HttpProtocol[]::new));
+    HttpServer speaking =
+        server
+            .protocol(protocols.toArray(HttpProtocol[]::new))
+            .doOnChannelInit(
+                (observer, channel, address) ->
+                    channel.pipeline().addFirst(new ServerConnection()));
     return own.http2SettingsSpec() != null
         ? speaking
         : speaking.http2Settings(
             settings -> {
               settings
                   .maxConcurrentStreams(mostStreams)
+                  .maxHeaderListSize(MOST_REQUEST_HEADER_BYTES)
                   .maxDecodedRstFramesPerWindow(MOST_RESETS, SECONDS_OF_RESETS);
               if (!shared) {
                 settings.initialWindowSize(FIRST_WINDOW_BYTES);

@@ -110,7 +110,7 @@ final class Window {
   }
 
   /** Null once the connection is closed. */
-  private static @Nullable Http2Connection connectionOf(Channel stream) {
+  static @Nullable Http2Connection connectionOf(Channel stream) {
     Http2FrameCodec codec = stream.parent().pipeline().get(Http2FrameCodec.class);
     return codec == null ? null : codec.connection();
   }

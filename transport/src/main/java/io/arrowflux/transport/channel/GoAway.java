@@ -1,0 +1,74 @@
+package io.arrowflux.transport.channel;
+
+import io.arrowflux.transport.signal.QuietSubscriber;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http2.DefaultHttp2GoAwayFrame;
+import io.netty.handler.codec.http2.DefaultHttp2PingFrame;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2FrameCodec;
+import io.netty.handler.codec.http2.Http2PingFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import reactor.core.publisher.Mono;
+
+/** Tells the peer of an HTTP/2 connection to make its next calls elsewhere. */
+@SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
+public final class GoAway {
+  private static final long PING = 0x676f_6177_6179L;
+
+  private GoAway() {}
+
+  public static boolean speaksHttp2(Channel channel) {
+    return channel.pipeline().get(Http2FrameCodec.class) != null;
+  }
+
+  /**
+   * Completes once the peer has heard, or the connection has closed. Calls that were on their way
+   * until then have arrived, since a ping follows the notice and its answer follows them.
+   */
+  public static Mono<Void> announce(Channel socket) {
+    return Mono.create(
+        heard ->
+            Channels.onLoop(
+                socket,
+                () -> {
+                  ChannelHandlerContext codec = socket.pipeline().context(Http2FrameCodec.class);
+                  if (codec == null) {
+                    heard.success();
+                    return;
+                  }
+                  socket.closeFuture().addListener(closed -> heard.success());
+                  socket
+                      .pipeline()
+                      .addAfter(
+                          codec.name(),
+                          null,
+                          new ChannelInboundHandlerAdapter() {
+                            @Override
+                            public void channelRead(ChannelHandlerContext context, Object frame) {
+                              if (frame instanceof Http2PingFrame pong
+                                  && pong.ack()
+                                  && pong.content() == PING) {
+                                heard.success();
+                              }
+                              context.fireChannelRead(frame);
+                            }
+                          });
+                  if (!((Http2FrameCodec) codec.handler()).connection().goAwaySent()) {
+                    socket.write(
+                        new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR)
+                            .setExtraStreamIds(Integer.MAX_VALUE));
+                  }
+                  socket.writeAndFlush(new DefaultHttp2PingFrame(PING));
+                }));
+  }
+
+  /** Turns a call down in the way that tells its client to try again. Called on the event loop. */
+  public static void refuse(Http2StreamChannel stream) {
+    QuietSubscriber.start(announce(stream.parent()));
+    stream.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.REFUSED_STREAM));
+    stream.close();
+  }
+}

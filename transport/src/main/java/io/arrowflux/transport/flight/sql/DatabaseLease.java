@@ -1,0 +1,219 @@
+package io.arrowflux.transport.flight.sql;
+
+import io.arrowflux.transport.flight.FlightStatus;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * One connection of a {@link DatabaseService}: set up for its client, and restored before it goes
+ * back.
+ */
+final class DatabaseLease implements FlightSqlService.Transaction {
+  /** At most one for each connection, so giving one back never waits behind those who want one. */
+  private static final Scheduler WORKING =
+      Schedulers.fromExecutor(
+          Executors.newCachedThreadPool(
+              task -> {
+                var thread = new Thread(task, "arrowflux-flight-sql");
+                thread.setDaemon(true);
+                return thread;
+              }));
+
+  /**
+   * Unlike the scheduler's own workers, these are not interrupted, which would close an embedded
+   * database's files.
+   */
+  private static final Scheduler CONNECTING =
+      Schedulers.fromExecutor(task -> Schedulers.boundedElastic().schedule(task));
+
+  interface Work<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  private interface Undo {
+    void run() throws SQLException;
+  }
+
+  private final Deque<Undo> undo = new ArrayDeque<>();
+
+  /** Held by each statement of a transaction until its clean-up is done. */
+  private final Phaser users = new Phaser(1);
+
+  private @Nullable Connection connection;
+  private boolean ended;
+  private volatile boolean failed;
+
+  Mono<DatabaseLease> connect(
+      Callable<Connection> connector, SqlCall call, boolean readOnly, boolean transaction) {
+    return Mono.<DatabaseLease>create(
+            sink -> {
+              try {
+                setUp(connector.call(), call, readOnly, transaction);
+                sink.success(this);
+              } catch (Exception e) {
+                sink.error(e);
+              }
+            })
+        .subscribeOn(CONNECTING);
+  }
+
+  /** Cancelling waits for the driver, so it leaves the event loop. */
+  <T> Flux<T> use(Function<Connection, Publisher<T>> work) {
+    return Flux.defer(
+            () -> {
+              Connection open = open();
+              return Flux.defer(() -> work.apply(open))
+                  .doOnError(error -> failed = true)
+                  .doFinally(signal -> users.arriveAndDeregister());
+            })
+        .cancelOn(WORKING);
+  }
+
+  /** Half of an update must never be committed. */
+  void fail() {
+    failed = true;
+  }
+
+  static <T> Mono<T> blocking(Connection connection, Work<T> work) {
+    return Mono.fromCallable(() -> work.on(connection)).subscribeOn(WORKING);
+  }
+
+  @Override
+  public Mono<Void> end(boolean commit) {
+    return Mono.<Void>create(
+            sink -> {
+              try {
+                release(commit);
+                sink.success();
+              } catch (SQLException e) {
+                sink.error(DatabaseService.explained(e));
+              }
+            })
+        .subscribeOn(WORKING)
+        .cache();
+  }
+
+  private synchronized Connection open() {
+    if (ended || connection == null) {
+      throw FlightStatus.ABORTED.because("the transaction has ended");
+    }
+    users.register();
+    return connection;
+  }
+
+  private void setUp(Connection made, SqlCall call, boolean readOnly, boolean transaction)
+      throws SQLException {
+    synchronized (this) {
+      if (ended) {
+        made.close();
+        return;
+      }
+      connection = made;
+      users.register();
+    }
+    try {
+      if (call.sessionOptions().get("catalog") instanceof String catalog) {
+        String before = made.getCatalog();
+        made.setCatalog(catalog);
+        undo.push(() -> made.setCatalog(before));
+      }
+      if (call.sessionOptions().get("schema") instanceof String schema) {
+        String before = made.getSchema();
+        made.setSchema(schema);
+        undo.push(() -> made.setSchema(before));
+      }
+      boolean autoCommit = made.getAutoCommit();
+      made.setAutoCommit(true);
+      undo.push(() -> made.setAutoCommit(autoCommit));
+      if (readOnly) {
+        beginReadOnly(made);
+      } else if (transaction) {
+        begin(made);
+      }
+    } finally {
+      users.arriveAndDeregister();
+    }
+  }
+
+  /**
+   * Several drivers take {@code setReadOnly} for a hint, so each database is told in its own words.
+   */
+  private void beginReadOnly(Connection on) throws SQLException {
+    switch (on.getMetaData().getDatabaseProductName()) {
+      case "DuckDB" -> run(on, "BEGIN TRANSACTION READ ONLY", "ROLLBACK");
+      case "SQLite" -> run(on, "PRAGMA query_only = ON", "PRAGMA query_only = OFF");
+      case "MySQL", "MariaDB" -> {
+        run(on, "SET SESSION TRANSACTION READ ONLY", "SET SESSION TRANSACTION READ WRITE");
+        begin(on);
+      }
+      case "PostgreSQL" -> {
+        begin(on);
+        // After a query, the transaction can no longer be made writable.
+        run(on, "SET TRANSACTION READ ONLY; SELECT 1", null);
+      }
+      default -> {
+        boolean before = on.isReadOnly();
+        on.setReadOnly(true);
+        undo.push(() -> on.setReadOnly(before));
+        begin(on);
+      }
+    }
+  }
+
+  private void begin(Connection on) throws SQLException {
+    on.setAutoCommit(false);
+    undo.push(
+        () -> {
+          on.rollback();
+          on.setAutoCommit(true);
+        });
+  }
+
+  private void run(Connection on, String sql, @Nullable String opposite) throws SQLException {
+    try (Statement statement = on.createStatement()) {
+      statement.execute(sql);
+    }
+    if (opposite != null) {
+      undo.push(() -> run(on, opposite, null));
+    }
+  }
+
+  private void release(boolean commit) throws SQLException {
+    Connection used;
+    synchronized (this) {
+      used = ended ? null : connection;
+      ended = true;
+    }
+    if (used == null) {
+      return;
+    }
+    users.arriveAndAwaitAdvance();
+    try (used) {
+      try {
+        if (commit && failed) {
+          throw new SQLException(
+              "a statement of the transaction has failed, so all of it was rolled back", "40000");
+        } else if (commit) {
+          used.commit();
+        }
+      } finally {
+        while (!undo.isEmpty()) {
+          undo.pop().run();
+        }
+      }
+    }
+  }
+}
