@@ -76,6 +76,12 @@ def meaning(array: pa.Array) -> Any:
     return value
 
 
+def same_digits(given: pa.Array, ours: pa.Array) -> bool:
+    """A float may become a narrower one that prints the same."""
+    floats = pa.types.is_floating(given.type) and pa.types.is_floating(ours.type)
+    return floats and float(str(ours.to_numpy()[0])) == given[0].as_py()
+
+
 def fault(array: pa.Array, target: pa.DataType, answer: pa.Table) -> str | None:
     parsed = pa.types.is_string(array.type) and pa.types.is_temporal(target)
     try:
@@ -86,7 +92,7 @@ def fault(array: pa.Array, target: pa.DataType, answer: pa.Table) -> str | None:
     if "error" in answer.column_names:
         return f"we refuse: {answer['error'][0]}" if keeps else None
     ours = answer["value"].chunk(0)
-    if ours.type != target or not (keeps if parsed else meaning(ours) == meaning(array)):
+    if ours.type != target or not (keeps if parsed else meaning(ours) == meaning(array) or same_digits(array, ours)):
         return f"we give {ours[0]} as {ours.type}"
     return f"we give {ours[0]}, and pyarrow {theirs}" if keeps and meaning(ours) != meaning(theirs) else None
 

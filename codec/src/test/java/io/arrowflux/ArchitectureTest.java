@@ -130,6 +130,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage("io.arrowflux." + own + "..")
+        .and()
+        .haveNameNotMatching(".*CallersTransaction\\$Spring.*") // every source has to call it
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)

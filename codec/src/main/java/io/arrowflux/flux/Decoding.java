@@ -107,7 +107,7 @@ public final class Decoding {
   }
 
   private <T> Flux<T> inSession(Mode mode, Function<DecodeSession<?>, Flux<T>> use) {
-    return new Flux<>() {
+    return new Flux<T>() {
       @Override
       public void subscribe(CoreSubscriber<? super T> subscriber) {
         var result = new AtomicReference<Subscription>(Operators.emptySubscription());
@@ -122,7 +122,7 @@ public final class Decoding {
                 });
         use.apply(session).doOnSubscribe(result::set).subscribe(subscriber);
       }
-    };
+    }.contextWrite(CallersTransaction::note);
   }
 
   private static <T> Flux<T> run(

@@ -11,12 +11,13 @@ import io.arrowflux.sql.session.Session;
 import io.arrowflux.sql.session.Statements;
 import java.sql.Connection;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * Reads queries as Arrow, and inserts Arrow into tables, through JDBC.
@@ -77,7 +78,7 @@ public final class ArrowJdbc {
    */
   public static Mono<Long> insert(
       DataSource source, String table, Publisher<RecordBatch> batches, InsertOptions options) {
-    Supplier<Session> sessions = sessionsOf(source);
+    Function<ContextView, Session> sessions = sessionsOf(source);
     return Flux.from(batches)
         .switchOnFirst(
             (first, all) -> {
@@ -113,7 +114,7 @@ public final class ArrowJdbc {
   public static Mono<Long> update(
       Connection connection, String sql, @Nullable ArrowStream parameters) {
     return Session.during(
-            () -> new JdbcSession(Lease.of(connection)),
+            context -> new JdbcSession(Lease.of(connection)),
             (session, dialect) ->
                 (Statements.refusesTransactions(sql)
                         ? Mono.just(false)
@@ -133,18 +134,18 @@ public final class ArrowJdbc {
   /** Asks for a statement's columns and parameters, without running it. */
   public static Mono<SqlDescription> describe(Connection connection, String sql) {
     return Session.during(
-            () -> new JdbcSession(Lease.of(connection)),
+            context -> new JdbcSession(Lease.of(connection)),
             (session, dialect) -> session.describe(sql).delayUntil(any -> session.end(true)).flux())
         .single();
   }
 
-  private static Supplier<Session> sessionsOf(DataSource source) {
-    Supplier<Lease> leases = Lease.from(Objects.requireNonNull(source, "source"));
-    return () -> new JdbcSession(leases.get());
+  private static Function<ContextView, Session> sessionsOf(DataSource source) {
+    Function<ContextView, Lease> leases = Lease.from(Objects.requireNonNull(source, "source"));
+    return context -> new JdbcSession(leases.apply(context));
   }
 
-  private static Supplier<Session> sessionsOf(Connection connection) {
+  private static Function<ContextView, Session> sessionsOf(Connection connection) {
     Objects.requireNonNull(connection, "connection");
-    return () -> new JdbcSession(Lease.of(connection));
+    return context -> new JdbcSession(Lease.of(connection));
   }
 }

@@ -5,12 +5,14 @@ import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.ContextView;
 
 /**
  * Where a session's connection comes from.
@@ -40,15 +42,19 @@ record Lease(
    * Called where a query or insert is made, and its result where that is subscribed to. What Spring
    * has bound to the subscriber's thread counts first, and then what it had bound to this one.
    */
-  static Supplier<Lease> from(DataSource given) {
+  static Function<ContextView, Lease> from(DataSource given) {
     List<SpringJdbc> atFirst = boundHere(given);
-    return () -> {
+    return context -> {
       List<SpringJdbc> bound =
           Stream.concat(boundHere(given).stream(), atFirst.stream()).distinct().toList();
       Map<DataSource, List<SpringJdbc>> bindings = new HashMap<>(inherited());
       bindings.put(given, bound);
       Connection shared =
-          bound.stream().flatMap(each -> each.transaction().stream()).findFirst().orElse(null);
+          bound.stream()
+              .flatMap(each -> each.transaction().stream())
+              .findFirst()
+              .or(() -> HAS_SPRING ? SpringJdbc.carried(context, given) : Optional.empty())
+              .orElse(null);
       if (shared != null) {
         return new Lease(() -> shared, false, true, bindings);
       }

@@ -1,11 +1,13 @@
 package io.arrowflux.jdbc;
 
+import io.arrowflux.flux.CallersTransaction;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.util.Objects;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -13,7 +15,9 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionSynchronizationUtils;
 import org.springframework.util.ReflectionUtils;
+import reactor.util.context.ContextView;
 
 /** What Spring had bound to one thread, for one source. Only loaded where there is spring-jdbc. */
 final class SpringJdbc {
@@ -78,5 +82,18 @@ final class SpringJdbc {
     Method method = Objects.requireNonNull(ReflectionUtils.findMethod(router.getClass(), name));
     ReflectionUtils.makeAccessible(method);
     return ReflectionUtils.invokeMethod(method, router);
+  }
+
+  /** The connection of the transaction within which an outer source was subscribed to. */
+  static Optional<Connection> carried(ContextView context, DataSource source) {
+    DataSource target =
+        source instanceof TransactionAwareDataSourceProxy proxy
+            ? Objects.requireNonNullElse(proxy.getTargetDataSource(), source)
+            : source;
+    return CallersTransaction.resourcesIn(context)
+                .get(TransactionSynchronizationUtils.unwrapResourceIfNecessary(target))
+            instanceof ConnectionHolder holder
+        ? Optional.of(holder.getConnection())
+        : Optional.empty();
   }
 }

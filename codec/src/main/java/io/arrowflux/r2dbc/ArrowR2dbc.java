@@ -9,9 +9,10 @@ import io.arrowflux.sql.session.Session;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * Reads queries as Arrow, and inserts Arrow into tables, through R2DBC.
@@ -74,13 +75,13 @@ public final class ArrowR2dbc {
     return Insertion.insert(sessionsOf(connection), table, stream, options);
   }
 
-  private static Supplier<Session> sessionsOf(ConnectionFactory source) {
+  private static Function<ContextView, Session> sessionsOf(ConnectionFactory source) {
     Objects.requireNonNull(source, "source");
-    return () -> R2dbcSession.of(source);
+    return context -> R2dbcSession.of(source);
   }
 
-  private static Supplier<Session> sessionsOf(Connection connection) {
+  private static Function<ContextView, Session> sessionsOf(Connection connection) {
     Objects.requireNonNull(connection, "connection");
-    return () -> R2dbcSession.of(connection);
+    return context -> R2dbcSession.of(connection);
   }
 }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,8 @@ final class R2dbcCells {
         }
       };
 
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("(?i)^(null)?$|[{},\"\\\\\\s]");
+
   private R2dbcCells() {}
 
   static ResultBatcher<Row> batcher(Query query, Dialect dialect, RowMetadata metadata) {
@@ -58,7 +61,17 @@ final class R2dbcCells {
     return new ResultBatcher<>(
         query,
         plan,
-        index -> cell(dialect, plan.get(index).getter(), columns.get(index).getJavaType(), index));
+        index ->
+            dialect instanceof PostgreSql
+                    && columns
+                        .get(index)
+                        .getType()
+                        .getName()
+                        .matches("(TEXT|NAME|(VAR|BP)?CHAR)_ARRAY")
+                ? (row, to) ->
+                    to.append(
+                        Optional.ofNullable(row.get(index)).map(R2dbcCells::arrayText).orElse(null))
+                : cell(dialect, plan.get(index).getter(), columns.get(index).getJavaType(), index));
   }
 
   private static ResultBatcher.Cell<Row> cell(
@@ -99,8 +112,6 @@ final class R2dbcCells {
   private static Class<?> classFor(Dialect dialect, Getter getter, @Nullable Class<?> preferred) {
     if (preferred == Blob.class) {
       return ByteBuffer.class;
-    } else if (preferred == String[].class && dialect instanceof PostgreSql) {
-      return Object.class; // for this one type, its driver gives no text
     }
     boolean hasText =
         !(dialect instanceof Standard) || preferred == null || preferred == Clob.class;
@@ -162,5 +173,21 @@ final class R2dbcCells {
       case "Instant", "OffsetDateTime", "ZonedDateTime" -> "timestamp with time zone";
       default -> "other";
     };
+  }
+
+  /** As PostgreSQL writes it. For arrays of text alone, its driver does not give that. */
+  private static String arrayText(@Nullable Object value) {
+    if (value instanceof Object[] elements) {
+      return Stream.of(elements)
+          .map(R2dbcCells::arrayText)
+          .collect(Collectors.joining(",", "{", "}"));
+    }
+    if (value == null) {
+      return "NULL";
+    }
+    String text = value.toString();
+    return NEEDS_QUOTES.matcher(text).find()
+        ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
+        : text;
   }
 }

@@ -43,6 +43,7 @@ final class R2dbcSession implements Session {
   private static final boolean HAS_SPRING =
       Vendor.isPresent("org.springframework.r2dbc.connection.ConnectionFactoryUtils");
 
+  private static final Duration TIME_TO_END = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
   /** The callers' connections whose result waits for its reader, and since when. */
@@ -303,7 +304,18 @@ final class R2dbcSession implements Session {
           .timeout(Duration.ofSeconds(5)) // a pool may have none to spare
           .contextWrite(context);
     }
-    return driver().cancelStatement();
+    return dialect instanceof PostgreSql ? stopPostgreSql() : Mono.empty();
+  }
+
+  /**
+   * Its driver does not wait for a cancel to arrive, and a late one would stop the connection's
+   * next statement. So a statement may first end by itself, and after a cancel the next statement
+   * is one of ours.
+   */
+  private Mono<Void> stopPostgreSql() {
+    Mono<Void> ended = plain("SELECT 1").onErrorComplete().cache();
+    return ended.timeout(
+        TIME_TO_END, driver().cancelStatement().then(ended).then(plain("SELECT pg_sleep(0.25)")));
   }
 
   private Mono<Void> runLast() {
@@ -325,6 +337,7 @@ final class R2dbcSession implements Session {
         Flux.interval(Duration.ofSeconds(1))
             .mapNotNull(tick -> PAUSED.get(driver().connection()))
             .filter(since -> System.nanoTime() - since > LONGEST_PAUSE.toNanos())
+            .doOnNext(since -> running = false) // it never began
             .concatMap(
                 since ->
                     Mono.error(

@@ -18,20 +18,16 @@ import reactor.core.publisher.Mono;
  *
  * @hidden
  */
-@SuppressWarnings("exports")
+@SuppressWarnings({"exports", "InvalidBlockTag"}) // javadoc does take @hidden on a class
 public final class Views {
   private Views() {}
 
-  /**
-   * @throws IllegalArgumentException naming a property that cannot be mapped
-   */
+  /** Throws an {@link IllegalArgumentException} that names a property which cannot be mapped. */
   public static <T> Rows<T> writing(Class<T> type, View view) {
     return new Rows<>(ClassBinding.writing(type, view, Rows::overridesOn));
   }
 
-  /**
-   * @throws IllegalArgumentException naming a property that cannot be mapped
-   */
+  /** Throws an {@link IllegalArgumentException} that names a property which cannot be mapped. */
   public static <T> Rows<T> reading(Class<T> type, View view) {
     return new Rows<>(ClassBinding.reading(type, view, Rows::overridesOn));
   }

@@ -331,4 +331,15 @@ class DriverTrapsTest {
             ArrowException.class, error -> assertThat(error.fieldPath()).containsExactly(column))
         .hasMessageMatching(".*(in row 1 |cannot go into).*");
   }
+
+  @On("postgresql")
+  void arraysOfTextAreLists(Db db) {
+    RecordBatch row =
+        db.read(
+            "select array['a', null, 'b,\"'], array['c']::varchar[], '{}'::text[], array['d']::char(1)[], array['e']::name[]");
+
+    assertThat(row.columns().stream().map(column -> column.get(0)))
+        .containsExactly(
+            Arrays.asList("a", null, "b,\""), List.of("c"), List.of(), List.of("d"), List.of("e"));
+  }
 }

@@ -3,12 +3,15 @@ package io.arrowflux.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.jdbc.ArrowJdbc;
+import io.arrowflux.r2dbc.ArrowR2dbc;
 import io.arrowflux.sql.session.Statements;
 import io.arrowflux.testing.Streams;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +22,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -326,5 +330,48 @@ class TransactionTest {
     assertThat(Statements.onlyReads("select 'it''s' where a = 'delete'")).isTrue();
     assertThat(Statements.onlyReads("with a as (select 1 /* ' */), b as (delete from t) select '"))
         .isFalse();
+  }
+
+  @On("postgresql")
+  void aCancelNeverReachesTheNextStatement(Db db) {
+    Assumptions.assumeTrue(db.isReactive());
+    Flux<RecordBatch> next =
+        Flux.usingWhen(
+            db.factory.create(),
+            connection ->
+                Flux.range(0, 15)
+                    .concatMap(
+                        run ->
+                            ArrowR2dbc.query(connection, db.series(20_000))
+                                .batches()
+                                .publishOn(Schedulers.parallel())
+                                .next()
+                                .then(
+                                    ArrowR2dbc.query(
+                                            connection,
+                                            "select count(*) from generate_series(1, 200000)")
+                                        .batches()
+                                        .last())),
+            connection -> connection.close());
+
+    assertThat(next.count().block()).isEqualTo(15);
+  }
+
+  @On(value = "h2 postgresql", r2dbc = false)
+  void springsTransactionReachesIntoTheScopeOfAFile(Db db, @TempDir Path folder) throws Exception {
+    db.run("create table t(n bigint)");
+    RecordBatch batch = Streams.numbers(0, 3);
+    Path file = folder.resolve("rows");
+    ArrowFlux.write(file, ArrowStream.of(batch.schema(), Flux.just(batch))).block();
+
+    for (boolean commit : List.of(false, true)) {
+      new TransactionTemplate(new JdbcTransactionManager(db.source))
+          .executeWithoutResult(
+              status -> {
+                rollBackUnless(commit, status);
+                ArrowFlux.read(file, in -> ArrowJdbc.insert(db.source, "t", in)).blockLast();
+              });
+      assertThat(db.count("t")).isEqualTo(commit ? 3 : 0);
+    }
   }
 }

@@ -37,6 +37,8 @@ import io.arrowflux.transport.flight.FlightDescriptor;
 import io.arrowflux.transport.flight.FlightService;
 import io.arrowflux.transport.flight.FlightStatus;
 import io.arrowflux.transport.flight.Payload;
+import io.arrowflux.transport.flight.sql.FlightSql;
+import io.arrowflux.transport.flight.sql.FlightSqlService;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
 import java.io.ByteArrayInputStream;
@@ -50,6 +52,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -310,6 +313,18 @@ class RecipesTest {
       throws Exception {
     if (side.isThere()) {
       assertThat(new String(side.run(heading, folder, port), UTF_8).strip()).isEqualTo(printed);
+    }
+  }
+
+  @Test
+  void flightSql() throws Exception {
+    FlightSqlService tables = FlightSqlService.ofTables(Map.of("trades", stream));
+    RunningServer server = ArrowFlight.server(http).serve(FlightSql.of(tables)).bindNow();
+    try (server) {
+      assertTrades(
+          ArrowFlight.client("grpc://127.0.0.1:" + server.port())
+              .sql()
+              .query("select * from trades", ArrowStream::batches));
     }
   }
 }

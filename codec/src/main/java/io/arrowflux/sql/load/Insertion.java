@@ -18,12 +18,12 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.ContextView;
 
 /** Writes a stream to a table, by the fastest way that the database and the columns allow. */
 public final class Insertion {
@@ -54,7 +54,7 @@ public final class Insertion {
 
   /** Emits the number of rows, once all are written and our own transaction is committed. */
   public static Mono<Long> insert(
-      Supplier<? extends Session> sessions,
+      Function<ContextView, ? extends Session> sessions,
       String table,
       ArrowStream stream,
       InsertOptions options) {

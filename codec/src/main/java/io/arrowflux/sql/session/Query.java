@@ -3,6 +3,7 @@ package io.arrowflux.sql.session;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.CallersTransaction;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.sql.SqlQuery;
 import io.arrowflux.sql.dialect.Declaration;
@@ -17,15 +18,15 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /** The user's choices for a query, and the course of each run. */
 public record Query(
-    Supplier<? extends Session> sessions,
+    Function<ContextView, ? extends Session> sessions,
     String sql,
     List<@Nullable Object> parameters,
     Map<String, DataType> types,
@@ -43,7 +44,9 @@ public record Query(
   }
 
   public static SqlQuery of(
-      Supplier<? extends Session> sessions, String sql, @Nullable Object[] parameters) {
+      Function<ContextView, ? extends Session> sessions,
+      String sql,
+      @Nullable Object[] parameters) {
     return new Query(
         sessions,
         Objects.requireNonNull(sql, "sql"),
@@ -57,13 +60,16 @@ public record Query(
   public <T> Flux<T> open(Function<ArrowStream, ? extends Publisher<T>> scope) {
     Objects.requireNonNull(scope, "scope");
     return Session.during(
-        sessions,
-        (session, dialect) ->
-            (Statements.refusesTransactions(sql)
-                    ? Mono.just(false)
-                    : session.begin(
-                        Statements.onlyReads(sql) ? Session.Purpose.READ : Session.Purpose.CHANGE))
-                .flatMapMany(ownTransaction -> run(session, ownTransaction, scope)));
+            sessions,
+            (session, dialect) ->
+                (Statements.refusesTransactions(sql)
+                        ? Mono.just(false)
+                        : session.begin(
+                            Statements.onlyReads(sql)
+                                ? Session.Purpose.READ
+                                : Session.Purpose.CHANGE))
+                    .flatMapMany(ownTransaction -> run(session, ownTransaction, scope)))
+        .contextWrite(CallersTransaction::note);
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
+import reactor.util.context.ContextView;
 
 /** A connection, for the length of one query or insert. Making one acquires nothing. */
 public interface Session extends Console {
@@ -25,10 +26,10 @@ public interface Session extends Console {
 
   /** Runs work on a new session, which ends before the last signal, or as the work is cancelled. */
   static <S extends Session, T> Flux<T> during(
-      Supplier<S> sessions, BiFunction<S, Dialect, Flux<T>> work) {
-    return Flux.defer(
-        () -> {
-          S session = sessions.get();
+      Function<ContextView, S> sessions, BiFunction<S, Dialect, Flux<T>> work) {
+    return Flux.deferContextual(
+        context -> {
+          S session = sessions.apply(context);
           return session
               .connect()
               .flatMapMany(dialect -> work.apply(session, dialect))

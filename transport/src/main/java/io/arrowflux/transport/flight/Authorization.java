@@ -1,8 +1,13 @@
 package io.arrowflux.transport.flight;
 
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The header that carries a token or a password. */
@@ -10,6 +15,11 @@ final class Authorization {
   static final String NAME = "authorization";
   private static final String BEARER = "Bearer ";
   private static final String BASIC = "Basic ";
+
+  private static final String COOKIE = "arrowflux_token";
+  private static final int LONGEST_COOKIE = 4096;
+  private static final Pattern TOKEN_COOKIE =
+      Pattern.compile("(?:^|[ ;])" + COOKIE + "=\"?((?:[\\w.*+-]|%\\p{XDigit}{2})++)");
 
   private Authorization() {}
 
@@ -45,6 +55,7 @@ final class Authorization {
             .doOnNext(token -> call.addHeaders(FlightHeaders.EMPTY.with(NAME, bearer(token))));
     return Mono.justOrEmpty(tokenIn(call.headers()))
         .switchIfEmpty(issued)
+        .switchIfEmpty(Mono.fromSupplier(() -> tokenInCookie(call.headers())))
         .flatMap(authenticator::identify)
         .switchIfEmpty(
             Mono.error(
@@ -64,5 +75,27 @@ final class Authorization {
         .filter(value -> value.regionMatches(true, 0, scheme, 0, scheme.length()))
         .map(value -> value.substring(scheme.length()).strip())
         .findFirst();
+  }
+
+  /**
+   * ADBC for Java runs a prepared statement without its headers, but it can be told to keep
+   * cookies.
+   */
+  static void offerAsCookie(FlightCall call) {
+    tokenIn(call.headers())
+        .filter(token -> call.user().isPresent() && token.length() <= LONGEST_COOKIE)
+        .ifPresent(
+            token ->
+                call.addHeaders(
+                    FlightHeaders.EMPTY.with(
+                        "set-cookie",
+                        COOKIE + "=" + URLEncoder.encode(token, StandardCharsets.UTF_8))));
+  }
+
+  private static @Nullable String tokenInCookie(FlightHeaders headers) {
+    Matcher found = TOKEN_COOKIE.matcher(String.join(";", headers.all("cookie")));
+    return found.find() && headers.get(NAME).isEmpty()
+        ? URLDecoder.decode(found.group(1), StandardCharsets.UTF_8)
+        : null;
   }
 }

@@ -3,6 +3,7 @@ package io.arrowflux.transport.flight;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.CallersTransaction;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.signal.FirstItem;
@@ -78,13 +79,14 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
             .filter(element -> element.schemaOfRows() != null)
             .switchIfEmpty(Mono.error(FlightData::noSchema));
     return FirstItem.andRest(
-        rows,
-        (first, rest) -> {
-          Schema schema = Objects.requireNonNull(first.schemaOfRows());
-          Flux<FlightData> all = first.batch == null ? rest : rest.startWith(first);
-          return scope.apply(
-              ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
-        });
+            rows,
+            (first, rest) -> {
+              Schema schema = Objects.requireNonNull(first.schemaOfRows());
+              Flux<FlightData> all = first.batch == null ? rest : rest.startWith(first);
+              return scope.apply(
+                  ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
+            })
+        .contextWrite(CallersTransaction::note);
   }
 
   static ArrowException noSchema() {

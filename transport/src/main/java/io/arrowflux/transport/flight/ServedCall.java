@@ -116,6 +116,9 @@ final class ServedCall implements Call<Void> {
 
   /** Clients send a cancel unasked, so a service that has none is not at fault. */
   private Flux<Payload> act(FlightProto.Action action) {
+    if (action.type().equals("CreatePreparedStatement")) {
+      Authorization.offerAsCookie(call);
+    }
     return service
         .doAction(call, action.type(), action.body())
         .onErrorResume(

@@ -1,6 +1,7 @@
 package io.arrowflux.transport.session;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.flux.CallersTransaction;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
@@ -60,13 +61,14 @@ public final class Client implements ArrowClient {
 
   private <T> Flux<T> call(Verb verb, Function<Outgoing<T>, Flux<T>> course) {
     return CallLife.of(
-        Mono.defer(() -> dial.apply(verb))
-            .doOnError(error -> limits.report(unreached, error))
-            .map(
-                link -> {
-                  GuardedCall streams = limits.open(link.peer(), link.channel());
-                  return new CallLife<>(new Outgoing<>(link, verb, streams, course), streams);
-                }));
+            Mono.defer(() -> dial.apply(verb))
+                .doOnError(error -> limits.report(unreached, error))
+                .map(
+                    link -> {
+                      GuardedCall streams = limits.open(link.peer(), link.channel());
+                      return new CallLife<>(new Outgoing<>(link, verb, streams, course), streams);
+                    }))
+        .contextWrite(CallersTransaction::note);
   }
 
   private static final class Outgoing<T> implements Call<T> {

@@ -120,7 +120,13 @@ class ProtobufTest {
             new Peer("flight", null),
             null,
             streams ->
-                DataWriter.encode(Method.DO_PUT, OUR_POLL.info().descriptor(), elements, streams))
+                DataWriter.encode(
+                    Method.DO_PUT,
+                    OUR_POLL.info().descriptor(),
+                    elements,
+                    streams,
+                    streams.options()::encoding,
+                    false))
         .doOnNext(chunk -> written.writeBytes(Payload.of(chunk).toByteArray()))
         .blockLast();
 

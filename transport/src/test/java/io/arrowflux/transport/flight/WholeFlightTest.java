@@ -72,7 +72,7 @@ class WholeFlightTest extends FlightNetworkTest {
     FlightClient client = ArrowFlight.client(http, locationOf(home), options).withToken("t");
 
     all(client.flight(flightOf(part(2, other))).receive());
-    assertThat(headers.take()).isEmpty();
+    assertThat(headers.take()).containsOnly("user-agent");
     all(client.flight(flightOf(part(2, "grpc+tcp://" + Wire.HOST + ":" + home))).receive());
     assertThat(headers.take()).contains("authorization", "x-api-key", "cookie");
     all(client.withTrustedLocations(other).flight(flightOf(part(2, other))).receive());

@@ -33,6 +33,9 @@ public final class Watchdog {
     BlockHound.builder()
         .loadIntegrations()
         .allowBlockingCallsInside("java.util.logging.Logger", "log") // Netty's own warnings
+        // A timer's queue has a lock, which nobody holds for long.
+        .allowBlockingCallsInside(
+            "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue", "remove")
         .blockingMethodCallback(
             method -> noteBlocking(trace(new AssertionError("blocked in " + method))))
         .install();

@@ -78,7 +78,7 @@ public final class DatabaseService implements FlightSqlService {
             call,
             connection ->
                 (readOnly ? requireOneQuery(connection, sql) : Mono.empty())
-                    .thenMany(ArrowJdbc.query(connection, sql, bound).open(out::apply)));
+                    .thenMany(ArrowJdbc.query(connection, sql, bound).open(out)));
   }
 
   @Override

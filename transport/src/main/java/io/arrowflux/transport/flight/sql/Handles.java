@@ -4,6 +4,8 @@ import io.arrowflux.transport.flight.FlightCall;
 import io.arrowflux.transport.flight.FlightStatus;
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,11 +39,12 @@ final class Handles {
 
   private final Map<String, Handle<?>> open = new HashMap<>();
   private final Map<String, Integer> countByUser = new HashMap<>();
+  private final SecureRandom secrets = seeded();
   private long bytes;
 
   /** One kept thing. It does not expire while a call uses it. */
   final class Handle<T> {
-    final String name = UUID.randomUUID().toString();
+    final String name = new UUID(secrets.nextLong(), secrets.nextLong()).toString();
     final T value;
     private final String user;
     private final Duration life;
@@ -196,5 +199,16 @@ final class Handles {
       socket.closeFuture().addListener(closed -> fresh.forEach(Handle::startTimer));
     }
     return known == null ? fresh : known;
+  }
+
+  /** The default generator reads a device each time, which an event loop must not. */
+  private static SecureRandom seeded() {
+    try {
+      SecureRandom random = SecureRandom.getInstance("DRBG");
+      random.nextLong();
+      return random;
+    } catch (NoSuchAlgorithmException absent) {
+      return new SecureRandom();
+    }
   }
 }
