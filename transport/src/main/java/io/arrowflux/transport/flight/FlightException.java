@@ -2,7 +2,6 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.guard.Verdict;
-import io.arrowflux.value.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
