@@ -30,6 +30,8 @@ module io.arrowflux.codec {
   exports io.arrowflux.sql;
   exports io.arrowflux.flux to
       io.arrowflux.transport;
+  exports io.arrowflux.sql.session to
+      io.arrowflux.transport;
   exports io.arrowflux.protobuf to
       io.arrowflux.transport;
   exports io.arrowflux.rows.mapping to

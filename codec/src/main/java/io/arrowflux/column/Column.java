@@ -70,7 +70,14 @@ public sealed class Column
   private final byte[] values;
   private final int start;
   private final byte @Nullable [] validity;
-  private final long firstBit;
+  private final int validityStart;
+  private final int firstBit;
+
+  // The length if the column is of this kind and has no nulls, and otherwise 0. So one comparison
+  // checks all three.
+  private final int plainLongs;
+  private final int plainInts;
+  private final int plainDoubles;
 
   /** Kept so that all columns that are given this one as their dictionary share one. */
   private volatile @Nullable Dictionary asDictionary;
@@ -85,7 +92,11 @@ public sealed class Column
     start = numbers == null ? 0 : numbers.start();
     Bitmap bits = direct == Direct.NOTHING ? null : layout.validity;
     validity = bits == null ? null : bits.bytes().array();
-    firstBit = bits == null ? 0 : (long) bits.bytes().start() * Byte.SIZE + bits.firstBit();
+    validityStart = bits == null ? 0 : bits.bytes().start() + bits.firstBit() / Byte.SIZE;
+    firstBit = bits == null ? 0 : bits.firstBit() % Byte.SIZE;
+    plainLongs = direct == Direct.INT64 && bits == null ? length : 0;
+    plainInts = direct == Direct.INT32 && bits == null ? length : 0;
+    plainDoubles = direct == Direct.FLOAT64 && bits == null ? length : 0;
   }
 
   /** The column, of the class that suits its layout. */
@@ -171,7 +182,8 @@ public sealed class Column
 
   /** As {@link #getLong}, for a value that fits an int. */
   public final int getInt(int row) {
-    if (direct == Direct.INT32 && isValid(Objects.checkIndex(row, length))) {
+    if (isBelow(row, plainInts)
+        || (direct == Direct.INT32 && isValid(Objects.checkIndex(row, length)))) {
       return Bytes.intAt(values, start + row * Integer.BYTES);
     }
     return Primitives.toInt(getLong(row), row);
@@ -179,10 +191,11 @@ public sealed class Column
 
   /** An integer that fits a long, or how many units a date, time, timestamp or duration counts. */
   public final long getLong(int row) {
-    Objects.checkIndex(row, length);
-    if (direct == Direct.INT64 && isValid(row)) {
+    if (isBelow(row, plainLongs)
+        || (direct == Direct.INT64 && isValid(Objects.checkIndex(row, length)))) {
       return Bytes.longAt(values, start + row * Long.BYTES);
     }
+    Objects.checkIndex(row, length);
     return direct == Direct.INT32 && isValid(row)
         ? Bytes.intAt(values, start + row * Integer.BYTES)
         : Primitives.getLong(layout, row);
@@ -195,10 +208,10 @@ public sealed class Column
 
   /** A floating-point number of any width. */
   public final double getDouble(int row) {
-    Objects.checkIndex(row, length);
-    return direct == Direct.FLOAT64 && isValid(row)
+    return isBelow(row, plainDoubles)
+            || (direct == Direct.FLOAT64 && isValid(Objects.checkIndex(row, length)))
         ? Bytes.doubleAt(values, start + row * Double.BYTES)
-        : Primitives.getDouble(layout, row);
+        : Primitives.getDouble(layout, Objects.checkIndex(row, length));
   }
 
   /**
@@ -491,9 +504,13 @@ public sealed class Column
     return known;
   }
 
+  private static boolean isBelow(int row, int limit) {
+    return row >= 0 && row < limit;
+  }
+
   private boolean isValid(int row) {
-    long bit = firstBit + row;
-    return validity == null || (validity[(int) (bit >>> 3)] & (1 << (bit & 7))) != 0;
+    int bit = firstBit + row;
+    return validity == null || ((validity[validityStart + (bit >>> 3)] >> (bit & 7)) & 1) != 0;
   }
 
   @SuppressWarnings("ReferenceEquality") // kernels return the layout itself if nothing changes

@@ -59,7 +59,7 @@ final class Declarations {
       parameters.add(parameter(markers, i, dialect));
     }
     return new SqlDescription(
-        Schema.of(columns.stream().map(column -> expected(dialect.reading(column, null))).toList()),
+        Schema.of(columns.stream().map(column -> expected(column, dialect)).toList()),
         Schema.of(parameters));
   }
 
@@ -77,10 +77,16 @@ final class Declarations {
     }
   }
 
-  private static Field expected(Reading reading) {
-    return reading.inference() == null
-        ? reading.field()
-        : reading.inference().decide(List.of(), false).field();
+  /** A type that Arrow lacks can be read as text, and must not hide the other columns. */
+  private static Field expected(Declaration column, Dialect dialect) {
+    try {
+      Reading reading = dialect.reading(column, null);
+      return reading.inference() == null
+          ? reading.field()
+          : reading.inference().decide(List.of(), false).field();
+    } catch (ArrowException unknown) {
+      return Field.nullable(column.name(), DataType.UTF8);
+    }
   }
 
   private static Field parameter(ParameterMetaData markers, int index, Dialect dialect) {

@@ -1,5 +1,6 @@
 package io.arrowflux.jdbc;
 
+import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -12,6 +13,8 @@ import io.arrowflux.value.Misfit;
 import io.arrowflux.value.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,12 +24,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +48,7 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     CONNECTOR_J("MySQL Connector", "com.mysql.cj.jdbc.JdbcConnection"),
     MARIADB("MariaDB", "org.mariadb.jdbc.Connection"),
     DUCKDB("DuckDB", "org.duckdb.DuckDBConnection"),
+    DERBY("Apache Derby", ""),
     OTHER("", "");
 
     private final String nameStart;
@@ -81,6 +88,10 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
 
   /** A statement that MySQL's drivers prepare by themselves is run in order to describe it. */
   PreparedStatement prepareToDescribe(String sql) throws Exception {
+    if (make == Make.DUCKDB && Statements.mayBeSeveral(sql)) {
+      throw ArrowException.Kind.UNSUPPORTED.because(
+          "DuckDB runs all but the last statement as it prepares them; give one at a time, and pass text with a semicolon as a parameter");
+    }
     return isMySql() && own != null ? onServer(own, sql, true) : connection.prepareStatement(sql);
   }
 
@@ -160,7 +171,9 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
       throws SQLException {
     int index = 1;
     for (Object value : parameters) {
-      if (dialect instanceof PostgreSql) {
+      if (value instanceof Typed typed) {
+        statement.setObject(index++, typed.forDriverOf(own == null ? connection : own));
+      } else if (dialect instanceof PostgreSql) {
         statement.setObject(index++, value, Types.OTHER);
       } else {
         bind(statement, index++, value);
@@ -173,10 +186,15 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     for (Column column : batch.columns()) {
       Object value = column.get(row);
       try {
-        parameters.add(
+        Object bound =
             value == null
                 ? null
-                : dialect.parameter(batch.schema().field(parameters.size()), value));
+                : dialect.parameter(batch.schema().field(parameters.size()), value);
+        String type =
+            value != null && dialect instanceof PostgreSql
+                ? Typed.TYPES.get(value.getClass())
+                : null;
+        parameters.add(type == null ? bound : new Typed(type, String.valueOf(bound)));
       } catch (Misfit e) {
         throw ArrowException.Kind.MISMATCH.because(
             "parameter %d cannot be bound%s", parameters.size() + 1, e.suffix());
@@ -197,6 +215,57 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
         statement.setString(index, Texts.print(value));
       } else {
         throw e;
+      }
+    }
+  }
+
+  /** Derby copies a batch's values through the JVM's zone, so there each row runs by itself. */
+  int[] executeEach(PreparedStatement statement, Dialect dialect, List<List<@Nullable Object>> rows)
+      throws SQLException {
+    int[] counts = new int[rows.size()];
+    for (int row = 0; row < counts.length; row++) {
+      bindAll(statement, dialect, rows.get(row));
+      if (make == Make.DERBY) {
+        counts[row] = statement.executeUpdate();
+      } else {
+        statement.addBatch();
+      }
+    }
+    return make == Make.DERBY ? counts : statement.executeBatch();
+  }
+
+  /**
+   * A literal with its type. PostgreSQL would otherwise read a timestamp as the date that it is
+   * compared with.
+   */
+  private record Typed(String type, String text) {
+    static final Map<Class<?>, String> TYPES =
+        Map.ofEntries(
+            Map.entry(Boolean.class, "bool"),
+            Map.entry(Integer.class, "int4"),
+            Map.entry(Long.class, "int8"),
+            Map.entry(BigInteger.class, "numeric"),
+            Map.entry(BigDecimal.class, "numeric"),
+            Map.entry(Float.class, "float4"),
+            Map.entry(Double.class, "float8"),
+            Map.entry(LocalDate.class, "date"),
+            Map.entry(LocalTime.class, "time"),
+            Map.entry(LocalDateTime.class, "timestamp"),
+            Map.entry(Instant.class, "timestamptz"),
+            Map.entry(Duration.class, "interval"),
+            Map.entry(CalendarInterval.class, "interval"));
+
+    Object forDriverOf(Object connection) throws SQLException {
+      try {
+        Class<?> holder =
+            Class.forName(
+                "org.postgresql.util.PGobject", true, connection.getClass().getClassLoader());
+        Object made = holder.getConstructor().newInstance();
+        holder.getMethod("setType", String.class).invoke(made, type);
+        holder.getMethod("setValue", String.class).invoke(made, text);
+        return made;
+      } catch (ReflectiveOperationException hidden) {
+        throw new SQLException("PostgreSQL's driver cannot be reached", hidden);
       }
     }
   }

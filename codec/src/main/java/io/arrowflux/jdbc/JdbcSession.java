@@ -174,11 +174,9 @@ final class JdbcSession implements Session {
     return call(
         on -> {
           try (PreparedStatement insert = on.connection().prepareStatement(sql)) {
-            for (List<@Nullable Object> parameters : bindings.get()) {
-              on.bindAll(insert, Objects.requireNonNull(dialect), parameters);
-              insert.addBatch();
-            }
-            interruptibly(insert, insert::executeBatch);
+            interruptibly(
+                insert,
+                () -> on.executeEach(insert, Objects.requireNonNull(dialect), bindings.get()));
           }
           return null;
         });
@@ -197,12 +195,13 @@ final class JdbcSession implements Session {
               return interruptibly(
                   update, () -> update.execute(sql) ? -1L : Math.max(0L, update.getUpdateCount()));
             }
-            for (int row = 0; row < parameters.rowCount(); row++) {
-              on.bindAll(
-                  (PreparedStatement) update, known, Driver.parametersOf(known, parameters, row));
-              ((PreparedStatement) update).addBatch();
-            }
-            int[] counts = interruptibly(update, update::executeBatch);
+            List<List<@Nullable Object>> rows =
+                IntStream.range(0, parameters.rowCount())
+                    .mapToObj(row -> Driver.parametersOf(known, parameters, row))
+                    .toList();
+            int[] counts =
+                interruptibly(
+                    update, () -> on.executeEach((PreparedStatement) update, known, rows));
             return IntStream.of(counts).anyMatch(count -> count < 0)
                 ? -1
                 : IntStream.of(counts).asLongStream().sum();

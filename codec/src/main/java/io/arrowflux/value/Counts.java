@@ -132,11 +132,15 @@ public final class Counts {
 
   /** A timestamp without a zone counts as if it were in UTC. A date starts in the type's zone. */
   private static Instant instant(Object given, DataType.Timestamp type) {
+    // The usual classes come first, since a failing test for an interface is slow.
+    if (given instanceof LocalDateTime local && type.timezone().isEmpty()) {
+      return local.toInstant(ZoneOffset.UTC);
+    } else if (given instanceof Instant instant && !type.timezone().isEmpty()) {
+      return instant;
+    }
     Object value = given instanceof CharSequence text ? Texts.moment(text.toString()) : given;
     if (type.timezone().isEmpty()) {
       return Times.toDateTime(value).toInstant(ZoneOffset.UTC);
-    } else if (value instanceof Instant instant) {
-      return instant;
     }
     return Times.toZoned(value, value instanceof LocalDate ? type.zone().orElseThrow() : null)
         .toInstant();

@@ -342,4 +342,26 @@ class DriverTrapsTest {
         .containsExactly(
             Arrays.asList("a", null, "b,\""), List.of("c"), List.of(), List.of("d"), List.of("e"));
   }
+
+  @On(value = "duckdb", r2dbc = false)
+  void describingRunsNothing(Db db) throws Exception {
+    db.run("create table t(n int)");
+
+    assertThatThrownBy(ArrowJdbc.describe(db.admin, "insert into t values (1); select 1")::block)
+        .hasMessageContaining("one at a time");
+
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void aRowOfParametersKeepsItsTypes(Db db) {
+    RecordBatch row =
+        db.read(
+            "select 10::int8 a, 9::int8 b, 2.0::numeric(2,1) c, timestamp '2020-01-01 03:00' d");
+
+    RecordBatch got = db.read("select ? > ?, (7 / ?)::float8, date '2020-01-01' < ?", row);
+
+    assertThat(got.columns().stream().map(column -> column.get(0)))
+        .containsExactly(true, 3.5, true);
+  }
 }

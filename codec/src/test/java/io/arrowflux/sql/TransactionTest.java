@@ -326,7 +326,18 @@ class TransactionTest {
   }
 
   @Test
-  void aWordInAPlainTextIsNoChange() {
+  void wordsInPlainTextsAndCommentsDoNotCount() {
+    assertThat(
+            List.of("select 1; -- done", "/* a; b */ select 1 -- c; d", "select ';', 2 - 1 / 1;"))
+        .noneMatch(Statements::mayBeSeveral);
+    assertThat(
+            List.of(
+                "select 1 --1; drop",
+                "select '\\''; drop --'",
+                "select $$'$$; drop --'",
+                "/* /* */ ' */ select 1; drop --'",
+                "select 1 -- a\r; drop"))
+        .allMatch(Statements::mayBeSeveral);
     assertThat(Statements.onlyReads("select 'it''s' where a = 'delete'")).isTrue();
     assertThat(Statements.onlyReads("with a as (select 1 /* ' */), b as (delete from t) select '"))
         .isFalse();

@@ -290,7 +290,9 @@ record TypeCase(String products, String sql, DataType type, List<Object> values)
       return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
     }
     String text = value.toString();
-    if (value instanceof LocalDate day && day.getYear() < 1) {
+    if (value instanceof LocalDate && db.is("derby")) {
+      return "date(trim('" + text + "'))"; // a constant would pass through the JVM's zone
+    } else if (value instanceof LocalDate day && day.getYear() < 1) {
       text = db.is("duckdb") ? "0044-03-15 (BC)" : "0044-03-15 BC";
     } else if (value instanceof LocalTime time) {
       text = DateTimeFormatter.ISO_LOCAL_TIME.format(time);

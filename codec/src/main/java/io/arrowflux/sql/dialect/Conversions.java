@@ -11,12 +11,12 @@ import io.arrowflux.value.Times;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneId;
-import java.time.temporal.ChronoField;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -126,9 +126,13 @@ final class Conversions {
 
   /** PostgreSQL's drivers give its infinity as a limit of java.time. */
   private static Object finite(Object value) {
-    if (value instanceof Temporal time
-        && time.isSupported(ChronoField.YEAR)
-        && Math.abs(time.get(ChronoField.YEAR)) == Year.MAX_VALUE) {
+    int year =
+        value instanceof LocalDateTime local
+            ? local.getYear()
+            : value instanceof OffsetDateTime moment
+                ? moment.getYear()
+                : value instanceof LocalDate day ? day.getYear() : 0;
+    if (Math.abs(year) == Year.MAX_VALUE) {
       throw new Misfit("Arrow has no infinity");
     }
     return value;

@@ -31,6 +31,7 @@ public class PostgresqlBenchmark {
   private static final String COLUMNS =
       "(id bigint, sym text, venue text, qty integer, price double precision)";
 
+  @SuppressWarnings("ArrayRecordComponent") // the peer's texts are encoded beforehand
   private record Trade(long id, byte[] sym, byte[] venue, int qty, @Nullable Double price) {}
 
   private Connection connection;

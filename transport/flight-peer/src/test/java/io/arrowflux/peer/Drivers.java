@@ -12,6 +12,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +45,7 @@ public final class Drivers {
     try (Connection connection = DriverManager.getConnection(url + arguments[1])) {
       change(connection);
       query(connection);
+      bindTimes(connection);
       browse(connection.getMetaData());
     }
     try (Connection stranger = DriverManager.getConnection(url + "wrong")) {
@@ -92,6 +95,24 @@ public final class Drivers {
             "2|Zürich's|12345678.0625|2024-02-29|f|0.2",
             "3|ABC||2024-02-29|f|0.30000000000000004"),
         psql("select * from trades order by id"));
+  }
+
+  private static void bindTimes(Connection connection) throws Exception {
+    psql("create table times(a timestamp, b timestamptz, c time, p point)");
+    try (PreparedStatement insert =
+        connection.prepareStatement("insert into times values (?, ?, ?)")) {
+      insert.setTimestamp(1, Timestamp.valueOf("2020-01-01 03:00:00.123"));
+      insert.setTimestamp(2, Timestamp.valueOf("2020-01-01 03:00:00.123"));
+      insert.setTime(3, Time.valueOf("12:34:56"));
+      insert.executeUpdate();
+    }
+    same(
+        List.of("2020-01-01 03:00:00.123|2020-01-01 03:00:00.123|12:34:56"),
+        psql("select a, b at time zone 'UTC', c from times"));
+    same(
+        List.of("a", "b", "c", "p"),
+        column(connection.getMetaData().getColumns(null, "public", "times", "%"), "COLUMN_NAME"));
+    psql("drop table times");
   }
 
   private static void query(Connection connection) throws Exception {

@@ -212,4 +212,44 @@ class SqlServerTest extends FlightNetworkTest {
   private static RecordBatch numbers(long... values) {
     return RecordBatch.of(Schema.of(Field.nullable("n", DataType.INT64)), Column.ofLongs(values));
   }
+
+  @Test
+  void whatCouldOutliveItsCallIsRefused() {
+    FlightSqlClient sql = serving(database(true)).sql();
+    ArrowStream rows = ArrowStream.of(numbers().schema(), Flux.just(numbers(3)));
+
+    failure(sql.update("/* first */ BEGIN"), FlightStatus.INVALID_ARGUMENT);
+    failure(sql.ingest(IngestTarget.of("public.t"), rows), FlightStatus.INVALID_ARGUMENT);
+    failure(
+        serving(database(false)).sql().prepare("commit; delete from t", any -> Mono.empty()),
+        FlightStatus.INVALID_ARGUMENT);
+  }
+
+  @Test
+  void preparingRunsNeitherAChangeNorAQueryWithParameters() {
+    FlightSqlClient sql =
+        serving(
+                FlightSql.of(
+                    FlightSqlService.ofQueries(
+                        (call, text) -> {
+                          throw new IllegalStateException("it ran");
+                        })))
+            .sql();
+
+    for (String text : List.of("/* old */ delete from t", "select $1")) {
+      assertThat(all(sql.prepare(text, statement -> Mono.just(text)))).containsExactly(text);
+    }
+  }
+
+  @Test
+  void aChangeDoesNotWaitForItsResultToBeFetched() {
+    FlightClient client = serving(database(true));
+
+    all(
+        client.getFlightInfo(
+            FlightDescriptor.command(
+                SqlProto.ofText("CommandStatementQuery", "delete from t", Payload.EMPTY))));
+
+    assertThat(count(client.sql())).isZero();
+  }
 }

@@ -6,6 +6,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -24,7 +25,7 @@ import reactor.core.publisher.Mono;
  * Answers the commands that list a catalog, in the columns and the order that Flight SQL
  * prescribes.
  */
-record Catalog(FlightSqlService service) {
+record Catalog(FlightSqlService service, Duration maxIdle) {
   /** A list's columns, and its rows, which are made only when they are subscribed to. */
   record Listing(Schema schema, Mono<RecordBatch> rows) {}
 
@@ -43,7 +44,7 @@ record Catalog(FlightSqlService service) {
           new Listing(
               SqlInfo.SCHEMA,
               Mono.defer(() -> service.info(call))
-                  .map(own -> SqlInfo.of(service, own, command.numbers(1))));
+                  .map(own -> SqlInfo.of(service, maxIdle, own, command.numbers(1))));
       case "CommandGetCatalogs" ->
           listing(
               texts("catalog_name!"),

@@ -5,6 +5,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.protobuf.ProtoWriter;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.sql.SqlDescription;
+import io.arrowflux.sql.session.Statements;
 import io.arrowflux.transport.flight.ActionType;
 import io.arrowflux.transport.flight.FlightCall;
 import io.arrowflux.transport.flight.FlightData;
@@ -39,10 +40,8 @@ import reactor.util.function.Tuple2;
  * GetFlightInfo.
  */
 final class Commands implements FlightService {
-  private static final Duration LIFE_OF_A_STATEMENT = Duration.ofHours(1);
-  private static final Pattern QUERY =
-      Pattern.compile(
-          "(?is)[\\s(]*+(?!insert|update|delete|merge|upsert|replace|create|drop|alter|truncate|set\\b|grant|revoke|call\\b)[^?]*");
+  static final Duration LIFE_OF_A_STATEMENT = Duration.ofHours(1);
+  private static final Pattern MARKER = Pattern.compile("\\?|\\$\\d");
 
   /** The SQL text or the handle, whichever a message has. */
   private static final int FIRST = 1;
@@ -228,6 +227,9 @@ final class Commands implements FlightService {
 
   private Mono<Started> start(FlightCall call, Prepared statement) {
     Started early = statement.early.getAndSet(null);
+    if (early != null && statement.parameters.get() != null) {
+      early.result.close(); // it ran without them
+    }
     return early != null && handles.find(call, early.result.name, Result.class).isPresent()
         ? Mono.just(early)
         : start(call, statement.sql, statement.parameters.get(), statement.transaction);
@@ -279,7 +281,7 @@ final class Commands implements FlightService {
     Mono<SqlDescription> byRunning =
         Mono.defer(
                 () ->
-                    QUERY.matcher(statement.sql).matches()
+                    Statements.onlyReads(statement.sql) && !MARKER.matcher(statement.sql).find()
                         ? start(call, statement.sql, null, statement.transaction)
                         : Mono.empty())
             .doOnNext(statement.early::set)
@@ -302,7 +304,9 @@ final class Commands implements FlightService {
                   known ->
                       result
                           .bytes(RESULT_SCHEMA, bytesOf(known.result()))
-                          .bytes(PARAMETER_SCHEMA, bytesOf(known.parameters()))
+                          .bytes(
+                              PARAMETER_SCHEMA,
+                              bytesOf(PlainLayouts.ofParameters(known.parameters())))
                           .presentNumber(IS_UPDATE, known.result().fields().isEmpty() ? 1 : 0));
               return Request.any("ActionCreatePreparedStatementResult", result);
             });
@@ -421,7 +425,7 @@ final class Commands implements FlightService {
   }
 
   private Catalog.Listing listing(FlightCall call, Request command) {
-    return Optional.ofNullable(new Catalog(service).of(sqlCall(call, null), command))
+    return Optional.ofNullable(new Catalog(service, maxIdle).of(sqlCall(call, null), command))
         .orElseThrow(() -> unknown(command));
   }
 

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -104,6 +105,7 @@ final class DatabaseCatalog {
     facts.put(SqlInfo.SERVER_NAME, metadata.getDatabaseProductName());
     facts.put(SqlInfo.SERVER_VERSION, metadata.getDatabaseProductVersion());
     facts.put(SqlInfo.READ_ONLY, readOnly);
+    facts.put(SqlInfo.DDL_COMMITS, metadata.dataDefinitionCausesTransactionCommit());
     facts.put(SqlInfo.TRANSACTIONS, readOnly ? 0 : 1);
     for (int writing :
         List.of(
@@ -139,11 +141,16 @@ final class DatabaseCatalog {
             ? connection.getSchema()
             : target.schema();
     String catalog = connection.getCatalog();
+    // As the insert will find it.
+    boolean keepsCase = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
     List<SqlTable> alike =
         tables(connection).stream()
             .filter(
                 table ->
-                    table.name().equalsIgnoreCase(target.table())
+                    (keepsCase
+                            ? List.of(target.table(), target.table().toLowerCase(Locale.ROOT))
+                                .contains(table.name())
+                            : table.name().equalsIgnoreCase(target.table()))
                         && Objects.equals(table.catalog(), catalog)
                         && (schema == null || schema.equalsIgnoreCase(table.schema())))
             .toList();

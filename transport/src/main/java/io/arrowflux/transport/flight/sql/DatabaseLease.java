@@ -2,10 +2,12 @@ package io.arrowflux.transport.flight.sql;
 
 import io.arrowflux.transport.flight.FlightStatus;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
@@ -88,7 +90,13 @@ final class DatabaseLease implements FlightSqlService.Transaction {
   }
 
   static <T> Mono<T> blocking(Connection connection, Work<T> work) {
-    return Mono.fromCallable(() -> work.on(connection)).subscribeOn(WORKING);
+    return Mono.fromCallable(
+            () -> {
+              synchronized (connection) { // a cancel must not give it back in the middle
+                return work.on(connection);
+              }
+            })
+        .subscribeOn(WORKING);
   }
 
   @Override
@@ -126,18 +134,20 @@ final class DatabaseLease implements FlightSqlService.Transaction {
     }
     try {
       if (call.sessionOptions().get("catalog") instanceof String catalog) {
-        String before = made.getCatalog();
+        // MySQL cannot go back to having none.
+        String before =
+            Objects.requireNonNullElse(made.getCatalog(), "")
+                .replaceFirst("^$", "information_schema");
         made.setCatalog(catalog);
         undo.push(() -> made.setCatalog(before));
-      }
-      if (call.sessionOptions().get("schema") instanceof String schema) {
-        String before = made.getSchema();
-        made.setSchema(schema);
-        undo.push(() -> made.setSchema(before));
       }
       boolean autoCommit = made.getAutoCommit();
       made.setAutoCommit(true);
       undo.push(() -> made.setAutoCommit(autoCommit));
+      if (call.sessionOptions().get("schema") instanceof String schema) {
+        undo.push(restoringSchema(made));
+        made.setSchema(schema);
+      }
       if (readOnly) {
         beginReadOnly(made);
       } else if (transaction) {
@@ -152,7 +162,7 @@ final class DatabaseLease implements FlightSqlService.Transaction {
    * Several drivers take {@code setReadOnly} for a hint, so each database is told in its own words.
    */
   private void beginReadOnly(Connection on) throws SQLException {
-    switch (on.getMetaData().getDatabaseProductName()) {
+    switch (productOf(on)) {
       case "DuckDB" -> run(on, "BEGIN TRANSACTION READ ONLY", "ROLLBACK");
       case "SQLite" -> run(on, "PRAGMA query_only = ON", "PRAGMA query_only = OFF");
       case "MySQL", "MariaDB" -> {
@@ -201,12 +211,21 @@ final class DatabaseLease implements FlightSqlService.Transaction {
       return;
     }
     users.arriveAndAwaitAdvance();
+    synchronized (used) {
+      finish(used, commit);
+    }
+  }
+
+  private void finish(Connection used, boolean commit) throws SQLException {
     try (used) {
       try {
         if (commit && failed) {
           throw new SQLException(
               "a statement of the transaction has failed, so all of it was rolled back", "40000");
         } else if (commit) {
+          if (productOf(used).matches("PostgreSQL|DuckDB")) {
+            run(used, "SELECT 1", null); // fails where a commit would roll back in silence
+          }
           used.commit();
         }
       } finally {
@@ -215,5 +234,25 @@ final class DatabaseLease implements FlightSqlService.Transaction {
         }
       }
     }
+  }
+
+  /** PostgreSQL has a list of schemas, of which JDBC knows only the first. */
+  private Undo restoringSchema(Connection on) throws SQLException {
+    if (!productOf(on).equals("PostgreSQL")) {
+      String before = on.getSchema();
+      return () -> on.setSchema(before);
+    }
+    try (Statement asking = on.createStatement();
+        ResultSet line =
+            asking.executeQuery(
+                "SELECT format('SELECT set_config(''search_path'', %L, false)', current_setting('search_path'))")) {
+      line.next();
+      String restore = line.getString(1);
+      return () -> run(on, restore, null);
+    }
+  }
+
+  private static String productOf(Connection on) throws SQLException {
+    return on.getMetaData().getDatabaseProductName();
   }
 }

@@ -7,6 +7,7 @@ import io.arrowflux.jdbc.ArrowJdbc;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlDescription;
+import io.arrowflux.sql.session.Statements;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.flight.FlightStatus;
 import io.arrowflux.transport.flight.IngestTarget;
@@ -17,8 +18,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -40,10 +41,7 @@ import reactor.core.publisher.Mono;
  */
 @SuppressWarnings("exports") // java.sql is optional, so those who use this class require it
 public final class DatabaseService implements FlightSqlService {
-  /** What may hide a semicolon in one database and not in another. */
-  private static final Pattern AMBIGUOUS = Pattern.compile("[\\\\$#`\\[]|--|/\\*|//");
-
-  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"");
+  private static final long MOST_RETURNED_BYTES = 4 << 20;
 
   private final Callable<Connection> connector;
   private final boolean readOnly;
@@ -72,27 +70,37 @@ public final class DatabaseService implements FlightSqlService {
 
   @Override
   public ArrowSource query(SqlCall call, String sql, @Nullable RecordBatch parameters) {
+    requireAllowed(sql);
     Object[] bound = parameters == null ? new Object[0] : new Object[] {parameters};
+    if (Statements.startsAsQuery(sql)) {
+      return out -> using(call, connection -> ArrowJdbc.query(connection, sql, bound).open(out));
+    }
+    // A change is finished first, since its client may never fetch the rows that it returns.
     return out ->
-        using(
-            call,
-            connection ->
-                (readOnly ? requireOneQuery(connection, sql) : Mono.empty())
-                    .thenMany(ArrowJdbc.query(connection, sql, bound).open(out)));
+        writing(
+                call,
+                connection -> ArrowJdbc.query(connection, sql, bound).open(DatabaseService::whole))
+            .flatMapMany(out);
   }
 
   @Override
   public Mono<Long> update(SqlCall call, String sql, @Nullable ArrowStream parameters) {
+    requireAllowed(sql);
     return writing(call, connection -> ArrowJdbc.update(connection, sql, parameters));
   }
 
   @Override
   public Mono<SqlDescription> describe(SqlCall call, String sql) {
+    requireAllowed(sql);
     return using(call, connection -> ArrowJdbc.describe(connection, sql)).single();
   }
 
   @Override
   public Mono<Long> ingest(SqlCall call, IngestTarget target, ArrowStream rows) {
+    if (target.table().contains(".")) {
+      throw FlightStatus.INVALID_ARGUMENT.because(
+          "a table's name takes no dot; name its schema apart");
+    }
     if (target.ifExists() == IngestTarget.IfExists.REPLACE
         && call.transaction().isEmpty()
         && !readOnly) {
@@ -180,7 +188,8 @@ public final class DatabaseService implements FlightSqlService {
     if (error instanceof ArrowException fault
         && (fault.kind() == ArrowException.Kind.MISMATCH
             || fault.kind() == ArrowException.Kind.UNSUPPORTED)) {
-      return FlightStatus.INVALID_ARGUMENT.because(String.valueOf(fault.getMessage()));
+      return FlightStatus.INVALID_ARGUMENT.because(
+          String.valueOf(fault.getMessage()).replaceAll(",? or [^,;]*withType\\(.*?\\)", ""));
     }
     if (!(error instanceof SQLException failure)) {
       return error;
@@ -192,16 +201,31 @@ public final class DatabaseService implements FlightSqlService {
             : state.startsWith("23")
                 ? FlightStatus.FAILED_PRECONDITION
                 : state.startsWith("40") ? FlightStatus.ABORTED : FlightStatus.INVALID_ARGUMENT;
-    return state.matches("(08|28).*")
+    return state.matches("(08(?!P01)|28).*")
         ? error
         : status.because(String.valueOf(failure.getMessage()));
+  }
+
+  private static Mono<ArrowStream> whole(ArrowStream result) {
+    var bytes = new AtomicLong();
+    return result
+        .batches()
+        .doOnNext(
+            batch -> {
+              if (bytes.addAndGet(batch.byteSize()) > MOST_RETURNED_BYTES) {
+                throw FlightStatus.RESOURCE_EXHAUSTED.because(
+                    "a statement that is no query may return at most 4 MiB, so it was undone");
+              }
+            })
+        .collectList()
+        .map(batches -> ArrowStream.of(result.schema(), Flux.fromIterable(batches)));
   }
 
   private <T> Mono<T> asking(SqlCall call, DatabaseLease.Work<T> work) {
     return using(call, connection -> DatabaseLease.blocking(connection, work)).single();
   }
 
-  private Mono<Long> writing(SqlCall call, Function<Connection, Publisher<Long>> work) {
+  private <T> Mono<T> writing(SqlCall call, Function<Connection, Publisher<T>> work) {
     requireWritable();
     return using(call, work)
         .single()
@@ -228,23 +252,19 @@ public final class DatabaseService implements FlightSqlService {
   }
 
   /**
-   * The database refuses the writing. These two checks only keep a client from ending the read-only
-   * transaction first, by a second statement or by one that is no query.
+   * The database refuses the writing. These checks only keep a client from ending or lifting the
+   * transaction that we have opened.
    */
-  private static Mono<Void> requireOneQuery(Connection connection, String sql) {
-    String text = sql.stripTrailing().replaceFirst(";$", "");
-    if (text.contains(";")
-        && (AMBIGUOUS.matcher(text).find() || QUOTED.matcher(text).replaceAll("").contains(";"))) {
-      return Mono.error(
-          FlightStatus.INVALID_ARGUMENT.because(
-              "a read-only server takes one statement at a time; pass text with a semicolon as a parameter"));
+  private void requireAllowed(String sql) {
+    if (readOnly && Statements.mayBeSeveral(sql)) {
+      throw FlightStatus.INVALID_ARGUMENT.because(
+          "a read-only server takes one statement at a time; pass text with a semicolon as a parameter");
+    } else if (readOnly && !Statements.startsAsQuery(sql)) {
+      throw FlightStatus.PERMISSION_DENIED.because(
+          "this server is read-only, and the statement is no query");
+    } else if (Statements.controlsTransaction(sql)) {
+      throw FlightStatus.INVALID_ARGUMENT.because(
+          "each call has a connection of its own, so use Flight SQL's transactions in place of this statement");
     }
-    return ArrowJdbc.describe(connection, sql)
-        .filter(description -> description.result().fields().isEmpty())
-        .flatMap(
-            none ->
-                Mono.error(
-                    FlightStatus.PERMISSION_DENIED.because(
-                        "this server is read-only, and the statement gives no rows")));
   }
 }

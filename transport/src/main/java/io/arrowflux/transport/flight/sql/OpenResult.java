@@ -42,8 +42,8 @@ final class OpenResult {
                   .then(Mono.fromRunnable(() -> opened.tryEmitValue(schema)))
                   .then(Mono.never());
             });
-    return opened
-        .asMono()
+    return Interruption.of(opened.asMono().flux(), cancelled.asMono())
+        .single()
         .doOnSubscribe(
             any ->
                 running.replace(

@@ -9,6 +9,7 @@ import io.arrowflux.schema.Extension;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.schema.TimeUnit;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -112,5 +113,23 @@ final class PlainLayouts {
     return type instanceof DataType.Struct
         ? new DataType.Struct(type.children().stream().map(PlainLayouts::of).toList())
         : type;
+  }
+
+  /**
+   * The driver binds milliseconds, whatever unit it is told. Other clients bind in units of their
+   * own.
+   */
+  static Schema ofParameters(Schema schema) {
+    return Schema.of(
+        schema.fields().stream()
+            .map(
+                field ->
+                    field.type() instanceof DataType.Timestamp at
+                        ? field.withType(
+                            new DataType.Timestamp(TimeUnit.MILLISECOND, at.timezone()))
+                        : field.type() instanceof DataType.Time
+                            ? field.withType(new DataType.Time(TimeUnit.MILLISECOND))
+                            : field)
+            .toList());
   }
 }

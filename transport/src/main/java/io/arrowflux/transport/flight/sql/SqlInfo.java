@@ -6,9 +6,11 @@ import io.arrowflux.column.UnionColumn;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,6 +29,9 @@ final class SqlInfo {
   static final int IDENTIFIER_QUOTE = 504;
   static final int KEYWORDS = 508;
   static final int HAS_TRANSACTIONS = 563;
+  static final int DDL_COMMITS = 565;
+  private static final int STATEMENT_TIMEOUT = 100;
+  private static final int TRANSACTION_TIMEOUT = 101;
 
   private static final DataType VALUE =
       new DataType.Union(
@@ -51,8 +56,13 @@ final class SqlInfo {
   private SqlInfo() {}
 
   /** All facts if none are named. */
-  static RecordBatch of(FlightSqlService service, Map<Integer, Object> own, List<Long> wanted) {
+  static RecordBatch of(
+      FlightSqlService service, Duration maxIdle, Map<Integer, Object> own, List<Long> wanted) {
     Map<Integer, Object> facts = defaults(service);
+    facts.put(STATEMENT_TIMEOUT, (int) Commands.LIFE_OF_A_STATEMENT.toMillis());
+    facts.put(
+        TRANSACTION_TIMEOUT,
+        (int) Math.min(Integer.MAX_VALUE, TimeUnit.MILLISECONDS.convert(maxIdle)));
     facts.putAll(own);
     BatchBuilder rows = RecordBatch.builder(SCHEMA);
     facts.forEach(
@@ -79,8 +89,8 @@ final class SqlInfo {
     put(facts, true, 4, 9, 506, 515, 516, 524, 572);
     put(facts, List.of(), 508, 509, 510, 511, 512); // keywords and functions
     put(
-        facts, 0, 100, 101, 503, 505, 507, 522, 525, 526, 528, 533, 534, 535, 538, 540, 564, 568,
-        569, 570, 571); // choices and bitmasks
+        facts, 0, 503, 505, 507, 522, 525, 526, 528, 533, 534, 535, 538, 540, 564, 568, 569, 570,
+        571); // choices and bitmasks
     put(
         facts,
         0L,
