@@ -27,6 +27,7 @@ class PropertiesTest {
   private static final String[] ALL = {
     "arrowflux.max-message-size=4GB",
     "arrowflux.max-memory-size=6GB",
+    "arrowflux.max-memory-wait=7s",
     "arrowflux.max-partial-size=5GB",
     "arrowflux.stall-timeout=7s",
     "arrowflux.require-end-marker=false",
@@ -51,6 +52,7 @@ class PropertiesTest {
         TransportOptions.defaults()
             .withMaxMessageBytes(Integer.MAX_VALUE)
             .withMaxMemoryBytes(6L << 30)
+            .withMaxMemoryWait(Duration.ofSeconds(7))
             .withMaxPartialBytes(5L << 30)
             .withStallTimeout(Duration.ofSeconds(7))
             .withRequireEndMarker(false)
