@@ -13,6 +13,7 @@ import io.arrowflux.value.Misfit;
 import io.arrowflux.value.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -34,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,6 +149,12 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
       if (own != null && (make == Make.POSTGRESQL || make == Make.MARIADB)) {
         Vendor.call(own, make == Make.POSTGRESQL ? "cancelQuery" : "cancelCurrentQuery");
       } else if (statement != null) {
+        // Connector/J ignores a cancel once a prepared statement has begun to stream.
+        Method executing =
+            make == Make.CONNECTOR_J ? Vendor.method(statement, "getStatementExecuting") : null;
+        if (executing != null && Vendor.call(executing, statement) instanceof AtomicBoolean flag) {
+          flag.set(true);
+        }
         statement.cancel();
       }
     } catch (Exception unable) {
