@@ -66,18 +66,18 @@ public sealed class Column
 
   final Layout layout;
   private final int length;
-  private final Direct direct;
+
   private final byte[] values;
   private final int start;
   private final byte @Nullable [] validity;
   private final int validityStart;
   private final int firstBit;
 
-  // The length if the column is of this kind and has no nulls, and otherwise 0. So one comparison
-  // checks all three.
-  private final int plainLongs;
-  private final int plainInts;
-  private final int plainDoubles;
+  // The length if the column is of this kind, and otherwise 0. So one comparison checks both.
+  private final int directRows;
+  private final int longRows;
+  private final int intRows;
+  private final int doubleRows;
 
   /** Kept so that all columns that are given this one as their dictionary share one. */
   private volatile @Nullable Dictionary asDictionary;
@@ -85,7 +85,7 @@ public sealed class Column
   Column(Layout layout) {
     this.layout = layout;
     length = layout.length;
-    direct = directOf(layout);
+    Direct direct = directOf(layout);
     Bytes numbers =
         direct == Direct.VALIDITY_ONLY || direct == Direct.NOTHING ? null : layout.valuesOnly();
     values = numbers == null ? NO_BYTES : numbers.array();
@@ -94,9 +94,10 @@ public sealed class Column
     validity = bits == null ? null : bits.bytes().array();
     validityStart = bits == null ? 0 : bits.bytes().start() + bits.firstBit() / Byte.SIZE;
     firstBit = bits == null ? 0 : bits.firstBit() % Byte.SIZE;
-    plainLongs = direct == Direct.INT64 && bits == null ? length : 0;
-    plainInts = direct == Direct.INT32 && bits == null ? length : 0;
-    plainDoubles = direct == Direct.FLOAT64 && bits == null ? length : 0;
+    directRows = direct == Direct.NOTHING ? 0 : length;
+    longRows = direct == Direct.INT64 ? length : 0;
+    intRows = direct == Direct.INT32 ? length : 0;
+    doubleRows = direct == Direct.FLOAT64 ? length : 0;
   }
 
   /** The column, of the class that suits its layout. */
@@ -166,8 +167,9 @@ public sealed class Column
 
   /** Whether a row has no value. */
   public final boolean isNull(int row) {
-    Objects.checkIndex(row, length);
-    return direct == Direct.NOTHING ? layout.isNull(row) : !isValid(row);
+    return isBelow(row, directRows)
+        ? validity != null && !isSet(validity, row)
+        : layout.isNull(Objects.checkIndex(row, length));
   }
 
   /** Counts the rows for which {@link #isNull} holds. */
@@ -182,8 +184,7 @@ public sealed class Column
 
   /** As {@link #getLong}, for a value that fits an int. */
   public final int getInt(int row) {
-    if (isBelow(row, plainInts)
-        || (direct == Direct.INT32 && isValid(Objects.checkIndex(row, length)))) {
+    if (isBelow(row, intRows) && (validity == null || isSet(validity, row))) {
       return Bytes.intAt(values, start + row * Integer.BYTES);
     }
     return Primitives.toInt(getLong(row), row);
@@ -191,14 +192,12 @@ public sealed class Column
 
   /** An integer that fits a long, or how many units a date, time, timestamp or duration counts. */
   public final long getLong(int row) {
-    if (isBelow(row, plainLongs)
-        || (direct == Direct.INT64 && isValid(Objects.checkIndex(row, length)))) {
+    if (isBelow(row, longRows) && (validity == null || isSet(validity, row))) {
       return Bytes.longAt(values, start + row * Long.BYTES);
     }
-    Objects.checkIndex(row, length);
-    return direct == Direct.INT32 && isValid(row)
+    return isBelow(row, intRows) && (validity == null || isSet(validity, row))
         ? Bytes.intAt(values, start + row * Integer.BYTES)
-        : Primitives.getLong(layout, row);
+        : Primitives.getLong(layout, Objects.checkIndex(row, length));
   }
 
   /** The 64 bits of an unsigned integer, for use with {@link Long#toUnsignedString} and its kin. */
@@ -208,8 +207,7 @@ public sealed class Column
 
   /** A floating-point number of any width. */
   public final double getDouble(int row) {
-    return isBelow(row, plainDoubles)
-            || (direct == Direct.FLOAT64 && isValid(Objects.checkIndex(row, length)))
+    return isBelow(row, doubleRows) && (validity == null || isSet(validity, row))
         ? Bytes.doubleAt(values, start + row * Double.BYTES)
         : Primitives.getDouble(layout, Objects.checkIndex(row, length));
   }
@@ -508,9 +506,10 @@ public sealed class Column
     return row >= 0 && row < limit;
   }
 
-  private boolean isValid(int row) {
+  /** Each getter tests for a missing bitmap itself, so that the JIT learns of each apart. */
+  private boolean isSet(byte[] bits, int row) {
     int bit = firstBit + row;
-    return validity == null || ((validity[validityStart + (bit >>> 3)] >> (bit & 7)) & 1) != 0;
+    return ((bits[validityStart + (bit >>> 3)] >> (bit & 7)) & 1) != 0;
   }
 
   @SuppressWarnings("ReferenceEquality") // kernels return the layout itself if nothing changes

@@ -8,10 +8,13 @@ import io.arrowflux.sql.dialect.MySql;
 import io.arrowflux.sql.dialect.Reading;
 import io.arrowflux.sql.dialect.SqlText;
 import io.arrowflux.sql.dialect.Standard;
+import io.arrowflux.sql.session.PendingColumn;
 import io.arrowflux.sql.session.ResultBatcher;
 import io.arrowflux.value.Counts;
 import io.arrowflux.value.Kind;
 import io.arrowflux.value.Misfit;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -27,6 +30,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,6 +71,11 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
         case DOUBLE -> (rows, to) -> real(rows.getDouble(index), rows, to.builder());
         case FLOAT -> (rows, to) -> real(rows.getFloat(index), rows, to.builder());
         case BOOLEAN -> (rows, to) -> bool(rows.getBoolean(index), rows, to.builder());
+        case DECIMAL -> (rows, to) -> decimal(rows.getBigDecimal(index), to.builder());
+        case DATE_TIME -> {
+          DataType type = reading.field().type();
+          yield (rows, to) -> dateTime(rows.getObject(index, LocalDateTime.class), type, to);
+        }
         default -> (rows, to) -> text(rows.getString(index), to.builder());
       };
     }
@@ -123,6 +132,20 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
   private static long text(@Nullable String value, ColumnBuilder to) {
     to.appendString(value);
     return (long) Long.BYTES + (value == null ? 0 : value.length());
+  }
+
+  private static long decimal(@Nullable BigDecimal value, ColumnBuilder to) {
+    to.append(value);
+    return 2L * Long.BYTES;
+  }
+
+  /** The last year stands for infinity, which the usual conversion refuses by that name. */
+  private static long dateTime(@Nullable LocalDateTime value, DataType type, PendingColumn to) {
+    if (value == null || Math.abs(value.getYear()) == Year.MAX_VALUE) {
+      return to.append(value);
+    }
+    to.builder().appendLong(Counts.of(value, type, RoundingMode.UNNECESSARY));
+    return Long.BYTES;
   }
 
   private static long integer(long value, ResultSet rows, ColumnBuilder to) throws SQLException {

@@ -52,6 +52,8 @@ public record Reading(
           case FLOAT -> type.equals(DataType.FLOAT32);
           case DOUBLE -> type.equals(DataType.FLOAT64);
           case TEXT -> type.equals(DataType.UTF8);
+          case DECIMAL -> type instanceof DataType.Decimal;
+          case DATE_TIME -> type instanceof DataType.Timestamp at && at.timezone().isEmpty();
           default -> false;
         };
   }
