@@ -26,6 +26,7 @@ public final class ChildJvm {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // Unlike G1 before JDK 21, it moves large arrays, so that only what is alive decides.
     command.add("-XX:+UseSerialGC");
+    command.add("--enable-native-access=ALL-UNNAMED"); // or JDK 25 prints a warning
     command.addAll(List.of("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError", main.getName()));
     command.addAll(List.of(arguments));
     Path output = Files.createTempFile(scratch, "child", ".log");
