@@ -1,12 +1,12 @@
 package io.arrowflux.transport.channel;
 
-import io.arrowflux.transport.signal.QuietSubscriber;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http2.DefaultHttp2GoAwayFrame;
 import io.netty.handler.codec.http2.DefaultHttp2PingFrame;
-import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Connection;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2FrameCodec;
 import io.netty.handler.codec.http2.Http2PingFrame;
@@ -65,10 +65,32 @@ public final class GoAway {
                 }));
   }
 
-  /** Turns a call down in the way that tells its client to try again. Called on the event loop. */
+  /**
+   * Turns a call down, and all later ones, so that their client tries again. Called on the event
+   * loop. gRPC's C core would pass a REFUSED_STREAM on to its user, so this is a GOAWAY too.
+   */
   public static void refuse(Http2StreamChannel stream) {
-    QuietSubscriber.start(announce(stream.parent()));
-    stream.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.REFUSED_STREAM));
+    endAfter(stream.parent(), Math.max(0, stream.stream().id() - 2));
     stream.close();
+  }
+
+  /** Before a close: says that no call is served beyond those that have arrived. */
+  public static void conclude(Channel socket) {
+    endAfter(socket, Integer.MAX_VALUE);
+  }
+
+  private static void endAfter(Channel socket, int lastServed) {
+    ChannelHandlerContext context = socket.pipeline().context(Http2FrameCodec.class);
+    if (context == null) {
+      return;
+    }
+    var codec = (Http2FrameCodec) context.handler();
+    Http2Connection connection = codec.connection();
+    int last = Math.min(lastServed, connection.remote().lastStreamCreated());
+    if (!connection.goAwaySent() || last < connection.remote().lastStreamKnownByPeer()) {
+      codec.goAway(
+          context, last, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, context.newPromise());
+      context.flush();
+    }
   }
 }

@@ -81,6 +81,7 @@ final class ConnectionLimit {
    */
   private static void close(Channel channel) {
     if (GoAway.speaksHttp2(channel)) {
+      GoAway.conclude(channel);
       Channels.closeGently(channel, Server.LAST_WORDS);
       Channels.unlessClosedWithin(channel, Server.LAST_WORDS, () -> Channels.closeNow(channel));
     } else {
