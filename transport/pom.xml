@@ -179,6 +179,15 @@
                   <argLine>-Dsimulation.seeds=10000</argLine>
                 </configuration>
               </execution>
+              <execution>
+                <id>killing</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>KillingLoad</test>
+                </configuration>
+              </execution>
               <!-- This is the heap of the peers. Their servers get 256 MiB each. -->
               <execution>
                 <id>crowd</id>

@@ -25,6 +25,7 @@ module io.arrowflux.codec {
   exports io.arrowflux.jdbc;
   exports io.arrowflux.kafka;
   exports io.arrowflux.r2dbc;
+  exports io.arrowflux.recording;
   exports io.arrowflux.rows;
   exports io.arrowflux.schema;
   exports io.arrowflux.sql;

@@ -17,8 +17,10 @@ module io.arrowflux.transport {
   requires io.netty.transport.unix.common;
   requires static io.netty.codec.compression; // in Netty 4.1, a part of io.netty.codec
   requires static io.netty.transport.classes.epoll;
+  requires jdk.net;
   requires static java.sql;
   requires static micrometer.core;
+  requires static micrometer.observation;
   requires static spring.core;
   requires static spring.web;
   requires static spring.beans;

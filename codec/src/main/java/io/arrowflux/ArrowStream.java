@@ -151,7 +151,15 @@ public final class ArrowStream {
 
   /** Shares one subscription to this stream among subscribers who come and go. */
   public Broadcast broadcast() {
-    return new Broadcast(this);
+    return broadcast(0);
+  }
+
+  /** A broadcast that keeps its latest batches, up to so many bytes, for readers who resume. */
+  public Broadcast broadcast(long windowBytes) {
+    if (windowBytes < 0) {
+      throw new IllegalArgumentException("windowBytes cannot be " + windowBytes);
+    }
+    return new Broadcast(this, windowBytes);
   }
 
   /**

@@ -2,6 +2,10 @@ package io.arrowflux;
 
 import io.arrowflux.pipeline.Broadcasting;
 import io.arrowflux.schema.Schema;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
 
 /**
  * One live stream, for subscribers who come and go. It starts with the first, and runs until its
@@ -17,7 +21,7 @@ import io.arrowflux.schema.Schema;
  * batches ready goes as fast as the fastest subscriber. Encoders compress each batch once between
  * them.
  */
-public final class Broadcast {
+public final class Broadcast implements Resumable {
   /** In a batch's metadata: how many rows this subscriber has missed just before it. */
   public static final String SKIPPED_ROWS = Broadcasting.SKIPPED_ROWS;
 
@@ -36,12 +40,13 @@ public final class Broadcast {
     WAIT
   }
 
+  private final String name = "live-" + UUID.randomUUID();
   private final Schema schema;
   private final Broadcasting broadcasting;
 
-  Broadcast(ArrowStream source) {
+  Broadcast(ArrowStream source, long windowBytes) {
     schema = source.schema();
-    broadcasting = new Broadcasting(source.batches());
+    broadcasting = new Broadcasting(source.batches(), windowBytes);
   }
 
   /** A stream whose subscribers each fail when they are 16 MiB behind. */
@@ -56,6 +61,21 @@ public final class Broadcast {
     }
     return ArrowStream.of(
         schema, broadcasting.batches(maxBytes, Broadcasting.Overflow.valueOf(whenSlow.name())));
+  }
+
+  /**
+   * Reads from a position in {@linkplain ArrowStream#broadcast(long) the window}, and then follows
+   * the live rows. A reader fails when it is the window and 16 MiB behind.
+   */
+  @Override
+  public <T> Flux<T> read(
+      Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
+    return broadcasting.resume(
+        (first, end) -> from.within(name, first, end).row(),
+        DEFAULT_MAX_BYTES,
+        resumed ->
+            scope.apply(
+                new Position(name, resumed.firstRow()), ArrowStream.of(schema, resumed.batches())));
   }
 
   /** Cancels the source. Subscribers get an error, since the data has not ended. */

@@ -79,4 +79,9 @@ public final class Layouts {
   public static RecordBatch keepable(RecordBatch batch) {
     return batch.columns.areLeased() ? batch.copy() : batch;
   }
+
+  /** The batch under a schema that has the same fields. */
+  public static RecordBatch withSchema(RecordBatch batch, Schema schema) {
+    return new RecordBatch(schema, batch.rowCount(), batch.metadata(), batch.columns);
+  }
 }

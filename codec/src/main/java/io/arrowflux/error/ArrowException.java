@@ -35,7 +35,9 @@ public final class ArrowException extends RuntimeException {
     /** The data is larger than a configured limit, or than its type can hold. */
     LIMIT_EXCEEDED("limit exceeded"),
     /** The data is sound, but not what was asked for: another schema, column or type. */
-    MISMATCH("mismatch");
+    MISMATCH("mismatch"),
+    /** The rows at a position that was asked for have changed, or are no longer kept. */
+    GONE("gone");
 
     private final String label;
 

@@ -12,9 +12,15 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.Operators;
 
 /** One subscription to a source, for subscribers who come and go. */
 public final class Broadcasting extends Fanout {
@@ -42,7 +48,19 @@ public final class Broadcasting extends Fanout {
     }
   }
 
+  /** Chooses where a subscriber starts, given the rows that are kept. It may throw. */
+  public interface Start {
+    long choose(long firstKept, long end);
+  }
+
+  /** A subscriber's batches, and how many rows came before them. */
+  public record Resumed(long firstRow, Flux<RecordBatch> batches) {}
+
+  private record Returning(Listener listener, Start start, MonoSink<Resumed> result) {}
+
   private final Flux<RecordBatch> source;
+  private final RecentBatches recent;
+  private final Queue<Returning> returning = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean connected = new AtomicBoolean();
   private final Queue<Listener> joining = new ConcurrentLinkedQueue<>();
 
@@ -53,8 +71,9 @@ public final class Broadcasting extends Fanout {
   private boolean over;
   private @Nullable Throwable ending;
 
-  public Broadcasting(Flux<RecordBatch> source) {
+  public Broadcasting(Flux<RecordBatch> source, long windowBytes) {
     this.source = source;
+    recent = new RecentBatches(windowBytes);
   }
 
   /** One to be waited for has its place from now on, if the source has not yet started. */
@@ -62,11 +81,37 @@ public final class Broadcasting extends Fanout {
     var reserved =
         new AtomicReference<@Nullable Branch>(
             overflow == Overflow.WAIT && !connected.get() ? listen(maxBytes, overflow) : null);
+    return batchesOf(
+        () ->
+            Objects.requireNonNullElseGet(
+                reserved.getAndSet(null), () -> listen(maxBytes, overflow)));
+  }
+
+  /**
+   * Gives a scope the batches from a row that is still kept. It may fall behind by the window and
+   * so many bytes.
+   */
+  public <T> Flux<T> resume(
+      Start start, long maxBytes, Function<Resumed, ? extends Publisher<T>> scope) {
+    return Flux.using(
+        () ->
+            new Listener(
+                new Branch(this), Operators.addCap(recent.maxBytes(), maxBytes), Overflow.FAIL),
+        listener ->
+            Mono.<Resumed>create(
+                    result -> {
+                      returning.add(new Returning(listener, start, result));
+                      drain();
+                    })
+                .flatMapMany(scope),
+        listener -> listener.branch.cancel());
+  }
+
+  private Flux<RecordBatch> batchesOf(Supplier<Branch> branch) {
     return new Flux<>() {
       @Override
       public void subscribe(CoreSubscriber<? super RecordBatch> subscriber) {
-        Objects.requireNonNullElseGet(reserved.getAndSet(null), () -> listen(maxBytes, overflow))
-            .attach(subscriber);
+        branch.get().attach(subscriber);
         if (connected.compareAndSet(false, true)) {
           Pace pace = subscriber.currentContext().getOrDefault(Pace.class, null);
           (pace == null ? source : pace.applyTo(source)).subscribe(Broadcasting.this);
@@ -93,6 +138,7 @@ public final class Broadcasting extends Fanout {
       listener.untold = false;
       listener.branch.offer(measured);
     }
+    recent.add(measured);
     rows += batch.rowCount();
   }
 
@@ -141,6 +187,23 @@ public final class Broadcasting extends Fanout {
       listeners.add(joined);
       anyWaitedFor |= joined.overflow == Overflow.WAIT;
     }
+    for (Returning back = returning.poll(); back != null; back = returning.poll()) {
+      readmit(back);
+    }
+  }
+
+  private void readmit(Returning back) {
+    long firstRow;
+    try {
+      firstRow = back.start.choose(recent.firstRow(), rows);
+    } catch (ArrowException gone) {
+      back.result.error(gone);
+      return;
+    }
+    listeners.removeIf(listener -> !listener.branch.isOpen());
+    listeners.add(back.listener);
+    recent.replay(firstRow, back.listener.branch);
+    back.result.success(new Resumed(firstRow, batchesOf(() -> back.listener.branch)));
   }
 
   private static boolean holdsUpTheSource(Listener listener) {

@@ -1,6 +1,8 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Position;
+import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
@@ -15,6 +17,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.reactivestreams.Publisher;
@@ -43,7 +46,19 @@ record FlightLocation(Url url, Request request) implements Location {
 
   @Override
   public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
-    return reader(reading).flatMapMany(client -> flightOf(client).receive(scope));
+    return reader(reading).flatMapMany(client -> request.receive(flightOf(client), scope));
+  }
+
+  @Override
+  public Resumable resumable(Reading reading) {
+    return new Resumable() {
+      @Override
+      public <T> Flux<T> read(
+          Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
+        return reader(reading)
+            .flatMapMany(client -> request.resumable(flightOf(client)).read(from, scope));
+      }
+    };
   }
 
   @Override
@@ -78,7 +93,7 @@ record FlightLocation(Url url, Request request) implements Location {
   }
 
   private Mono<FlightClient> reader(Reading reading) {
-    return client(reading.chunkSize(), TransportOptions.defaults().withDecoding(reading.options()));
+    return client(reading.chunkSize(), request.transport().withDecoding(reading.options()));
   }
 
   private Mono<FlightClient> client(OptionalInt chunkSize, TransportOptions options) {

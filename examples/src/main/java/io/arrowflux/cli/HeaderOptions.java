@@ -27,7 +27,7 @@ final class HeaderOptions {
   static Request requestWith(List<Header> given) {
     HttpHeaders headers = new DefaultHttpHeaders();
     given.forEach(header -> headers.add(header.name, header.value));
-    return new Request(headers, null);
+    return Request.of(headers);
   }
 
   record Header(String name, String value) {}

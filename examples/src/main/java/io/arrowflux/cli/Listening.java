@@ -50,6 +50,7 @@ final class Listening {
   /** Options with which each peer's failure becomes a line on stderr, off the event loop. */
   TransportOptions options() {
     return TransportOptions.defaults()
+        .withHealthPath("/healthz")
         .withErrorHandler(
             (peer, error) ->
                 Schedulers.single()

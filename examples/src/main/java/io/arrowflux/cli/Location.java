@@ -1,6 +1,7 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
@@ -29,6 +30,11 @@ interface Location extends Source {
 
   /** Encodes to this target. If the stream fails, what was written does not look complete. */
   Mono<Void> write(ArrowStream stream, EncodeOptions options);
+
+  /** This source, to be read from any position. */
+  default Resumable resumable(Reading reading) {
+    throw new UnsupportedOperationException(this + " cannot be read from a position");
+  }
 
   /** This location, with what to tell its server if it has one. */
   default Location asking(Request request) {

@@ -46,6 +46,7 @@ public final class Main {
         new CommandLine(new Main())
             .addSubcommand(new DemoCommand(shell))
             .addSubcommand(new CopyCommand(shell))
+            .addSubcommand(new RecordCommand(shell))
             .addSubcommand(new CatCommand(shell))
             .addSubcommand(new SqlCommand(shell))
             .addSubcommand(new LoadCommand(shell))

@@ -15,7 +15,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Offers a source as one flight, whose path and ticket are its name. */
-record OneFlight(String name, Source source) implements FlightService {
+record OneFlight(String name, Location source, boolean resumable) implements FlightService {
   @Override
   public Flux<FlightInfo> listFlights(FlightCall call, Payload criteria) {
     return getFlightInfo(call, FlightDescriptor.path(name)).flux();
@@ -38,7 +38,12 @@ record OneFlight(String name, Source source) implements FlightService {
 
   @Override
   public Flux<FlightData> doGet(FlightCall call, Payload ticket) {
-    return ticket.text().equals(name) ? FlightData.from(source.asSource()) : Flux.error(unknown());
+    if (!ticket.text().equals(name)) {
+      return Flux.error(unknown());
+    }
+    return resumable
+        ? FlightData.resuming(source.resumable(Reading.DEFAULT))
+        : FlightData.from(source.asSource());
   }
 
   private FlightException unknown() {

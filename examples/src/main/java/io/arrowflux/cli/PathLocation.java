@@ -2,6 +2,7 @@ package io.arrowflux.cli;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
@@ -22,6 +23,11 @@ record PathLocation(Path path) implements Location {
     return reading.chunkSize().isPresent()
         ? ArrowFlux.decode(chunks(reading.chunkSize()), reading.options(), scope)
         : ArrowFlux.read(path, reading.options(), scope);
+  }
+
+  @Override
+  public Resumable resumable(Reading reading) {
+    return Resumable.of(path);
   }
 
   @Override

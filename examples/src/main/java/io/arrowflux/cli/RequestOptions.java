@@ -1,11 +1,14 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.transport.ResumeOptions;
+import io.arrowflux.transport.TransportOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,6 +26,23 @@ final class RequestOptions {
       description = "POST this to an HTTP SRC, and read the reply.")
   private @Nullable String data;
 
+  @Option(
+      names = "--retry",
+      paramLabel = "N",
+      converter = Numbers.Positive.class,
+      description = "Resume a network SRC, and give up after N tries in a row that bring no row.")
+  private @Nullable Integer tries;
+
+  @Option(names = "--follow", description = "At the end of a recorded SRC, wait for more rows.")
+  private boolean follow;
+
+  @Option(
+      names = "--peer-timeout",
+      paramLabel = "SECONDS",
+      converter = Numbers.Positive.class,
+      description = "How long SRC's server may take to answer. Default: 60.")
+  private @Nullable Integer peerTimeout;
+
   @Spec(Spec.Target.MIXEE)
   @SuppressWarnings("NullAway.Init") // picocli sets it
   private CommandSpec command;
@@ -30,17 +50,36 @@ final class RequestOptions {
   private @Nullable ByteBuffer body;
 
   Location source(Location given) {
-    if (data == null) {
-      return given.asking(headers.request());
+    if (follow) {
+      if (!(given instanceof PathLocation folder) || Files.isRegularFile(folder.path())) {
+        throw badUsage("--follow needs a recorded folder as SRC", given);
+      }
+      return new RecordingLocation(folder.path(), true);
+    } else if (given instanceof PathLocation folder && Files.isDirectory(folder.path())) {
+      return new RecordingLocation(folder.path(), false);
     }
-    if (!(given instanceof UrlLocation server && server.isHttp())) {
-      throw new ParameterException(
-          command.commandLine(), "--data needs an http(s) SRC, not '" + given + "'");
+    if (data != null && !(given instanceof UrlLocation server && server.isHttp())) {
+      throw badUsage("--data needs an http(s) SRC", given);
     }
-    if (body == null) { // the file may be a pipe
+    if (tries != null && !(given instanceof UrlLocation || given instanceof FlightLocation)) {
+      throw badUsage("--retry needs a network SRC", given);
+    }
+    if (data != null && body == null) { // the file may be a pipe
       body = ByteBuffer.wrap(bytesOf(data));
     }
-    return given.asking(new Request(headers.request().headers(), body));
+    TransportOptions transport = TransportOptions.defaults();
+    return given.asking(
+        new Request(
+            headers.request().headers(),
+            body,
+            tries == null ? null : ResumeOptions.defaults().withMaxTries(tries),
+            peerTimeout == null
+                ? transport
+                : transport.withPeerTimeout(Duration.ofSeconds(peerTimeout))));
+  }
+
+  boolean resumes() {
+    return tries != null;
   }
 
   /** What a target gets of the headers: all if no other server does, and otherwise none. */
@@ -48,6 +87,10 @@ final class RequestOptions {
     return source.origin().isEmpty() || source.origin().equals(target.origin())
         ? headers.request()
         : Request.PLAIN;
+  }
+
+  private ParameterException badUsage(String need, Location given) {
+    return new ParameterException(command.commandLine(), need + ", not '" + given + "'");
   }
 
   private static byte[] bytesOf(String data) {

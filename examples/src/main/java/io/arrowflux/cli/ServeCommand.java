@@ -1,8 +1,8 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.Authenticator;
 import io.arrowflux.transport.Endpoint;
-import io.arrowflux.transport.flight.FlightAuthenticator;
 import io.arrowflux.transport.flight.FlightServer;
 import io.arrowflux.transport.flight.sql.DatabaseService;
 import io.arrowflux.transport.flight.sql.FlightSql;
@@ -38,8 +38,13 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--token",
       paramLabel = "T",
-      description = "The bearer token that Flight's clients must show.")
+      description = "The bearer token that clients must show.")
   private @Nullable String token;
+
+  @Option(
+      names = "--resumable",
+      description = "Let clients go on from a position after a lost connection.")
+  private boolean resumable;
 
   @Spec
   @SuppressWarnings("NullAway.Init") // picocli sets it
@@ -59,17 +64,17 @@ final class ServeCommand implements Callable<Integer> {
   public Integer call() throws IOException, SQLException {
     Endpoint<ArrowServer> server = listening.server(OptionalInt.empty(), listening.options());
     boolean database = driver.takes(given, command);
-    if (token != null || database) {
-      if (!(server instanceof FlightServer<ArrowServer> flight)) {
-        throw badUsage("a database and --token need --protocol flight");
-      }
-      server =
-          token == null
-              ? flight
-              : flight.withAuthenticator(FlightAuthenticator.ofToken(token, "client"));
+    if (token != null) {
+      server = server.withAuthenticator(Authenticator.ofToken(token, "client"));
     }
     if (database) {
-      serveDatabase((FlightServer<ArrowServer>) server);
+      if (!(server instanceof FlightServer<ArrowServer> flight)) {
+        throw badUsage("a database needs --protocol flight");
+      }
+      if (resumable) {
+        throw badUsage("--resumable needs a stream, and no database");
+      }
+      serveDatabase(flight);
     } else if (writable) {
       throw badUsage("--writable needs a database");
     } else {
@@ -98,7 +103,9 @@ final class ServeCommand implements Callable<Integer> {
       throw badUsage(e.getMessage());
     }
     Location served = Spool.repeatable(request.source(source), shell.stop());
-    if (served instanceof PathLocation) { // a wrong path should fail now, not at the first client
+    if (served instanceof PathLocation
+        || (served instanceof RecordingLocation folder
+            && !folder.follows())) { // a wrong path should fail now, not at the first client
       served.read(Reading.DEFAULT, in -> Mono.empty()).blockLast();
     }
     // A URL may hold secrets, so only a file gives its name.
@@ -106,8 +113,10 @@ final class ServeCommand implements Callable<Integer> {
         source instanceof PathLocation file ? String.valueOf(file.path().getFileName()) : "stream";
     listening.runUntilStopped(
         server instanceof FlightServer<ArrowServer> flight
-            ? flight.serve(new OneFlight(name, served))
-            : server.send(served.asSource()));
+            ? flight.serve(new OneFlight(name, served, resumable))
+            : resumable
+                ? server.sendResumable(served.resumable(Reading.DEFAULT))
+                : server.send(served.asSource()));
   }
 
   private ParameterException badUsage(@Nullable String why) {

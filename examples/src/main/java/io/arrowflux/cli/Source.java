@@ -11,6 +11,15 @@ interface Source {
   /** Reads this source, anew for each subscriber. */
   <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope);
 
+  static Source of(ArrowStream stream) {
+    return new Source() {
+      @Override
+      public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
+        return Flux.defer(() -> scope.apply(stream));
+      }
+    };
+  }
+
   /** This source, for a server to open for each client. */
   default ArrowSource asSource() {
     return out -> read(Reading.DEFAULT, out::apply);

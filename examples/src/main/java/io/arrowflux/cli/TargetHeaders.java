@@ -18,6 +18,6 @@ final class TargetHeaders {
     HttpHeaders own = HeaderOptions.requestWith(given).headers();
     HttpHeaders all = others.headers().copy();
     own.names().forEach(all::remove);
-    return target.asking(new Request(all.add(own), null));
+    return target.asking(Request.of(all.add(own)));
   }
 }

@@ -1,6 +1,7 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
@@ -47,7 +48,12 @@ record UrlLocation(Url url, Request request) implements Location {
 
   @Override
   public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
-    return reader(reading).receive(scope);
+    return request.receive(reader(reading), scope);
+  }
+
+  @Override
+  public Resumable resumable(Reading reading) {
+    return request.resumable(reader(reading));
   }
 
   @Override
@@ -73,8 +79,7 @@ record UrlLocation(Url url, Request request) implements Location {
   }
 
   private ArrowClient reader(Reading reading) {
-    return client(
-        reading.chunkSize(), true, TransportOptions.defaults().withDecoding(reading.options()));
+    return client(reading.chunkSize(), true, request.transport().withDecoding(reading.options()));
   }
 
   private ArrowClient client(
@@ -82,12 +87,15 @@ record UrlLocation(Url url, Request request) implements Location {
     URI address = url.address();
     var cutter = ChunkCutter.installer(chunkSize);
     if (url.scheme().equals("tcp")) {
-      return ArrowTcp.client(
-          TcpClient.create()
-              .host(address.getHost())
-              .port(address.getPort())
-              .doOnChannelInit(cutter),
-          options);
+      ArrowClient tcp =
+          ArrowTcp.client(
+              TcpClient.create()
+                  .host(address.getHost())
+                  .port(address.getPort())
+                  .doOnChannelInit(cutter),
+              options);
+      Login login = url.login();
+      return login == null ? tcp : tcp.withToken(login.password());
     }
     HttpClient http =
         HttpClient.newConnection()

@@ -4,6 +4,7 @@ import static io.arrowflux.examples.OtherSide.JAVASCRIPT;
 import static io.arrowflux.examples.OtherSide.PYTHON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.ArrowDecoder;
 import io.arrowflux.ArrowFlux;
@@ -13,12 +14,16 @@ import io.arrowflux.ArrowOutput;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Broadcast;
 import io.arrowflux.Partitioning;
+import io.arrowflux.Position;
+import io.arrowflux.PositionedBatch;
+import io.arrowflux.Resumable;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
 import io.arrowflux.jdbc.ArrowJdbc;
+import io.arrowflux.recording.Recording;
 import io.arrowflux.rows.Rows;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
@@ -26,6 +31,10 @@ import io.arrowflux.schema.Schema;
 import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlQuery;
 import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.Authenticator;
+import io.arrowflux.transport.IncomingCall;
+import io.arrowflux.transport.Refusal;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.flight.ArrowFlight;
@@ -49,10 +58,12 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -70,6 +81,8 @@ class RecipesTest {
   private final Flux<Trade> trades = Trade.generate(1_000);
   private final ArrowStream stream = ROWS.stream(trades);
   private final HttpServer http = HttpServer.create().host("127.0.0.1");
+
+  private final List<Long> saved = new ArrayList<>();
 
   @TempDir Path folder;
 
@@ -326,5 +339,82 @@ class RecipesTest {
               .sql()
               .query("select * from trades", ArrowStream::batches));
     }
+  }
+
+  @Test
+  void resumeADownload() throws Exception {
+    Path path = written("in.arrows", stream.rebatch(100));
+    RunningServer server = ArrowHttp.server(http).sendResumable(Resumable.of(path)).bindNow();
+    ArrowClient client = ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + server.port());
+    Flux<RecordBatch> batches = client.resuming().receive();
+    Position stored = client.resuming().read(Position.START).elementAt(6).block().next();
+    Flux<Void> done =
+        client.resuming().read(stored).concatMap(each -> save(each.batch(), each.next()));
+
+    try (server) {
+      assertTrades(batches);
+      done.blockLast();
+      assertThat(saved).containsExactly(800L, 900L, 1000L);
+    }
+  }
+
+  @Test
+  void resumeFromPython() throws Exception {
+    Resumable failing =
+        Resumable.of(
+            "trades",
+            row ->
+                stream
+                    .slice(row, 400)
+                    .transform(
+                        all ->
+                            row < 600
+                                ? all.concatWith(Mono.error(new IllegalStateException()))
+                                : all));
+
+    try (RunningServer server =
+        ArrowHttp.server(http, TransportOptions.defaults().withErrorHandler((peer, error) -> {}))
+            .sendResumable(failing)
+            .bindNow()) {
+      assertTrades(
+          ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + server.port())
+              .resuming()
+              .receive());
+      assertPrints(PYTHON, "Resume from Python", server.port(), "1000");
+    }
+  }
+
+  @Test
+  void recordAStream() {
+    Recording recording = Recording.in(folder).withTimePerFile(Duration.ofHours(1));
+    Flux<Position> stored = recording.append(stream);
+
+    assertThat(stored.blockLast().row()).isEqualTo(1_000);
+    assertTrades(recording.read(Position.START).map(PositionedBatch::batch));
+  }
+
+  @Test
+  void serveOneUser() {
+    Authenticator authenticator = Mono::just;
+    ArrowSource forAnn =
+        out ->
+            IncomingCall.current()
+                .filter(call -> call.user().equals(Optional.of("ann")))
+                .switchIfEmpty(Mono.error(Refusal.FORBIDDEN.because("these trades are Ann's")))
+                .then(out.apply(stream));
+    RunningServer server =
+        ArrowHttp.server(http).withAuthenticator(authenticator).send(forAnn).bindNow();
+
+    try (server) {
+      ArrowClient client =
+          ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + server.port());
+      assertTrades(client.withToken("ann").receive());
+      assertThatThrownBy(client.withToken("bob").receive()::blockLast).hasMessageContaining("403");
+    }
+  }
+
+  private Mono<Void> save(RecordBatch batch, Position next) {
+    assertThat(batch.rowCount()).isEqualTo(100);
+    return Mono.fromRunnable(() -> saved.add(next.row()));
   }
 }

@@ -59,4 +59,27 @@ public interface ArrowClient {
    * result completes only once the whole request is written too.
    */
   <T> Flux<T> exchange(ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope);
+
+  /** The same, showing this bearer token to the server's {@link Authenticator}. */
+  default ArrowClient withToken(String token) {
+    return withHeader("authorization", "Bearer " + token);
+  }
+
+  /**
+   * The same, with this header on each call. On TCP, headers go in a greeting that only our servers
+   * read.
+   */
+  default ArrowClient withHeader(String name, String value) {
+    throw new UnsupportedOperationException("this client has no headers");
+  }
+
+  /** A client that resumes, with the default options. */
+  default ResumingClient resuming() {
+    return resuming(ResumeOptions.defaults());
+  }
+
+  /** A client whose streams go on after a lost connection. */
+  default ResumingClient resuming(ResumeOptions options) {
+    throw new UnsupportedOperationException("this client cannot resume");
+  }
 }

@@ -1,6 +1,7 @@
 package io.arrowflux.transport;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -38,4 +39,22 @@ public interface Endpoint<R> {
 
   /** Answers each peer's stream with what a source opens, such as another server's reply. */
   R exchangeWith(Function<ArrowStream, ArrowSource> reply);
+
+  /** Sends each peer the rows from the position that it asks for, and else from the start. */
+  default R sendResumable(Resumable source) {
+    throw new UnsupportedOperationException("this endpoint cannot resume");
+  }
+
+  /**
+   * Takes the uploads of {@link ResumingClient}s, and acknowledges the rows that the sink has
+   * stored.
+   */
+  default R receiveResumable(ResumableSink sink) {
+    throw new UnsupportedOperationException("this endpoint cannot resume");
+  }
+
+  /** The same, for none but the callers whom this lets in. {@link IncomingCall} names the user. */
+  default Endpoint<R> withAuthenticator(Authenticator authenticator) {
+    throw new UnsupportedOperationException("this endpoint cannot authenticate");
+  }
 }

@@ -1,5 +1,6 @@
 package io.arrowflux.transport;
 
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public class TransportException extends RuntimeException {
     CONNECTION_LOST,
     /** The peer answered with an HTTP error status, a WebSocket error code or a TCP refusal. */
     PEER_FAILED,
-    /** The peer stopped in the middle of a message for longer than the stall timeout. */
+    /** The peer was silent for too long: in the middle of a message, or when it had to answer. */
     STALLED,
     /** The server is at its limit of connections, or of memory. */
     OVERLOADED,
@@ -68,5 +69,10 @@ public class TransportException extends RuntimeException {
   /** The HTTP status or WebSocket close code, if the peer gave one. */
   public OptionalInt status() {
     return status == NO_STATUS ? OptionalInt.empty() : OptionalInt.of(status);
+  }
+
+  /** Why the server turned this call away, if it did. */
+  public Optional<Refusal> refusal() {
+    return Refusal.ofStatus(status);
   }
 }

@@ -6,6 +6,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,9 @@ public final class TransportOptions {
     Duration maxMemoryWait = Duration.ofSeconds(60);
     Duration stallTimeout = Duration.ofSeconds(30);
     Duration closeTimeout = Duration.ofSeconds(30);
+    Duration peerTimeout = Duration.ofSeconds(60);
+    @Nullable String healthPath;
+    CallObserver observer = new CallObserver() {};
     int windowBytes = 4 << 20;
     List<String> allowedOrigins = List.of();
     StreamListener listener = new StreamListener() {};
@@ -132,6 +136,32 @@ public final class TransportOptions {
   }
 
   /**
+   * How long a peer may give no sign of life where one is due: the first byte of a download, a
+   * heartbeat, or the answer to a ping. A quiet feed is not timed. Default: 60 s.
+   */
+  public TransportOptions withPeerTimeout(Duration timeout) {
+    requirePositive("peerTimeout", timeout);
+    return with(copy -> copy.peerTimeout = timeout);
+  }
+
+  /**
+   * A path, such as {@code /healthz}, at which an HTTP or WebSocket server answers probes, with no
+   * token and no stream. Default: none.
+   */
+  public TransportOptions withHealthPath(String path) {
+    if (!path.startsWith("/")) {
+      throw new IllegalArgumentException("a path starts with /, unlike " + path);
+    }
+    return with(copy -> copy.healthPath = path);
+  }
+
+  /** What wraps each call for tracing, such as {@code ArrowObservations}. */
+  public TransportOptions withObserver(CallObserver observer) {
+    Objects.requireNonNull(observer, "observer");
+    return with(copy -> copy.observer = observer);
+  }
+
+  /**
    * How long a TCP client's {@code send} waits, with everything written, for the server to promise
    * a receipt or to close. After that it fails with {@code STALLED}. Default: 30 s.
    */
@@ -226,6 +256,21 @@ public final class TransportOptions {
     return values.stallTimeout;
   }
 
+  /** See {@link #withPeerTimeout}. */
+  public Duration peerTimeout() {
+    return values.peerTimeout;
+  }
+
+  /** See {@link #withHealthPath}. */
+  public Optional<String> healthPath() {
+    return Optional.ofNullable(values.healthPath);
+  }
+
+  /** See {@link #withObserver}. */
+  public CallObserver observer() {
+    return values.observer;
+  }
+
   /** See {@link #withCloseTimeout}. */
   public Duration closeTimeout() {
     return values.closeTimeout;
@@ -263,6 +308,9 @@ public final class TransportOptions {
     copy.maxMemoryWait = values.maxMemoryWait;
     copy.stallTimeout = values.stallTimeout;
     copy.closeTimeout = values.closeTimeout;
+    copy.peerTimeout = values.peerTimeout;
+    copy.healthPath = values.healthPath;
+    copy.observer = values.observer;
     copy.windowBytes = values.windowBytes;
     copy.allowedOrigins = values.allowedOrigins;
     copy.listener = values.listener;

@@ -29,6 +29,7 @@ class ArchitectureTest {
           List.of(".signal", ".media", ".budget", ".jackson", ".micrometer"),
           List.of(".channel"),
           List.of(".guard"),
+          List.of(".resume"),
           List.of(".session"),
           List.of(".tcp", ".http", ".websocket", ".flight.grpc", ".spring"),
           List.of(".flight"),

@@ -7,6 +7,9 @@ import io.arrowflux.ipc.format.Framing;
 
 /** Counts an input's messages, and refuses one that is out of place. */
 public final class MessageOrder {
+  private static final String EMPTY_INPUT =
+      "the input is empty, where even a stream of no rows has a schema";
+
   enum Place {
     START("a schema"),
     IN_STREAM("the next message"),
@@ -44,9 +47,7 @@ public final class MessageOrder {
   /** Fails unless the input may end here, between two messages. */
   public void requireEnd() {
     if (place == Place.START) {
-      throw locate(
-          ArrowException.Kind.NOT_ARROW.because(
-              "the input is empty, where even a stream of no rows has a schema"));
+      throw locate(ArrowException.Kind.NOT_ARROW.because(EMPTY_INPUT));
     }
     if (place == Place.IN_STREAM && needsEndMarker()) {
       throw locate(noEndMarker());
@@ -88,5 +89,10 @@ public final class MessageOrder {
         endMarkerPromised
             ? "the stream ends without the end marker that its writer promised; check whether the writer failed or the transfer was cut"
             : "the stream ends without an end marker, so its writer may have failed; the option is requireEndMarker");
+  }
+
+  /** Whether the fault is that no byte came at all, as when a proxy has no server to connect to. */
+  public static boolean isOfEmptyInput(ArrowException fault) {
+    return fault.getMessage().contains(EMPTY_INPUT);
   }
 }

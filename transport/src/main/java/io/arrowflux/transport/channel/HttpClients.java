@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
+import java.util.Map;
 import java.util.function.Function;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -23,6 +24,10 @@ public final class HttpClients {
   private static final int MOST_HEADER_BYTES = 4 << 20;
 
   private HttpClients() {}
+
+  public static HttpClient withHeaders(HttpClient client, Map<String, String> more) {
+    return more.isEmpty() ? client : client.headers(headers -> more.forEach(headers::set));
+  }
 
   public static HttpClient tolerant(HttpClient client) {
     return withLargeHeaders(Channels.onNio(client, client.configuration().remoteAddress()))

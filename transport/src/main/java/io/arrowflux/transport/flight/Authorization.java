@@ -1,5 +1,6 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.transport.Authenticator;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +43,7 @@ final class Authorization {
   }
 
   /** Notes in the call who its user is, or fails. For a password, the response gets a token. */
-  static Mono<Void> check(FlightCall call, FlightAuthenticator authenticator) {
+  static Mono<Void> check(FlightCall call, Authenticator authenticator) {
     Mono<String> issued =
         Mono.justOrEmpty(after(BASIC, call.headers()))
             .map(
@@ -51,7 +52,11 @@ final class Authorization {
                         .split(":", 2))
             .onErrorComplete(IllegalArgumentException.class)
             .filter(parts -> parts.length == 2)
-            .flatMap(parts -> authenticator.logIn(parts[0], parts[1]))
+            .flatMap(
+                parts ->
+                    authenticator instanceof FlightAuthenticator trading
+                        ? trading.logIn(parts[0], parts[1])
+                        : Mono.empty())
             .doOnNext(token -> call.addHeaders(FlightHeaders.EMPTY.with(NAME, bearer(token))));
     return Mono.justOrEmpty(tokenIn(call.headers()))
         .switchIfEmpty(issued)

@@ -104,6 +104,10 @@ final class Caller {
     return new Caller(connector, other, limits, options);
   }
 
+  TransportOptions transport() {
+    return limits.options();
+  }
+
   /** Whether a batch is gone once its subscriber has had it, so that none may be queued. */
   boolean reusesMemory() {
     return limits.options().decoding().reusedMemory();
@@ -135,7 +139,15 @@ final class Caller {
             () -> {
               var attempts = new Attempts(request);
               return Mono.defer(options.state()::ready)
-                  .thenMany(Flux.defer(() -> attempt(method, request, attempts, response)))
+                  .thenMany(
+                      Flux.defer(
+                          () ->
+                              transport()
+                                  .observer()
+                                  .onClient(
+                                      ArrowFlight.PROTOCOL,
+                                      traced ->
+                                          attempt(method, request, attempts, traced, response))))
                   .doOnNext(item -> attempts.answered = true)
                   .retryWhen(
                       Retry.from(
@@ -163,13 +175,17 @@ final class Caller {
       Method method,
       Request request,
       Attempts attempts,
+      Map<String, String> traced,
       BiFunction<Flux<ByteBuffer>, GuardedCall, Flux<T>> response) {
     attempts.token = options.state().tokenFor(location);
     return CallLife.of(
         ClientStream.open(
                 connector.to(location),
                 location.uriOf(method),
-                headers -> options.setHeaders(headers, location),
+                headers -> {
+                  traced.forEach(headers::set);
+                  options.setHeaders(headers, location);
+                },
                 new Answer(location, options))
             .doOnError(error -> limits.report(new Peer(ArrowFlight.PROTOCOL, null), error))
             .map(

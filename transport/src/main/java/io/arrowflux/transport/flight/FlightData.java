@@ -1,11 +1,13 @@
 package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.CallersTransaction;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.resume.ServedDownload;
 import io.arrowflux.transport.signal.FirstItem;
 import java.util.Objects;
 import java.util.function.Function;
@@ -87,6 +89,14 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
                   ArrowStream.of(schema, all.mapNotNull(element -> element.batchOf(schema))));
             })
         .contextWrite(CallersTransaction::note);
+  }
+
+  /**
+   * For a service's {@code doGet}: the rows from the position that the caller asks for, as {@code
+   * sendResumable} sends them.
+   */
+  public static Flux<FlightData> resuming(Resumable source) {
+    return from(ServedDownload.of(source));
   }
 
   static ArrowException noSchema() {

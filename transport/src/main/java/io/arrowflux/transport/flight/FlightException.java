@@ -1,7 +1,11 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.transport.Refusal;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.value.Kind;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +76,13 @@ public final class FlightException extends TransportException {
   /** Why the call failed. */
   public FlightStatus code() {
     return status;
+  }
+
+  @Override
+  public Optional<Refusal> refusal() {
+    return Stream.of(Refusal.values())
+        .filter(each -> each.httpStatus() == status.httpStatus())
+        .findFirst();
   }
 
   /** The reason in words, exactly as it was given. */

@@ -1,15 +1,21 @@
 package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.Authenticator;
 import io.arrowflux.transport.Endpoint;
 import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.ResumableSink;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.GoAway;
 import io.arrowflux.transport.flight.grpc.GrpcHeaders;
+import io.arrowflux.transport.flight.grpc.ServerPings;
 import io.arrowflux.transport.flight.grpc.ServerStream;
+import io.arrowflux.transport.resume.ServedDownload;
+import io.arrowflux.transport.resume.ServedUpload;
 import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.session.Server;
 import io.netty.handler.codec.http.HttpMethod;
@@ -38,17 +44,21 @@ import reactor.util.context.ContextView;
  */
 public final class FlightServer<R> implements Endpoint<R> {
   private final Function<BiFunction<HttpServerRequest, HttpServerResponse, Mono<Void>>, R> mount;
-  private final @Nullable FlightAuthenticator authenticator;
+  private final @Nullable Authenticator authenticator;
 
   FlightServer(
       Function<BiFunction<HttpServerRequest, HttpServerResponse, Mono<Void>>, R> mount,
-      @Nullable FlightAuthenticator authenticator) {
+      @Nullable Authenticator authenticator) {
     this.mount = mount;
     this.authenticator = authenticator;
   }
 
-  /** The same, for none but the callers whom this lets in. */
-  public FlightServer<R> withAuthenticator(FlightAuthenticator authenticator) {
+  /**
+   * The same, for none but the callers whom this lets in. A {@link FlightAuthenticator} may also
+   * take passwords.
+   */
+  @Override
+  public FlightServer<R> withAuthenticator(Authenticator authenticator) {
     return new FlightServer<>(mount, Objects.requireNonNull(authenticator, "authenticator"));
   }
 
@@ -79,6 +89,16 @@ public final class FlightServer<R> implements Endpoint<R> {
             return elements;
           }
         });
+  }
+
+  @Override
+  public R sendResumable(Resumable source) {
+    return send(ServedDownload.of(source));
+  }
+
+  @Override
+  public R receiveResumable(ResumableSink sink) {
+    return exchangeWith(ServedUpload.into(sink));
   }
 
   @Override
@@ -142,6 +162,7 @@ public final class FlightServer<R> implements Endpoint<R> {
     }
     call.whenHeadersAreAdded(stream::sendHeadersSoon);
     server.admitStream(channel);
+    ServerPings.watch(channel.parent(), server.options().peerTimeout());
     server.serve(
         call.peer(),
         channel,

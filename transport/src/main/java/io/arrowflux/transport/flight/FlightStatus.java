@@ -60,10 +60,28 @@ public enum FlightStatus {
   static FlightStatus of(Verdict verdict) {
     return switch (verdict.httpStatus()) {
       case 400 -> INVALID_ARGUMENT;
+      case 401 -> UNAUTHENTICATED;
+      case 403 -> PERMISSION_DENIED;
+      case 404 -> NOT_FOUND;
       case 408 -> DEADLINE_EXCEEDED;
+      case Verdict.GONE -> OUT_OF_RANGE;
       case 413 -> RESOURCE_EXHAUSTED;
       case 503 -> UNAVAILABLE;
       default -> INTERNAL;
+    };
+  }
+
+  /** The HTTP status that means the same. */
+  int httpStatus() {
+    return switch (this) {
+      case UNAUTHENTICATED -> 401;
+      case PERMISSION_DENIED -> 403;
+      case NOT_FOUND -> 404;
+      case DEADLINE_EXCEEDED -> 408;
+      case OUT_OF_RANGE -> Verdict.GONE;
+      case INTERNAL, UNKNOWN, CANCELLED -> 500;
+      case UNAVAILABLE -> 503;
+      default -> 400;
     };
   }
 

@@ -1,5 +1,7 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.transport.Authenticator;
+import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.ChunkWriter;
 import io.arrowflux.transport.channel.SourceProgress;
@@ -10,11 +12,13 @@ import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.Call;
+import io.arrowflux.transport.session.Headers;
 import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.signal.Fatal;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,7 @@ final class ServedCall implements Call<Void> {
   private final GuardedCall streams;
   private final FlightCall call;
   private final FlightService service;
-  private final @Nullable FlightAuthenticator authenticator;
+  private final @Nullable Authenticator authenticator;
 
   ServedCall(
       HttpServerRequest request,
@@ -40,7 +44,7 @@ final class ServedCall implements Call<Void> {
       GuardedCall streams,
       FlightCall call,
       FlightService service,
-      @Nullable FlightAuthenticator authenticator) {
+      @Nullable Authenticator authenticator) {
     this.request = request;
     this.stream = stream;
     this.streams = streams;
@@ -63,7 +67,18 @@ final class ServedCall implements Call<Void> {
     }
     Mono<Void> allowed =
         authenticator == null ? Mono.empty() : Authorization.check(call, authenticator);
-    return Interruption.of(allowed.thenMany(Fatal.defer(this::dispatch)), deadline());
+    return Interruption.of(allowed.thenMany(Flux.defer(this::admitted)), deadline());
+  }
+
+  private Flux<Void> admitted() {
+    var incoming =
+        new IncomingCall(
+            call.peer(), call.user(), Map.copyOf(Headers.of(request.requestHeaders())));
+    return streams
+        .options()
+        .observer()
+        .onServer(call.peer(), incoming.headers(), Fatal.defer(this::dispatch))
+        .contextWrite(context -> context.put(IncomingCall.class, incoming));
   }
 
   @Override

@@ -7,8 +7,12 @@ import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
+import io.arrowflux.transport.ResumeOptions;
+import io.arrowflux.transport.ResumingClient;
+import io.arrowflux.transport.resume.Resuming;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +40,28 @@ final class WholeFlight implements ArrowClient {
     this.caller = caller;
     this.descriptor = descriptor;
     this.known = known;
+  }
+
+  @Override
+  public ArrowClient withHeader(String name, String value) {
+    FlightHeaders headers =
+        caller.options.headers().replacing(name.toLowerCase(Locale.ROOT), value);
+    boolean otherUser = name.equalsIgnoreCase(Authorization.NAME);
+    return new WholeFlight(
+        caller.with(
+            caller.options.withHeaders(
+                headers, otherUser ? new ClientState(null) : caller.options.state())),
+        descriptor,
+        known);
+  }
+
+  @Override
+  public ResumingClient resuming(ResumeOptions options) {
+    return new Resuming(
+        this,
+        options,
+        caller.transport().peerTimeout(),
+        failure -> failure instanceof FlightException status ? status.code().httpStatus() : 0);
   }
 
   @Override

@@ -17,9 +17,11 @@ import io.arrowflux.transport.budget.Ledger;
 import io.arrowflux.transport.channel.BufferShare;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.SocketProbe;
+import io.arrowflux.transport.channel.TcpKeepalive;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiFunction;
@@ -62,10 +64,29 @@ public final class GuardedCall {
     claim = limits.ledger.open(new Owner());
     output = new OutputGate(limits, claim, this::onWait);
     BufferShare.join();
+    if (channel != null) {
+      TcpKeepalive.enable(channel, limits.options().peerTimeout());
+    }
   }
 
   public Peer peer() {
     return peer;
+  }
+
+  /** Null where Spring does not reveal it. */
+  public @Nullable Channel channel() {
+    return channel;
+  }
+
+  /**
+   * The peer has promised heartbeats in its stream, so from now on silence between messages is
+   * timed too.
+   */
+  public void expectHeartbeats(Duration within) {
+    InputGate gate = input;
+    if (gate != null) {
+      gate.expectHeartbeats(within);
+    }
   }
 
   public TransportOptions options() {

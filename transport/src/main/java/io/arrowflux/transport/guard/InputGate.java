@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.budget.Claim;
+import io.arrowflux.transport.channel.Pulse;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class InputGate extends ClaimGate {
   private volatile boolean waitingBetweenMessages;
   private volatile boolean waitingInMessage;
   private volatile long waitingSince;
+  private volatile @Nullable Duration heartbeatTimeout;
   private volatile boolean wanted = true;
   private volatile @Nullable Runnable retry;
 
@@ -81,6 +84,7 @@ final class InputGate extends ClaimGate {
   @Override
   public void awaitInput(long partialBytes) {
     if (partialBytes == 0) {
+      timeHeartbeat();
       waitingBetweenMessages = true;
       return;
     }
@@ -92,6 +96,11 @@ final class InputGate extends ClaimGate {
   @Override
   public void onSchemaMessage(Metadata metadata) {
     onSchemaMessage.accept(metadata);
+  }
+
+  void expectHeartbeats(Duration within) {
+    heartbeatTimeout = within;
+    timeHeartbeat();
   }
 
   boolean isWaitingBetweenMessages() {
@@ -122,27 +131,44 @@ final class InputGate extends ClaimGate {
     }
   }
 
+  /** The timer never runs longer than either timeout, since a wait of the other kind may follow. */
   private void setTimer(long nanos) {
     if (!timerIsSet.get() && timerIsSet.compareAndSet(false, true)) {
-      timer.replace(clock.schedule(this::checkStall, nanos, NANOSECONDS));
+      long most =
+          Math.min(
+              NANOSECONDS.convert(stallTimeout),
+              NANOSECONDS.convert(Objects.requireNonNullElse(heartbeatTimeout, stallTimeout)));
+      timer.replace(clock.schedule(this::checkStall, Math.min(nanos, most), NANOSECONDS));
+    }
+  }
+
+  private void timeHeartbeat() {
+    Duration timeout = heartbeatTimeout;
+    if (timeout != null && !waitingInMessage) {
+      waitingSince = clock.now(NANOSECONDS);
+      setTimer(NANOSECONDS.convert(timeout));
     }
   }
 
   private void checkStall() {
     timerIsSet.set(false);
-    if (!waitingInMessage) {
+    boolean inMessage = waitingInMessage;
+    Duration timeout = inMessage ? stallTimeout : waitingBetweenMessages ? heartbeatTimeout : null;
+    if (timeout == null) {
       return;
     }
-    long left = NANOSECONDS.convert(stallTimeout) - (clock.now(NANOSECONDS) - waitingSince);
+    long left = NANOSECONDS.convert(timeout) - (clock.now(NANOSECONDS) - waitingSince);
     if (left > 0) {
       setTimer(left);
-    } else {
+    } else if (inMessage) {
       fail.accept(
           new TransportException(
               TransportException.Kind.STALLED,
               "the peer sent nothing for "
                   + stallTimeout.toMillis()
                   + " ms in the middle of a message; the option is stallTimeout"));
+    } else {
+      fail.accept(Pulse.silence(timeout));
     }
   }
 }

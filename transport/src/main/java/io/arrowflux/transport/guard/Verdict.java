@@ -1,12 +1,21 @@
 package io.arrowflux.transport.guard;
 
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.transport.Refusal;
+import io.arrowflux.transport.RefusalException;
 import io.arrowflux.transport.TransportException;
 
 /** What a peer is told of a failure, as an HTTP status or a WebSocket close code, and in words. */
 public record Verdict(int httpStatus, int closeCode, String text) {
   /** Starts the text for an overload, which shares its status with other failures. */
   public static final String OVERLOADED = "overloaded: ";
+
+  /** The status for a position whose rows have changed or are no longer kept. */
+  public static final int GONE = 410;
+
+  private static final int FIRST_OWN_CLOSE_CODE = 4000;
+
+  public static final int GONE_CLOSE_CODE = FIRST_OWN_CLOSE_CODE + GONE;
 
   /** The application's errors may hold secrets, so their text stays here. */
   public static final Verdict INTERNAL =
@@ -19,6 +28,13 @@ public record Verdict(int httpStatus, int closeCode, String text) {
    * @param gotSchema whether the application has seen that input, and so may have found it unfit
    */
   public static Verdict on(Throwable error, boolean ofInput, boolean gotSchema) {
+    if (error instanceof RefusalException refused) {
+      Refusal refusal = refused.refusal().orElseThrow();
+      return new Verdict(
+          refusal.httpStatus(), refusal.closeCode(), String.valueOf(error.getMessage()));
+    } else if (error instanceof ArrowException fault && fault.kind() == ArrowException.Kind.GONE) {
+      return new Verdict(GONE, GONE_CLOSE_CODE, String.valueOf(error.getMessage()));
+    }
     boolean unwanted =
         gotSchema
             && error instanceof ArrowException fault
@@ -56,5 +72,15 @@ public record Verdict(int httpStatus, int closeCode, String text) {
       }
     }
     return error;
+  }
+
+  /** Whether the peer must hear more than that the stream failed, since it reacts to the reason. */
+  public boolean needsTelling() {
+    return text.startsWith(OVERLOADED) || httpStatus < INTERNAL.httpStatus;
+  }
+
+  /** Whether the server turns the call away, as opposed to finding fault with its data. */
+  public boolean isRefusal() {
+    return closeCode == FIRST_OWN_CLOSE_CODE + httpStatus;
   }
 }

@@ -78,6 +78,14 @@ public final class ArrowHttp {
     return Handler.endpoint(handler -> serve(request, response, handler));
   }
 
+  /**
+   * Answers a health probe among routes of your own: 200 while the server runs, and 503 while it
+   * shuts down.
+   */
+  public static Mono<Void> health(HttpServerRequest request, HttpServerResponse response) {
+    return Requests.health(request, response);
+  }
+
   /** A client with the default options. */
   public static ArrowClient client(HttpClient client, String uri) {
     return client(client, uri, TransportOptions.defaults());
@@ -102,6 +110,9 @@ public final class ArrowHttp {
 
   private static Mono<Void> serveIfAllowed(
       HttpServerRequest request, HttpServerResponse response, Handler handler) {
+    if (Requests.isHealthProbe(request)) {
+      return health(request, response);
+    }
     List<String> methods =
         handler.verb() == Verb.SEND ? List.of("GET", "HEAD") : List.of("POST", "PUT");
     if (methods.contains(request.method().name())) {
@@ -127,9 +138,17 @@ public final class ArrowHttp {
                   HttpResponseStatus.NOT_ACCEPTABLE.code(),
                   "this address serves " + type));
     }
+    if (handler.resumes()) { // a cache must not answer one position with another's rows
+      response.header(HttpHeaderNames.CACHE_CONTROL, "no-store");
+    }
     if (request.method().equals(HttpMethod.HEAD)) {
       // Netty would drop the body as fast as the source could make it.
-      return Mono.defer(() -> ResponseLink.sendHeaders(response, encoding).then());
+      return Requests.ifAdmitted(
+          PROTOCOL,
+          request,
+          response,
+          handler,
+          call -> ResponseLink.sendHeaders(response, encoding).then());
     }
     return Mono.create(
         handled ->
@@ -139,6 +158,7 @@ public final class ArrowHttp {
                         request,
                         connection,
                         handler,
+                        Requests.admit(PROTOCOL, request, handler),
                         handled,
                         options ->
                             new ResponseLink(

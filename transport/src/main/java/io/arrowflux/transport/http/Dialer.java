@@ -2,11 +2,13 @@ package io.arrowflux.transport.http;
 
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.HttpClients;
+import io.arrowflux.transport.channel.Pulse;
 import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Verb;
 import io.arrowflux.transport.signal.QuietSubscriber;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -43,12 +45,15 @@ final class Dialer {
             .disableRetry(true);
   }
 
-  Mono<RequestLink> dial(Verb verb) {
+  Mono<RequestLink> dial(Verb verb, Map<String, String> headers) {
     if (verb == Verb.RECEIVE) {
-      return HttpClients.dial(downloads, this::download);
+      Mono<RequestLink> link =
+          HttpClients.dial(HttpClients.withHeaders(downloads, headers), this::download);
+      // A database may think about a query for any length of time.
+      return query == null ? Pulse.answeredWithin(options.peerTimeout(), link) : link;
     }
     return query == null
-        ? upload()
+        ? upload(HttpClients.withHeaders(uploads, headers))
         : Mono.error(new IllegalStateException("a query's client can only receive"));
   }
 
@@ -66,12 +71,12 @@ final class Dialer {
   }
 
   /** Gives the link as soon as the headers are out, long before the response. */
-  private Mono<RequestLink> upload() {
+  private Mono<RequestLink> upload(HttpClient client) {
     return Mono.create(
         dialed -> {
           Sinks.One<RequestLink.Response> response = Sinks.unsafe().one();
           HttpClient.ResponseReceiver<?> request =
-              uploads.post().uri(uri).send((head, out) -> sendBody(out, response.asMono(), dialed));
+              client.post().uri(uri).send((head, out) -> sendBody(out, response.asMono(), dialed));
           dialed.onCancel(
               QuietSubscriber.subscribe(
                   responseTo(request),

@@ -7,8 +7,8 @@ import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
+import io.arrowflux.transport.guard.FailureNotice;
 import io.arrowflux.transport.guard.Input;
-import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.media.MediaTypes;
 import io.arrowflux.transport.session.Link;
@@ -122,7 +122,7 @@ final class ResponseLink implements Link {
     }
     // The missing last chunk would do, but HTTP/1.0, which proxies still speak, has no chunks.
     return Channels.closeAfter(
-        channel.write(Unpooled.wrappedBuffer(OverloadNotice.orFailureMarker(verdict))), timeout);
+        channel.write(Unpooled.wrappedBuffer(FailureNotice.orFailureMarker(verdict))), timeout);
   }
 
   @Override

@@ -6,12 +6,16 @@ import io.arrowflux.ipc.Frame;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.ResumeOptions;
+import io.arrowflux.transport.ResumingClient;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.guard.SharedLimits;
 import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.transport.resume.Resuming;
 import io.arrowflux.transport.signal.Interruption;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
@@ -21,15 +25,36 @@ import reactor.core.publisher.Sinks;
 
 /** The client of every protocol. */
 public final class Client implements ArrowClient {
-  private final Function<Verb, Mono<? extends ClientLink>> dial;
+  /** Opens a call's link, with these headers. */
+  public interface Dial {
+    Mono<? extends ClientLink> open(Verb verb, Map<String, String> headers);
+  }
+
+  private final Dial dial;
+  private final Map<String, String> headers;
   private final Peer unreached;
   private final SharedLimits limits;
 
-  public Client(
-      String protocol, TransportOptions options, Function<Verb, Mono<? extends ClientLink>> dial) {
+  public Client(String protocol, TransportOptions options, Dial dial) {
+    this(dial, Map.of(), new Peer(protocol, null), SharedLimits.ofClient(options));
+  }
+
+  private Client(Dial dial, Map<String, String> headers, Peer unreached, SharedLimits limits) {
     this.dial = dial;
-    unreached = new Peer(protocol, null);
-    limits = SharedLimits.ofClient(options);
+    this.headers = headers;
+    this.unreached = unreached;
+    this.limits = limits;
+  }
+
+  @Override
+  public ArrowClient withHeader(String name, String value) {
+    return new Client(dial, Headers.with(headers, name, value), unreached, limits);
+  }
+
+  @Override
+  public ResumingClient resuming(ResumeOptions options) {
+    return new Resuming(
+        this, options, limits.options().peerTimeout(), failure -> failure.status().orElse(0));
   }
 
   @Override
@@ -60,8 +85,29 @@ public final class Client implements ArrowClient {
   }
 
   private <T> Flux<T> call(Verb verb, Function<Outgoing<T>, Flux<T>> course) {
+    return limits
+        .options()
+        .observer()
+        .onClient(unreached.protocol(), traced -> call(verb, with(traced), course));
+  }
+
+  /**
+   * A plain TCP server would take a greeting for data, so a trace alone is no reason to send one.
+   */
+  private Map<String, String> with(Map<String, String> traced) {
+    Map<String, String> all = headers;
+    if (!headers.isEmpty() || !unreached.protocol().equals("tcp")) {
+      for (Map.Entry<String, String> each : traced.entrySet()) {
+        all = Headers.with(all, each.getKey(), each.getValue());
+      }
+    }
+    return all;
+  }
+
+  private <T> Flux<T> call(
+      Verb verb, Map<String, String> sent, Function<Outgoing<T>, Flux<T>> course) {
     return CallLife.of(
-            Mono.defer(() -> dial.apply(verb))
+            Mono.defer(() -> dial.open(verb, sent))
                 .doOnError(error -> limits.report(unreached, error))
                 .map(
                     link -> {

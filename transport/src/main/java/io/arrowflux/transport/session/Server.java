@@ -1,6 +1,7 @@
 package io.arrowflux.transport.session;
 
 import io.arrowflux.transport.ArrowServer;
+import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.Peer;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.TransportException;
@@ -72,6 +73,10 @@ public final class Server {
     return limits.options();
   }
 
+  void report(Peer peer, Throwable error) {
+    limits.report(peer, error);
+  }
+
   /** Completes as shutdown begins. */
   public Mono<Void> onShutdown() {
     return shutdownBegun.asMono();
@@ -91,8 +96,9 @@ public final class Server {
     streamAdmission.admit(stream);
   }
 
-  public void serve(Link link, Handler handler, ContextView context) {
-    serve(link.peer(), link.channel(), streams -> handler.callOn(link, streams), context);
+  /** The handler runs once the caller is admitted. */
+  public void serve(Link link, Handler handler, Mono<IncomingCall> admitted, ContextView context) {
+    serve(link.peer(), link.channel(), streams -> handler.callOn(link, admitted, streams), context);
   }
 
   /**

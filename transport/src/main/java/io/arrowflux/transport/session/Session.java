@@ -6,8 +6,8 @@ import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.ChunkWriter;
 import io.arrowflux.transport.channel.SourceProgress;
+import io.arrowflux.transport.guard.FailureNotice;
 import io.arrowflux.transport.guard.GuardedCall;
-import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
@@ -34,7 +34,7 @@ final class Session {
   private final GuardedCall streams;
   private final AtomicReference<Sending> sending = new AtomicReference<>(Sending.NOT_BEGUN);
 
-  private final OverloadNotice notice = new OverloadNotice();
+  private final FailureNotice notice = new FailureNotice();
   private volatile boolean gotAll;
 
   private volatile @Nullable Throwable linkError;

@@ -3,6 +3,7 @@ package io.arrowflux.transport.tcp;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.session.Client;
@@ -44,13 +45,15 @@ public final class ArrowTcp {
                 server,
                 options,
                 (tcp, running) ->
-                    tcp.doOnChannelInit(TcpReader.INSTALL)
-                        .doOnConnection(
-                            connection ->
-                                running.serve(
-                                    new TcpLink(connection, handler.verb(), true, options),
-                                    handler,
-                                    Context.of(Connection.class, connection)))));
+                    tcp.doOnChannelInit(TcpReader.INSTALL_ON_SERVER)
+                        .doOnConnection(connection -> serve(running, connection, handler))));
+  }
+
+  private static void serve(Server server, Connection connection, Handler handler) {
+    var link = new TcpLink(connection, handler.verb(), true, server.options());
+    Mono<IncomingCall> admitted =
+        link.headersFor(handler).flatMap(headers -> handler.admit(link.peer(), headers));
+    server.serve(link, handler, admitted, Context.of(Connection.class, connection));
   }
 
   /** A client with the default options. */
@@ -64,7 +67,10 @@ public final class ArrowTcp {
         Channels.onNio(client, client.configuration().remoteAddress())
             .doOnChannelInit(HostNameCheck.INSTALL)
             .doOnChannelInit(TcpReader.INSTALL);
-    return new Client(TcpLink.PROTOCOL, options, verb -> dial(tcp, verb, options));
+    return new Client(
+        TcpLink.PROTOCOL,
+        options,
+        (verb, headers) -> dial(tcp, verb, options).doOnNext(link -> link.greet(headers)));
   }
 
   /** If connecting were cancelled, the pool would keep the connection, and the server its call. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.guard.FailureNotice;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
@@ -70,7 +71,10 @@ final class Receipt {
               new TransportException(
                   status, "the server refused the stream: \"" + outcome.group(2) + '"'));
     }
-    if (error != null) {
+    TransportException refusal = FailureNotice.in(reply.toByteArray());
+    if (refusal != null) {
+      return Mono.error(refusal);
+    } else if (error != null) {
       return Mono.error(error);
     }
     return isPromised() ? Mono.error(Channels.lost(null)) : Mono.empty();

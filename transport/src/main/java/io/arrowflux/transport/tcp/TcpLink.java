@@ -10,10 +10,12 @@ import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.Inbox;
+import io.arrowflux.transport.channel.Pulse;
+import io.arrowflux.transport.guard.FailureNotice;
 import io.arrowflux.transport.guard.Input;
-import io.arrowflux.transport.guard.OverloadNotice;
 import io.arrowflux.transport.guard.Verdict;
 import io.arrowflux.transport.session.ClientLink;
+import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Verb;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.buffer.ByteBuf;
@@ -23,6 +25,8 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -33,6 +37,20 @@ import reactor.netty.Connection;
 final class TcpLink implements ClientLink {
   static final String PROTOCOL = "tcp";
 
+  /** How long a server waits for a greeting that the client may not send. */
+  private static final Duration GREETING_TIME = Duration.ofSeconds(2);
+
+  /**
+   * How long a refused sender gets to read why, before the reset that tells any other kind of
+   * sender.
+   */
+  private static final Duration READING_TIME = Duration.ofMillis(500);
+
+  /**
+   * In the schema's message: the server gave up on a greeting, so one that came later went unread.
+   */
+  private static final String UNGREETED = "arrowflux:ungreeted";
+
   private final Channel channel;
   private final Peer peer;
   private final Inbox inbox;
@@ -40,10 +58,17 @@ final class TcpLink implements ClientLink {
   private final Sinks.Empty<Void> requestEnded = Sinks.unsafe().empty();
   private final boolean uploads;
   private final boolean givesReceipts;
+  private final boolean serves;
+  private final Verb verb;
   private boolean owesReceipt;
+  private boolean hasWritten;
+  private volatile boolean hasGreeted;
+  private volatile boolean missedGreeting;
 
   TcpLink(Connection connection, Verb verb, boolean serves, TransportOptions options) {
     this.options = options;
+    this.serves = serves;
+    this.verb = verb;
     channel = connection.markPersistent(false).channel();
     peer = new Peer(PROTOCOL, channel.remoteAddress());
     inbox = TcpReader.inboxOf(channel);
@@ -52,6 +77,27 @@ final class TcpLink implements ClientLink {
     if (serves && verb == Verb.SEND) {
       inbox.cancel();
     }
+  }
+
+  void greet(Map<String, String> headers) {
+    hasGreeted = !headers.isEmpty();
+    if (hasGreeted) {
+      channel.writeAndFlush(Greeting.of(headers));
+    }
+  }
+
+  /** Waits for a greeting only if the handler needs one. Called on the event loop. */
+  Mono<Map<String, String>> headersFor(Handler handler) {
+    Greeting greeting = channel.pipeline().get(Greeting.class);
+    if (greeting == null || !(handler.authenticates() || handler.resumes())) {
+      return Mono.just(Map.of());
+    }
+    return greeting
+        .await(channel)
+        .timeout(
+            GREETING_TIME,
+            Channels.nextTurn(channel).then(Mono.fromRunnable(() -> missedGreeting = true)))
+        .defaultIfEmpty(Map.of());
   }
 
   @Override
@@ -66,17 +112,20 @@ final class TcpLink implements ClientLink {
 
   @Override
   public Mono<Input> input() {
-    return Mono.just(new Input(inbox, Input.End.MARKER, this::promiseIfAsked));
+    Flux<ByteBuffer> chunks = !serves && verb == Verb.RECEIVE ? begunInTime() : inbox;
+    return Mono.just(new Input(chunks, Input.End.MARKER, this::onSchemaMessage));
   }
 
   @Override
   public Flux<ByteBuffer> encode(ArrowStream stream, EncodeOptions encoding, MemoryGate guard) {
-    Metadata request = uploads ? Receipt.REQUEST : Metadata.EMPTY;
+    Metadata request =
+        uploads ? Receipt.REQUEST : missedGreeting ? Metadata.of(UNGREETED, "1") : Metadata.EMPTY;
     return Encoding.encode(stream.schema(), stream.batches(), encoding, request, guard);
   }
 
   @Override
   public ChannelFuture write(ByteBuf bytes, boolean endsMessage) {
+    hasWritten = true;
     return channel.write(bytes);
   }
 
@@ -128,9 +177,13 @@ final class TcpLink implements ClientLink {
   public Mono<Void> fail(Verdict verdict, boolean betweenMessages) {
     if (owesReceipt) {
       return closeAfter(Receipt.outcome(verdict.httpStatus(), verdict.text()));
+    } else if (serves && verb != Verb.SEND && !hasWritten && verdict.isRefusal()) {
+      inbox.cancel();
+      channel.writeAndFlush(Unpooled.wrappedBuffer(FailureNotice.orFailureMarker(verdict)));
+      return Mono.delay(READING_TIME).then(Mono.fromRunnable(this::abort));
     }
     return betweenMessages
-        ? closeAfter(Unpooled.wrappedBuffer(OverloadNotice.orFailureMarker(verdict)))
+        ? closeAfter(Unpooled.wrappedBuffer(FailureNotice.orFailureMarker(verdict)))
         : Mono.fromRunnable(this::abort);
   }
 
@@ -140,8 +193,18 @@ final class TcpLink implements ClientLink {
     inbox.cancel();
   }
 
-  private void promiseIfAsked(Metadata schemaMessage) {
-    if (givesReceipts && Receipt.isRequested(schemaMessage)) {
+  private Flux<ByteBuffer> begunInTime() {
+    Sinks.Empty<Void> begun = Sinks.unsafe().empty();
+    return Interruption.of(
+        inbox.doOnNext(chunk -> begun.tryEmitEmpty()),
+        Pulse.answeredWithin(options.peerTimeout(), begun.asMono()));
+  }
+
+  private void onSchemaMessage(Metadata schemaMessage) {
+    if (hasGreeted && schemaMessage.get(UNGREETED).isPresent()) {
+      throw new TransportException(
+          TransportException.Kind.STALLED, "the greeting reached the server too late");
+    } else if (givesReceipts && Receipt.isRequested(schemaMessage)) {
       Channels.onLoop(
           channel,
           () -> {

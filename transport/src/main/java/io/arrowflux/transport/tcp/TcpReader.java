@@ -24,6 +24,14 @@ final class TcpReader extends ChannelInboundHandlerAdapter {
   /** One instance, since a client's connection pools are keyed by it. */
   static final ChannelPipelineConfigurer INSTALL = (observer, channel, address) -> install(channel);
 
+  static final ChannelPipelineConfigurer INSTALL_ON_SERVER =
+      (observer, channel, address) -> {
+        install(channel);
+        if (channel.isOpen()) {
+          channel.pipeline().addBefore(NAME, NAME + "Greeting", new Greeting());
+        }
+      };
+
   private final Inbox inbox;
   private boolean established;
 
@@ -42,7 +50,7 @@ final class TcpReader extends ChannelInboundHandlerAdapter {
   private static void install(Channel channel) {
     if (channel.isOpen()) {
       channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-      channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+
       Channels.useLargeReads(channel);
       Channels.resetOnClose(channel);
       channel.pipeline().addBefore(NettyPipeline.ReactiveBridge, NAME, new TcpReader(channel));

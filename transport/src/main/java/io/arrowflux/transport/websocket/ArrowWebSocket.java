@@ -3,10 +3,12 @@ package io.arrowflux.transport.websocket;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
+import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.channel.HttpClients;
+import io.arrowflux.transport.channel.Pulse;
 import io.arrowflux.transport.session.Client;
 import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Requests;
@@ -52,7 +54,11 @@ public final class ArrowWebSocket {
         handler ->
             Requests.guarded(
                 WebSocketLink.PROTOCOL,
-                server.handle((request, response) -> upgrade(request, response, messages, handler)),
+                server.handle(
+                    (request, response) ->
+                        Requests.isHealthProbe(request)
+                            ? Requests.health(request, response)
+                            : upgrade(request, response, messages, handler)),
                 options));
   }
 
@@ -79,8 +85,12 @@ public final class ArrowWebSocket {
     return new Client(
         WebSocketLink.PROTOCOL,
         options,
-        verb ->
-            HttpClients.dial(http, each -> each.websocket().uri(uri).connect())
+        (verb, headers) ->
+            Pulse.answeredWithin(
+                    options.peerTimeout(),
+                    HttpClients.dial(
+                        HttpClients.withHeaders(http, headers),
+                        each -> each.websocket().uri(uri).connect()))
                 .onErrorMap(WebSocketClientHandshakeException.class, ArrowWebSocket::refusal)
                 .map(
                     connection ->
@@ -101,6 +111,20 @@ public final class ArrowWebSocket {
           HttpResponseStatus.FORBIDDEN.code(),
           "pages of another origin may not open this WebSocket; the option is allowedOrigins");
     }
+    return Requests.ifAdmitted(
+        WebSocketLink.PROTOCOL,
+        request,
+        response,
+        handler,
+        call -> serve(request, response, messages, handler, call));
+  }
+
+  private static Mono<Void> serve(
+      HttpServerRequest request,
+      HttpServerResponse response,
+      Messages messages,
+      Handler handler,
+      IncomingCall call) {
     return response.sendWebsocket(
         (in, out) ->
             Mono.<Void>create(
@@ -111,6 +135,7 @@ public final class ArrowWebSocket {
                                 request,
                                 connection,
                                 handler,
+                                Mono.just(call),
                                 sink,
                                 options ->
                                     new WebSocketLink(
@@ -121,7 +146,9 @@ public final class ArrowWebSocket {
   }
 
   private static Throwable refusal(WebSocketClientHandshakeException error) {
-    if (error.response() == null) {
+    // A head that is cut short has the right status, and lacks its headers.
+    if (error.response() == null
+        || error.response().status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
       return Channels.lost(error);
     }
     HttpResponseStatus status = error.response().status();

@@ -26,6 +26,7 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
   private static final int NO_CODE = -1;
 
   private final Inbox inbox;
+  private final Pings pings;
   private final boolean endsAtEmptyMessage;
   private final Consumer<@Nullable Throwable> onClose;
   private boolean ponging;
@@ -34,9 +35,11 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
   /**
    * The callback hears of the peer's close frame, with an error unless its code is a normal one.
    */
-  FrameReader(Inbox inbox, boolean endsAtEmptyMessage, Consumer<@Nullable Throwable> onClose) {
+  FrameReader(
+      Inbox inbox, Pings pings, boolean endsAtEmptyMessage, Consumer<@Nullable Throwable> onClose) {
     this.endsAtEmptyMessage = endsAtEmptyMessage;
     this.inbox = inbox;
+    this.pings = pings;
     this.onClose = onClose;
   }
 
@@ -57,9 +60,12 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     if (frame instanceof CloseWebSocketFrame close) {
       onClose.accept(errorIn(close));
     } else if (frame instanceof PingWebSocketFrame) {
+      pings.onPing(frame.content());
       unansweredPing = ByteBufUtil.getBytes(frame.content());
       pong(context);
-    } else if (!(frame instanceof PongWebSocketFrame) && !inbox.isDiscarding()) {
+    } else if (frame instanceof PongWebSocketFrame) {
+      pings.onPong(frame.content());
+    } else if (!inbox.isDiscarding()) {
       readData(frame);
     }
   }

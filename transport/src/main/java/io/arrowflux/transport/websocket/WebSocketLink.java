@@ -49,6 +49,7 @@ final class WebSocketLink implements ClientLink {
   private final Messages messages;
   private final Duration timeout;
   private final Inbox inbox;
+  private final Pings pings;
   private boolean inMessage;
   private boolean requestEnded;
   private boolean closeSent;
@@ -62,6 +63,7 @@ final class WebSocketLink implements ClientLink {
     peer = new Peer(PROTOCOL, channel.remoteAddress());
     timeout = options.stallTimeout();
     inbox = new Inbox(channel);
+    pings = new Pings(channel, inbox, options.peerTimeout());
     String decoder = channel.pipeline().context(WebSocket13FrameDecoder.class).name();
     channel
         .pipeline()
@@ -71,6 +73,7 @@ final class WebSocketLink implements ClientLink {
             null,
             new FrameReader(
                 inbox,
+                pings,
                 verb == Verb.EXCHANGE && messages == Messages.SELF_CONTAINED,
                 this::peerClosed));
     if (verb == Verb.SEND) {
@@ -174,12 +177,14 @@ final class WebSocketLink implements ClientLink {
             ? new ContinuationWebSocketFrame(last, 0, payload)
             : new BinaryWebSocketFrame(last, 0, payload);
     inMessage = !last;
+    pings.noteWrite();
     return channel.write(frame);
   }
 
   /** A peer that closes normally has ended its own stream, but has walked out on ours. */
   private void peerClosed(@Nullable Throwable error) {
     peerError = error;
+    pings.stop();
     inbox.end(error);
     if (verb != Verb.RECEIVE && !requestEnded && !closeSent) {
       writeClose(WebSocketCloseStatus.ENDPOINT_UNAVAILABLE.code(), "")
@@ -199,6 +204,7 @@ final class WebSocketLink implements ClientLink {
       return channel.write(Unpooled.EMPTY_BUFFER);
     }
     closeSent = true;
+    pings.stop();
     return channel.write(new CloseWebSocketFrame(code, shortened(reason)));
   }
 

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http2.DefaultHttp2PingFrame;
 import io.netty.handler.codec.http2.Http2DataFrame;
 import io.netty.handler.codec.http2.Http2FrameCodec;
 import io.netty.handler.codec.http2.Http2HeadersFrame;
+import io.netty.handler.codec.http2.Http2PingFrame;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
@@ -19,6 +20,9 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 final class Keepalive extends ChannelDuplexHandler {
+  /** In a ping, says that its sender is one of ours, and takes any number of pings. */
+  static final long OUR_PING = 0x6172_726f_7766_6c78L;
+
   private static final int SILENT_SECONDS_BEFORE_PING = 5;
   private static final int SECONDS_FOR_AN_ANSWER = 15;
   private static final int SECONDS_BETWEEN_PINGS = 305;
@@ -31,6 +35,7 @@ final class Keepalive extends ChannelDuplexHandler {
   private int secondsSincePing;
   private int pingsWithoutData;
   private boolean awaitsPong;
+  private boolean serverIsOurs;
 
   /** Whether a call has begun since the server last sent anything. */
   private boolean unanswered;
@@ -72,6 +77,12 @@ final class Keepalive extends ChannelDuplexHandler {
     unanswered = false;
     if (frame instanceof Http2DataFrame || frame instanceof Http2HeadersFrame) {
       pingsWithoutData = 0;
+    } else if (!serverIsOurs
+        && frame instanceof Http2PingFrame ping
+        && !ping.ack()
+        && ping.content() == OUR_PING) {
+      serverIsOurs = true;
+      context.writeAndFlush(new DefaultHttp2PingFrame(OUR_PING));
     }
     context.fireChannelRead(frame);
   }
@@ -110,7 +121,8 @@ final class Keepalive extends ChannelDuplexHandler {
   }
 
   private boolean mayPing() {
-    return pingsWithoutData == 0
+    return serverIsOurs
+        || pingsWithoutData == 0
         || secondsSincePing >= SECONDS_BETWEEN_PINGS
         || (unanswered && pingsWithoutData < MOST_PINGS_WITHOUT_DATA);
   }

@@ -8,27 +8,31 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a reader why it was shed, where the protocol has no way left to say so. The reason goes out
- * as the start of a message that is longer than it, so other Arrow readers see a cut stream.
+ * Tells a reader why its call failed, where the protocol has no way left to say so. The reason goes
+ * out as the start of a message that is longer than it, so other Arrow readers see a cut stream.
  */
-public final class OverloadNotice {
+public final class FailureNotice {
   private static final int CONTINUATION = -1;
-  private static final int ANNOUNCED_BYTES = 256;
+  private static final int ANNOUNCED_BYTES = 512;
   private static final int PREFIX_BYTES = 8;
   private static final Pattern AT_THE_END =
-      Pattern.compile("\\xff{4}\\x00\\x01\\x00\\x00(" + Verdict.OVERLOADED + "[ -~]*)\\z");
+      Pattern.compile("\\xff{4}\\x00\\x02\\x00\\x00arrowflux (\\d{3}) ([ -~]*)\\z");
 
   /** The last bytes of the input. */
   private final byte[] tail = new byte[PREFIX_BYTES + ANNOUNCED_BYTES];
 
   /** What follows the last whole message of a stream that has failed. */
   public static ByteBuffer orFailureMarker(Verdict verdict) {
-    if (!verdict.text().startsWith(Verdict.OVERLOADED)) {
+    if (!verdict.needsTelling()) {
       return ArrowMessages.failureMarker();
     }
-    byte[] text = verdict.text().getBytes(StandardCharsets.US_ASCII);
+    byte[] text =
+        ("arrowflux " + verdict.httpStatus() + " " + verdict.text())
+            .replaceAll("[^ -~]", "?")
+            .getBytes(StandardCharsets.US_ASCII);
     return ByteBuffer.allocate(PREFIX_BYTES + ANNOUNCED_BYTES)
         .order(ByteOrder.LITTLE_ENDIAN)
         .putInt(CONTINUATION)
@@ -52,11 +56,18 @@ public final class OverloadNotice {
             ? fault.kind() == ArrowException.Kind.TRUNCATED
             : error instanceof TransportException lost
                 && lost.kind() == TransportException.Kind.CONNECTION_LOST;
-    Matcher notice = AT_THE_END.matcher(new String(tail, StandardCharsets.ISO_8859_1));
-    return cut && notice.find()
+    TransportException told = cut ? in(tail) : null;
+    return told == null ? error : Verdict.asHeard(told);
+  }
+
+  /** The failure that these last bytes of an input tell of, if any. */
+  public static @Nullable TransportException in(byte[] last) {
+    Matcher notice = AT_THE_END.matcher(new String(last, StandardCharsets.ISO_8859_1));
+    return notice.find()
         ? new TransportException(
-            TransportException.Kind.OVERLOADED, 503, "the server is " + notice.group(1))
-        : error;
+            Integer.parseInt(notice.group(1)),
+            "the server answered " + notice.group(1) + ": \"" + notice.group(2) + '"')
+        : null;
   }
 
   private void keepTail(ByteBuffer chunk) {

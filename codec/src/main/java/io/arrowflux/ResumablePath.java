@@ -1,0 +1,68 @@
+package io.arrowflux;
+
+import io.arrowflux.column.RecordBatch;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** A file as a resumable stream, which is named after the file's size and times. */
+record ResumablePath(Path path) implements Resumable {
+  @Override
+  public <T> Flux<T> read(
+      Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
+    return version()
+        .flatMapMany(
+            name -> {
+              Position first = from.within(name, 0, Long.MAX_VALUE);
+              // The file may have been replaced just before it was opened.
+              return ArrowFlux.read(
+                  path,
+                  in ->
+                      version()
+                          .flatMapMany(
+                              opened ->
+                                  scope.apply(
+                                      first.within(opened, 0, Long.MAX_VALUE),
+                                      in.transform(batches -> after(first, batches)))));
+            });
+  }
+
+  private static Flux<RecordBatch> after(Position first, Flux<RecordBatch> batches) {
+    var rows = new AtomicLong();
+    return batches
+        .<RecordBatch>handle(
+            (batch, sink) -> {
+              long skipped = Math.max(0, first.row() - rows.getAndAdd(batch.rowCount()));
+              if (skipped == 0 || skipped < batch.rowCount()) {
+                sink.next(batch.slice((int) skipped, batch.rowCount() - (int) skipped));
+              }
+            })
+        .concatWith(Mono.fromRunnable(() -> first.within(first.stream(), 0, rows.get())));
+  }
+
+  /** Tools such as cp can set the time of the last write, but not that of the last change. */
+  private Mono<String> version() {
+    return Mono.fromCallable(
+            () -> {
+              boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+              String facts =
+                  new TreeMap<>(
+                          Files.readAttributes(
+                              path,
+                              unix
+                                  ? "unix:size,lastModifiedTime,ctime"
+                                  : "size,lastModifiedTime,creationTime"))
+                      .toString();
+              return "file-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
+            })
+        .subscribeOn(Schedulers.boundedElastic());
+  }
+}

@@ -1,0 +1,159 @@
+package io.arrowflux.recording;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.Position;
+import io.arrowflux.column.Layouts;
+import io.arrowflux.column.RecordBatch;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
+
+/**
+ * Feeds a {@link Recorder} from a stream. One worker does all the work, and is never interrupted,
+ * since an interrupt would close the files.
+ */
+final class Appending extends BaseSubscriber<RecordBatch> {
+  private static final long TICK_MILLIS = 200;
+
+  private final FluxSink<Position> out;
+  private final AtomicReference<@Nullable Throwable> failure;
+  private final Scheduler.Worker worker = Schedulers.boundedElastic().createWorker();
+
+  // The worker's own.
+  private @Nullable Recorder recorder;
+  private long reportedRows;
+
+  private interface Step {
+    void run(Recorder recorder) throws IOException;
+  }
+
+  private Appending(FluxSink<Position> out, AtomicReference<@Nullable Throwable> failure) {
+    this.out = out;
+    this.failure = failure;
+  }
+
+  /** The failure is kept aside, or it would overtake the last position. */
+  static Flux<Position> run(ArrowStream stream, Callable<Recorder> open) {
+    return Flux.defer(
+        () -> {
+          var failure = new AtomicReference<@Nullable Throwable>();
+          return Flux.<Position>create(
+                  out -> new Appending(out, failure).start(stream.batches(), open),
+                  FluxSink.OverflowStrategy.LATEST)
+              .concatWith(
+                  Mono.defer(
+                      () -> failure.get() == null ? Mono.empty() : Mono.error(failure::get)));
+        });
+  }
+
+  @Override
+  public Context currentContext() {
+    return Context.of(out.contextView());
+  }
+
+  @Override
+  protected void hookOnSubscribe(Subscription subscription) {
+    request(1);
+  }
+
+  @Override
+  protected void hookOnNext(RecordBatch batch) {
+    RecordBatch kept = Layouts.keepable(batch);
+    later(
+        () ->
+            attempt(
+                open -> {
+                  request(1); // the source makes the next batch meanwhile
+                  open.write(kept);
+                }));
+  }
+
+  @Override
+  protected void hookOnComplete() {
+    later(() -> end(null));
+  }
+
+  @Override
+  protected void hookOnError(Throwable error) {
+    later(() -> end(error));
+  }
+
+  private void start(Flux<RecordBatch> batches, Callable<Recorder> open) {
+    later(
+        () -> {
+          try {
+            recorder = open.call();
+            reportedRows = recorder.storedEnd().row();
+            worker.schedulePeriodically(
+                () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+            // Elsewhere, since a source may block its subscriber's thread while it is quiet.
+            batches.subscribeOn(Schedulers.boundedElastic()).subscribe(this);
+          } catch (Exception e) {
+            end(e);
+          }
+        });
+    out.onCancel(
+        () -> {
+          cancel();
+          later(() -> end(null));
+        });
+  }
+
+  private void attempt(Step step) {
+    Recorder open = recorder;
+    if (open != null) {
+      try {
+        step.run(open);
+        report(open);
+      } catch (IOException | RuntimeException e) {
+        end(e);
+      }
+    }
+  }
+
+  private void report(Recorder from) {
+    if (from.storedEnd().row() > reportedRows) {
+      reportedRows = from.storedEnd().row();
+      out.next(from.storedEnd());
+    }
+  }
+
+  private void end(@Nullable Throwable error) {
+    cancel();
+    failure.compareAndSet(null, error);
+    Recorder open = recorder;
+    recorder = null;
+    if (open != null) {
+      try {
+        open.close();
+      } catch (IOException | RuntimeException e) {
+        failure.compareAndSet(null, e);
+      }
+      report(open);
+    }
+    out.complete();
+    worker.dispose();
+  }
+
+  private void later(Runnable task) {
+    try {
+      worker.schedule(task);
+    } catch (RejectedExecutionException e) {
+      if (!worker.isDisposed()) { // or else the recording has ended already
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.arrowflux.recording;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.arrowflux.ArrowMessages;
+import io.arrowflux.Position;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.schema.Schema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files of a recording. A finished file is named after its first row. All other names start
+ * with an underscore, which pyarrow, Spark and their kin pass over. Every method blocks.
+ */
+record Folder(Path path) {
+  private static final Pattern FINISHED = Pattern.compile("0\\d{18}\\.arrows");
+  private static final int READS_OF_STATE = 50;
+
+  static boolean hasRecording(Path path) {
+    return Files.exists(new Folder(path).stateFile());
+  }
+
+  Path stateFile() {
+    return path.resolve("_state");
+  }
+
+  Path schemaFile() {
+    return path.resolve("_schema");
+  }
+
+  Path lockFile() {
+    return path.resolve("_lock");
+  }
+
+  Path openFile(long firstRow) {
+    return path.resolve(String.format(Locale.ROOT, "_%019d.open", firstRow));
+  }
+
+  Path finishedFile(long firstRow) {
+    return path.resolve(String.format(Locale.ROOT, "%019d.arrows", firstRow));
+  }
+
+  /** The first row of each finished file, in order. */
+  List<Long> finishedRows() throws IOException {
+    try (Stream<Path> files = Files.list(path)) {
+      return files
+          .map(file -> String.valueOf(file.getFileName()))
+          .filter(FINISHED.asMatchPredicate())
+          .map(name -> Long.parseLong(name.substring(0, name.indexOf('.'))))
+          .sorted()
+          .toList();
+    }
+  }
+
+  State state() throws IOException {
+    if (Files.isDirectory(path) && !hasRecording(path)) {
+      throw new FileSystemException(
+          path.toString(), null, "Is a directory, and holds no recording");
+    }
+    for (int read = 0; read < READS_OF_STATE; read++) {
+      try (InputStream file =
+          Files.newInputStream(stateFile())) { // a cancellation's interrupt cannot fail this kind
+        State state = State.parse(file.readNBytes(State.BYTES));
+        if (state != null) {
+          return state;
+        }
+      }
+      LockSupport.parkNanos(1_000_000); // the writer may be half way
+    }
+    throw ArrowException.Kind.MALFORMED.because(
+        "the recording's file _state is damaged, or of a later version");
+  }
+
+  /** The schema, as a stream with no batches. */
+  byte[] schemaStream() throws IOException {
+    try (InputStream file = Files.newInputStream(schemaFile())) {
+      return file.readAllBytes();
+    }
+  }
+
+  /** Starts a recording. The state comes last, so a crash leaves a whole one or none. */
+  void create(Schema schema) throws IOException {
+    if (!finishedRows().isEmpty()) {
+      throw new FileSystemException(
+          path.toString(), null, "Holds a recording's files, but not its file _state");
+    }
+    put(
+        schemaFile(),
+        ByteBuffer.wrap(ArrowMessages.encodeStream(schema, List.of(), EncodeOptions.defaults())));
+    put(stateFile(), new State(new Position(State.newName(), 0), 0, 0, Position.START).toBytes());
+  }
+
+  /** Renames a file, and returns when a power cut can no longer undo that. */
+  void rename(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    syncNames();
+  }
+
+  /** Windows cannot open a folder, and needs no such step. */
+  void syncNames() throws IOException {
+    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      try (FileChannel names = FileChannel.open(path)) {
+        names.force(true);
+      }
+    }
+  }
+
+  static void writeAt(FileChannel file, long position, ByteBuffer bytes) throws IOException {
+    for (long at = position; bytes.hasRemaining(); ) {
+      at += file.write(bytes, at);
+    }
+  }
+
+  private void put(Path target, ByteBuffer bytes) throws IOException {
+    Path temporary = path.resolve("_new");
+    try (FileChannel file = FileChannel.open(temporary, CREATE, WRITE, TRUNCATE_EXISTING)) {
+      writeAt(file, 0, bytes);
+      file.force(true);
+    }
+    rename(temporary, target);
+  }
+}
