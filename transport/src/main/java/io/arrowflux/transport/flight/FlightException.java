@@ -3,7 +3,6 @@ package io.arrowflux.transport.flight;
 import io.arrowflux.transport.Refusal;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.guard.Verdict;
-import io.arrowflux.value.Kind;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
