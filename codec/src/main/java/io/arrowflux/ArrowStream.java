@@ -1,18 +1,26 @@
 package io.arrowflux;
 
 import io.arrowflux.column.Column;
+import io.arrowflux.column.Expr;
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.expression.Node;
 import io.arrowflux.flux.Pace;
+import io.arrowflux.pipeline.Computation;
+import io.arrowflux.pipeline.Computing;
+import io.arrowflux.pipeline.Evaluating;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import java.math.RoundingMode;
 import java.nio.LongBuffer;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -82,6 +90,64 @@ public final class ArrowStream {
     int position = schema.indexOf(booleanColumn);
     var unused = conformTo(Schema.of(Field.nullable(booleanColumn, DataType.BOOL))); // or it fails
     return keeping(batch -> checked(batch).filter(batch.column(position)));
+  }
+
+  /**
+   * Keeps the rows in which a test is true. A null counts as false.
+   *
+   * @throws ArrowException at once, if the test does not suit the columns
+   */
+  public ArrowStream filter(Expr test) {
+    Supplier<Node> bound = () -> Layouts.of(test).bindTest(schema);
+    var unused = bound.get();
+    return computing(
+        schema,
+        () ->
+            new Evaluating(
+                schema,
+                bound.get(),
+                (batch, mask) -> {
+                  RecordBatch kept = batch.filter(mask);
+                  return kept.rowCount() == 0 ? null : kept;
+                }));
+  }
+
+  /**
+   * Computes a nullable column, in place of the one with the same name or else at the end.
+   *
+   * @throws ArrowException at once, if the expression does not suit the columns
+   */
+  public ArrowStream withColumn(String name, Expr value) {
+    Field field = Field.nullable(name, Layouts.of(value).bind(schema).type());
+    return computing(
+        schema.withField(field),
+        () ->
+            new Evaluating(
+                schema,
+                Layouts.of(value).bind(schema),
+                (batch, column) -> batch.withColumn(field, column)));
+  }
+
+  /** Groups the rows by these columns, to aggregate them. With none, all rows are one group. */
+  public Grouping groupBy(String... keyColumns) {
+    return new Grouping(this, List.of(keyColumns));
+  }
+
+  /**
+   * Adds a table's other columns to each row whose key it has, and drops the other rows. A key with
+   * a null matches nothing.
+   *
+   * @param keyColumns this stream's, if they have other names than the table's
+   * @throws ArrowException at once, if the keys cannot be compared or both have a column of one
+   *     name
+   */
+  public ArrowStream innerJoin(LookupTable table, String... keyColumns) {
+    return table.joinTo(this, keyColumns, false);
+  }
+
+  /** As {@link #innerJoin}, but keeps the other rows, with nulls for the table's columns. */
+  public ArrowStream leftJoin(LookupTable table, String... keyColumns) {
+    return table.joinTo(this, keyColumns, true);
   }
 
   /** Gives one column another name, without a copy. */
@@ -217,6 +283,10 @@ public final class ArrowStream {
   @Override
   public String toString() {
     return "stream of " + schema;
+  }
+
+  ArrowStream computing(Schema result, Supplier<Computation> computations) {
+    return new ArrowStream(result, Computing.of(batches, computations));
   }
 
   private ArrowStream keeping(UnaryOperator<RecordBatch> filter) {

@@ -1,5 +1,6 @@
 package io.arrowflux.column;
 
+import io.arrowflux.expression.Term;
 import io.arrowflux.layout.Layout;
 import io.arrowflux.layout.LayoutBuilder;
 import io.arrowflux.schema.Metadata;
@@ -32,6 +33,10 @@ public final class Layouts {
 
   public static LayoutBuilder of(ColumnBuilder builder) {
     return builder.layout;
+  }
+
+  public static Term of(Expr expression) {
+    return expression.term;
   }
 
   public static Column column(Layout layout) {

@@ -224,6 +224,26 @@ public final class RecordBatch {
     return keep(Filter.rows(mask.layout));
   }
 
+  /**
+   * The rows in which a test is true. A null counts as false.
+   *
+   * @throws ArrowException if the test does not suit the columns, or fails in a row
+   */
+  public RecordBatch filter(Expr test) {
+    return keep(Filter.rows(test.term.bindTest(schema).evaluate(this::layout, rowCount, 0)));
+  }
+
+  /**
+   * This batch with a computed, nullable column, in place of the one with the same name or else at
+   * the end.
+   *
+   * @throws ArrowException if the expression does not suit the columns, or fails in a row
+   */
+  public RecordBatch withColumn(String name, Expr value) {
+    Layout computed = value.term.bind(schema).evaluate(this::layout, rowCount, 0);
+    return withColumn(Field.nullable(name, computed.type), Column.over(computed));
+  }
+
   /** A copy of the rows at some positions, in the order given. They may repeat. */
   public RecordBatch take(int... rows) {
     int[] checked = rows.clone();

@@ -23,7 +23,7 @@ import java.util.List;
  * Spells out a value in bytes that are the same in every layout. Their CRC-32 chooses partitions,
  * so they must never change: docs/pipelines.md has the table.
  */
-final class KeyBytes {
+public final class KeyBytes {
   private static final int NULL = 0;
   private static final int BOOLEAN = 1;
   private static final int WHOLE_NUMBER = 2;

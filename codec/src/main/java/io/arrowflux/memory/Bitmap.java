@@ -122,4 +122,15 @@ public final class Bitmap {
     }
     return both.build(Finish.SNAPSHOT);
   }
+
+  /** How many words hold so many bits. */
+  public static int wordCount(int bits) {
+    return (int) ((bits + (Long.SIZE - 1L)) / Long.SIZE);
+  }
+
+  public static Bitmap of(long[] words) {
+    var bytes = new BytesBuilder();
+    bytes.append(words, 0, words.length);
+    return new Bitmap(bytes.snapshot());
+  }
 }

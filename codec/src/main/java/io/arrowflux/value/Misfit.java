@@ -1,5 +1,7 @@
 package io.arrowflux.value;
 
+import java.util.Objects;
+
 /** A value would change in a conversion. The caller knows the field and the row, and reports it. */
 public final class Misfit extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -22,9 +24,14 @@ public final class Misfit extends RuntimeException {
     return new Misfit("it has too many digits; round it first");
   }
 
+  @Override
+  public String getMessage() {
+    return Objects.requireNonNull(super.getMessage());
+  }
+
   /** The reason after a colon, or nothing. */
   public String suffix() {
     String reason = getMessage();
-    return reason == null || reason.isEmpty() ? "" : ": " + reason;
+    return reason.isEmpty() ? "" : ": " + reason;
   }
 }

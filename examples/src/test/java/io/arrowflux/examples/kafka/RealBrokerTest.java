@@ -2,18 +2,22 @@ package io.arrowflux.examples.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.arrowflux.ArrowStream;
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.examples.Candles;
 import io.arrowflux.kafka.ArrowDeserializer;
 import io.arrowflux.kafka.ArrowRecords;
 import io.arrowflux.kafka.ArrowSerde;
 import io.arrowflux.kafka.ArrowSerializer;
+import io.arrowflux.rows.Rows;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,6 +51,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 class RealBrokerTest {
@@ -120,6 +127,69 @@ class RealBrokerTest {
     assertThat(byFirst).hasSize(BATCHES / 2);
     assertThat(Stream.concat(byFirst.stream(), bySecond.stream()))
         .containsExactlyInAnyOrderElementsOf(sent);
+  }
+
+  record Tick(Instant at, String sym, double price, int qty) {}
+
+  @Test
+  void twoProcessesMakeTheBarsOfOne() {
+    Rows<Tick> ticks = Rows.of(Tick.class);
+    ArrowStream trades =
+        ticks.stream(
+                Flux.range(0, 20_000)
+                    .map(i -> new Tick(Instant.ofEpochSecond(i), "S" + i % 23, i % 101, i % 7)))
+            .rebatch(1_000);
+    ArrowRecords bySymbol = ArrowRecords.to("trades", Map.of()).keyedBy(4, "sym");
+    send(trades.batches().concatMapIterable(bySymbol::of).collectList().block());
+
+    Flux<RecordBatch> spread =
+        Flux.range(0, 2).flatMap(process -> barsOf(process, 2, ticks.schema()));
+
+    assertThat(rowsOf(spread))
+        .hasSizeGreaterThan(7_000)
+        .isEqualTo(rowsOf(Candles.bars(trades).batches()));
+  }
+
+  private Flux<RecordBatch> barsOf(int process, int processes, Schema schema) {
+    Flux<RecordBatch> bars =
+        Flux.range(0, 4)
+            .filter(partition -> partition % processes == process)
+            .map(partition -> ArrowStream.of(schema, valuesOf(partition)))
+            .flatMap(trades -> Candles.bars(trades).batches());
+    return bars;
+  }
+
+  /** Up to the partition's present end. */
+  private Flux<RecordBatch> valuesOf(int number) {
+    var partition = new TopicPartition(TOPIC, number);
+    return Flux.using(
+            () -> consumer(broker.bootstrapServers()),
+            consumer -> {
+              consumer.assign(List.of(partition));
+              long end = consumer.endOffsets(List.of(partition)).get(partition);
+              return Mono.fromSupplier(() -> consumer.poll(Duration.ofMillis(100)))
+                  .repeat(() -> consumer.position(partition) < end);
+            },
+            KafkaConsumer::close)
+        .subscribeOn(Schedulers.boundedElastic())
+        .concatMapIterable(records -> records, 1)
+        .map(ConsumerRecord::value);
+  }
+
+  private static List<String> rowsOf(Flux<RecordBatch> batches) {
+    return batches
+        .toStream()
+        .flatMap(
+            batch ->
+                IntStream.range(0, batch.rowCount())
+                    .mapToObj(
+                        row ->
+                            batch.columns().stream()
+                                .map(column -> column.get(row))
+                                .toList()
+                                .toString()))
+        .sorted()
+        .toList();
   }
 
   @Test
