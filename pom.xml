@@ -13,6 +13,8 @@
 
   <modules>
     <module>codec</module>
+    <module>codec/text</module>
+    <module>codec/parquet</module>
     <module>transport</module>
     <module>transport/bom</module>
     <module>transport/spring-boot-starter</module>
@@ -66,6 +68,16 @@
       <dependency>
         <groupId>io.arrowflux</groupId>
         <artifactId>arrowflux-codec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.arrowflux</groupId>
+        <artifactId>arrowflux-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.arrowflux</groupId>
+        <artifactId>arrowflux-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,17 +24,20 @@
     </dependency>
     <dependency>
       <groupId>io.arrowflux</groupId>
+      <artifactId>arrowflux-text</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.arrowflux</groupId>
+      <artifactId>arrowflux-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.arrowflux</groupId>
       <artifactId>arrowflux-transport</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

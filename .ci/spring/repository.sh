@@ -10,6 +10,8 @@ publish_to_scratch() {
   publish parent .
   publish bom transport/bom
   publish codec codec
+  publish text codec/text
+  publish parquet codec/parquet
   publish transport transport
   publish spring-boot-starter transport/spring-boot-starter
 }

@@ -20,6 +20,16 @@
       </dependency>
       <dependency>
         <groupId>io.arrowflux</groupId>
+        <artifactId>arrowflux-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.arrowflux</groupId>
+        <artifactId>arrowflux-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.arrowflux</groupId>
         <artifactId>arrowflux-transport</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,5 @@
 /** Decodes and encodes Apache Arrow IPC as non-blocking Project Reactor operators. */
-@SuppressWarnings("module") // the transport module is built after this one
+@SuppressWarnings("module") // the other modules are built after this one
 module io.arrowflux.codec {
   requires transitive reactor.core;
   requires transitive org.reactivestreams;
@@ -30,7 +30,30 @@ module io.arrowflux.codec {
   exports io.arrowflux.schema;
   exports io.arrowflux.sql;
   exports io.arrowflux.flux to
-      io.arrowflux.transport;
+      io.arrowflux.transport,
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.compute to
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.file to
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.layout to
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.memory to
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.value to
+      io.arrowflux.text,
+      io.arrowflux.parquet;
+  exports io.arrowflux.error.internal to
+      io.arrowflux.text;
+  exports io.arrowflux.compression to
+      io.arrowflux.parquet;
+  exports io.arrowflux.work to
+      io.arrowflux.parquet;
   exports io.arrowflux.sql.session to
       io.arrowflux.transport;
   exports io.arrowflux.protobuf to

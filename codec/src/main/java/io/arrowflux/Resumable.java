@@ -38,7 +38,13 @@ public interface Resumable {
 
   /** An Arrow stream or file. Its positions hold until the file is changed, moved or replaced. */
   static Resumable of(Path path) {
-    return new ResumablePath(Objects.requireNonNull(path, "path"));
+    return new ResumablePath(Objects.requireNonNull(path, "path"), null);
+  }
+
+  /** The same for a file in another format. */
+  static Resumable of(Path path, FileFormat format) {
+    return new ResumablePath(
+        Objects.requireNonNull(path, "path"), Objects.requireNonNull(format, "format"));
   }
 
   /**

@@ -8,13 +8,15 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** A file as a resumable stream, which is named after the file's size and times. */
-record ResumablePath(Path path) implements Resumable {
+/** A file as a resumable stream, which is named after the file's inode, size and times. */
+record ResumablePath(Path path, @Nullable FileFormat format) implements Resumable {
   @Override
   public <T> Flux<T> read(
       Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
@@ -23,8 +25,7 @@ record ResumablePath(Path path) implements Resumable {
             name -> {
               Position first = from.within(name, 0, Long.MAX_VALUE);
               // The file may have been replaced just before it was opened.
-              return ArrowFlux.read(
-                  path,
+              return open(
                   in ->
                       version()
                           .flatMapMany(
@@ -33,6 +34,10 @@ record ResumablePath(Path path) implements Resumable {
                                       first.within(opened, 0, Long.MAX_VALUE),
                                       in.transform(batches -> after(first, batches)))));
             });
+  }
+
+  private <T> Flux<T> open(Function<ArrowStream, Publisher<T>> scope) {
+    return format == null ? ArrowFlux.read(path, scope) : format.read(path, scope);
   }
 
   private static Flux<RecordBatch> after(Position first, Flux<RecordBatch> batches) {
@@ -58,7 +63,7 @@ record ResumablePath(Path path) implements Resumable {
                           Files.readAttributes(
                               path,
                               unix
-                                  ? "unix:size,lastModifiedTime,ctime"
+                                  ? "unix:size,lastModifiedTime,ctime,ino"
                                   : "size,lastModifiedTime,creationTime"))
                       .toString();
               return "file-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));

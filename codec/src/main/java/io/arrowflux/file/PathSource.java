@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +17,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
-import reactor.util.context.Context;
 
 /** Reads the messages at a path: a complete file by its footer, and anything else front to back. */
 public final class PathSource {
@@ -40,11 +37,8 @@ public final class PathSource {
   private long position;
 
   private PathSource(Path path, DecodeOptions options) throws IOException {
-    if (Files.isDirectory(path)) { // it would open, and then fail without naming the path
-      throw new FileSystemException(path.toString(), null, "Is a directory");
-    }
     boolean regular = Files.isRegularFile(path);
-    channel = FileChannel.open(path);
+    channel = InputFiles.open(path);
     size = regular ? channel.size() : 0;
     boolean maps =
         options.zeroCopy() && size > 0 && path.getFileSystem().equals(FileSystems.getDefault());
@@ -55,7 +49,10 @@ public final class PathSource {
   }
 
   public static Flux<Message> messages(Path path, DecodeOptions options) {
-    return Flux.using(() -> new PathSource(path, options), PathSource::messages, PathSource::close)
+    return Flux.using(
+            () -> new PathSource(path, options),
+            PathSource::messages,
+            source -> InputFiles.close(source.channel))
         .subscribeOn(Schedulers.boundedElastic());
   }
 
@@ -116,18 +113,5 @@ public final class PathSource {
     }
     channel.read(chunk.clear());
     return chunk.flip();
-  }
-
-  /** Cancellation may come from an event loop, and closing waits for a read in progress. */
-  private void close() {
-    Schedulers.boundedElastic()
-        .schedule(
-            () -> {
-              try {
-                channel.close();
-              } catch (IOException e) {
-                Operators.onErrorDropped(e, Context.empty());
-              }
-            });
   }
 }

@@ -164,6 +164,17 @@ public final class BinaryLayout extends Layout {
       return true;
     }
 
+    /** Appends characters if all are ASCII, and says whether they were. */
+    public boolean addAscii(char[] text, int from, int count) {
+      makeRoom(count, 1);
+      if (!data.appendAscii(text, from, count)) {
+        return false;
+      }
+      offsets.append(count);
+      countValue();
+      return true;
+    }
+
     @Override
     public void addBytes(Bytes value) {
       makeRoom(value.length(), 1);

@@ -109,6 +109,12 @@ public enum LayoutKind {
     return type instanceof DataType.RunEndEncoded runs ? runs.values().type() : type;
   }
 
+  /** As {@link #decoded}, through every layer: a dictionary may hold runs. */
+  public static DataType fullyDecoded(DataType type) {
+    DataType values = decoded(type);
+    return values.equals(type) ? type : fullyDecoded(values);
+  }
+
   public boolean isList() {
     return this == LIST || this == LIST_VIEW || this == FIXED_LIST;
   }

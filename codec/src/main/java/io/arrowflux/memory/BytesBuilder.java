@@ -97,6 +97,21 @@ public final class BytesBuilder {
     return seen <= Byte.MAX_VALUE;
   }
 
+  /** Appends characters if all are ASCII, and says whether they were. */
+  public boolean appendAscii(char[] text, int from, int count) {
+    int at = claim(count);
+    byte[] target = array;
+    int seen = 0;
+    for (int i = 0; i < count; i++) {
+      seen |= text[from + i];
+      target[at + i] = (byte) text[from + i];
+    }
+    if (seen > Byte.MAX_VALUE) {
+      truncate(at);
+    }
+    return seen <= Byte.MAX_VALUE;
+  }
+
   /** Appends {@code count} offsets from position {@code from} on, each raised by {@code shift}. */
   void appendShifted(Offsets source, int from, int count, int shift, int width) {
     int at = claim((long) count * width);

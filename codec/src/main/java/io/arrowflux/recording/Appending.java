@@ -100,7 +100,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
                 () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
             // Elsewhere, since a source may block its subscriber's thread while it is quiet.
             batches.subscribeOn(Schedulers.boundedElastic()).subscribe(this);
-          } catch (Exception e) {
+          } catch (Throwable e) {
             end(e);
           }
         });
@@ -117,7 +117,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
       try {
         step.run(open);
         report(open);
-      } catch (IOException | RuntimeException e) {
+      } catch (Throwable e) { // after an Error too, or the next batch would follow a gap
         end(e);
       }
     }
@@ -138,7 +138,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
     if (open != null) {
       try {
         open.close();
-      } catch (IOException | RuntimeException e) {
+      } catch (Throwable e) {
         failure.compareAndSet(null, e);
       }
       report(open);

@@ -1,7 +1,7 @@
 package io.arrowflux.recording;
 
 import io.arrowflux.Position;
-import io.arrowflux.error.ArrowException;
+import io.arrowflux.file.InputFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -38,7 +38,9 @@ final class FileTail {
    */
   static Flux<ByteBuffer> chunks(Folder folder, Position first) {
     return Flux.using(
-            () -> new FileTail(folder, first), tail -> Flux.generate(tail::next), FileTail::close)
+            () -> new FileTail(folder, first),
+            tail -> Flux.generate(tail::next),
+            tail -> InputFiles.close(tail.channel))
         .subscribeOn(Schedulers.boundedElastic())
         .concatMap(
             chunk -> chunk.hasRemaining() ? Mono.just(chunk) : pause().then(Mono.empty()), 0);
@@ -53,11 +55,7 @@ final class FileTail {
     try {
       return FileChannel.open(folder.openFile(first.row()));
     } catch (NoSuchFileException finished) {
-      try {
-        return FileChannel.open(folder.finishedFile(first.row()));
-      } catch (NoSuchFileException deleted) {
-        throw ArrowException.Kind.GONE.because("the recording's file at %s was deleted", first);
-      }
+      return FileChannel.open(folder.finishedFile(first.row()));
     }
   }
 
@@ -81,17 +79,5 @@ final class FileTail {
     } catch (IOException e) {
       sink.error(e);
     }
-  }
-
-  /** Cancellation may come from an event loop, and closing waits for a read in progress. */
-  private void close() {
-    var unused =
-        Mono.fromCallable(
-                () -> {
-                  channel.close();
-                  return this;
-                })
-            .subscribeOn(Schedulers.boundedElastic())
-            .subscribe();
   }
 }

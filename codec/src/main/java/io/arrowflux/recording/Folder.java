@@ -4,7 +4,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowMessages;
+import io.arrowflux.FileFormat;
 import io.arrowflux.Position;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.EncodeOptions;
@@ -22,21 +24,28 @@ import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of a recording. A finished file is named after its first row. All other names start
  * with an underscore, which pyarrow, Spark and their kin pass over. Every method blocks.
+ *
+ * @param format what finished files are turned into, if anything
  */
-record Folder(Path path) {
-  private static final Pattern FINISHED = Pattern.compile("0\\d{18}\\.arrows");
+record Folder(Path path, @Nullable FileFormat format) {
+  private static final Pattern FINISHED = Pattern.compile("0\\d{18}\\.\\w+");
   private static final int READS_OF_STATE = 50;
 
-  static boolean hasRecording(Path path) {
-    return Files.exists(new Folder(path).stateFile());
+  boolean hasRecording() {
+    return Files.exists(stateFile());
   }
 
   Path stateFile() {
     return path.resolve("_state");
+  }
+
+  Path decidedStateFile() {
+    return path.resolve("_decided");
   }
 
   Path schemaFile() {
@@ -55,6 +64,43 @@ record Folder(Path path) {
     return path.resolve(String.format(Locale.ROOT, "%019d.arrows", firstRow));
   }
 
+  /**
+   * The finished files that start at a row: an Arrow stream, one in another format, or for a moment
+   * both.
+   */
+  List<Path> filesAt(long firstRow) {
+    return Stream.concat(
+            Stream.of(finishedFile(firstRow)), Stream.ofNullable(convertedFile(firstRow)))
+        .filter(Files::exists)
+        .toList();
+  }
+
+  @Nullable Path convertedFile(long firstRow) {
+    return format == null
+        ? null
+        : path.resolve(String.format(Locale.ROOT, "%019d.%s", firstRow, format.ending()));
+  }
+
+  /**
+   * Turns a finished Arrow stream into the other format. A crash leaves the stream, so this may be
+   * repeated.
+   */
+  void convert(long firstRow) throws IOException {
+    Path target = convertedFile(firstRow);
+    Path stream = finishedFile(firstRow);
+    if (format != null && target != null && Files.exists(stream)) {
+      Path temporary = path.resolve("_new");
+      try (FileChannel file = FileChannel.open(temporary, CREATE, WRITE, TRUNCATE_EXISTING)) {
+        for (ByteBuffer chunk : ArrowFlux.read(stream, format::encode).toIterable(1)) {
+          writeAt(file, file.size(), chunk);
+        }
+        file.force(true);
+      }
+      rename(temporary, target);
+      Files.delete(stream);
+    }
+  }
+
   /** The first row of each finished file, in order. */
   List<Long> finishedRows() throws IOException {
     try (Stream<Path> files = Files.list(path)) {
@@ -62,13 +108,14 @@ record Folder(Path path) {
           .map(file -> String.valueOf(file.getFileName()))
           .filter(FINISHED.asMatchPredicate())
           .map(name -> Long.parseLong(name.substring(0, name.indexOf('.'))))
+          .distinct()
           .sorted()
           .toList();
     }
   }
 
   State state() throws IOException {
-    if (Files.isDirectory(path) && !hasRecording(path)) {
+    if (Files.isDirectory(path) && !hasRecording()) {
       throw new FileSystemException(
           path.toString(), null, "Is a directory, and holds no recording");
     }
@@ -126,7 +173,8 @@ record Folder(Path path) {
     }
   }
 
-  private void put(Path target, ByteBuffer bytes) throws IOException {
+  /** Replaces a small file whole. */
+  void put(Path target, ByteBuffer bytes) throws IOException {
     Path temporary = path.resolve("_new");
     try (FileChannel file = FileChannel.open(temporary, CREATE, WRITE, TRUNCATE_EXISTING)) {
       writeAt(file, 0, bytes);

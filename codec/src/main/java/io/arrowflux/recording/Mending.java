@@ -45,7 +45,7 @@ final class Mending {
     if (state.openRows() == 0
         || (exists
             ? Files.size(open) >= state.openBytes()
-            : Files.exists(folder.finishedFile(state.openRow())))) {
+            : !folder.filesAt(state.openRow()).isEmpty())) {
       return state;
     }
     long rows = 0;

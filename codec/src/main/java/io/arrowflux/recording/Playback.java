@@ -2,12 +2,16 @@ package io.arrowflux.recording;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.FileFormat;
 import io.arrowflux.Position;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.schema.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,8 +30,7 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
   private record Plan(Position first, Position file, long end, ByteBuffer schemaStream) {}
 
   <T> Flux<T> read(Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
-    return Mono.fromCallable(
-            () -> follows && !Folder.hasRecording(folder.path()) ? null : plan(from))
+    return Mono.fromCallable(() -> follows && !folder.hasRecording() ? null : plan(from))
         .subscribeOn(Schedulers.boundedElastic())
         .repeatWhenEmpty(tries -> tries.concatMap(any -> FileTail.pause()))
         .flatMapMany(
@@ -36,7 +39,9 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
                     Mono.just(plan.schemaStream),
                     options,
                     empty ->
-                        scope.apply(plan.first, ArrowStream.of(empty.schema(), batches(plan)))));
+                        scope.apply(
+                            plan.first,
+                            ArrowStream.of(empty.schema(), batches(plan, empty.schema())))));
   }
 
   private Plan plan(Position from) throws IOException {
@@ -52,13 +57,13 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
         ByteBuffer.wrap(folder.schemaStream()));
   }
 
-  private Flux<RecordBatch> batches(Plan plan) {
+  private Flux<RecordBatch> batches(Plan plan, Schema schema) {
     return plan.first.row() == plan.end
         ? Flux.empty()
         : Flux.defer(
             () -> {
               var row = new AtomicLong(plan.file.row());
-              return Flux.defer(() -> file(new Position(plan.file.stream(), row.get())))
+              return Flux.defer(() -> file(new Position(plan.file.stream(), row.get()), schema))
                   .repeat()
                   .handle(
                       (batch, sink) -> {
@@ -76,7 +81,7 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
   }
 
   /** A file can be opened once it has a stored row. Before that, mending may replace it. */
-  private Flux<RecordBatch> file(Position first) {
+  private Flux<RecordBatch> file(Position first, Schema schema) {
     return Mono.fromCallable(
             () -> {
               Position end = folder.state().end();
@@ -85,10 +90,35 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
         .subscribeOn(Schedulers.boundedElastic())
         .repeatWhenEmpty(tries -> tries.concatMap(any -> FileTail.pause()))
         .flatMapMany(stored -> ArrowFlux.decode(FileTail.chunks(folder, first), options))
+        .onErrorResume(NoSuchFileException.class, noStream -> converted(first, schema))
         .switchIfEmpty(
             Mono.error(
                 () ->
                     ArrowException.Kind.MALFORMED.because(
                         "the recording's file at %s has no rows", first)));
+  }
+
+  /** A stream is deleted only after its other form is there. */
+  private Flux<RecordBatch> converted(Position first, Schema schema) {
+    Path file = folder.convertedFile(first.row());
+    FileFormat format = folder.format();
+    Flux<RecordBatch> rows =
+        file == null || format == null
+            ? Flux.error(new NoSuchFileException(""))
+            : format.read(file, in -> in.conformTo(schema).batches());
+    return rows.onErrorResume(
+        NoSuchFileException.class,
+        none ->
+            Mono.fromCallable(() -> folder.finishedRows().contains(first.row()))
+                .subscribeOn(Schedulers.boundedElastic())
+                .flatMap(
+                    inOtherFormat ->
+                        Mono.error(
+                            inOtherFormat
+                                ? ArrowException.Kind.UNSUPPORTED.because(
+                                    "the recording's file at %s is in another format; name that with withFormat",
+                                    first)
+                                : ArrowException.Kind.GONE.because(
+                                    "the recording's file at %s was deleted", first))));
   }
 }

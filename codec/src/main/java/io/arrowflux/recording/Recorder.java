@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.arrowflux.ArrowEncoder;
 import io.arrowflux.ArrowMessages;
+import io.arrowflux.ArrowStream;
 import io.arrowflux.Position;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.ipc.EncodeOptions;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 
 /**
  * Appends batches to a recording's files. Every method blocks, and one thread calls it at a time.
@@ -29,7 +31,7 @@ final class Recorder implements Closeable {
   private final EncodeOptions encoding;
   private final Retention retention;
   private final WriterLock lock;
-  private final FileChannel stateFile;
+  private final StateFiles stateFiles;
 
   /** What is on disk for certain. */
   private State stored;
@@ -41,6 +43,15 @@ final class Recorder implements Closeable {
 
   private record OpenFile(FileChannel channel, ArrowEncoder encoder, long openedNanos) {}
 
+  /** An earlier writer stored more rows after the source was opened. */
+  static final class SourceMoved extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    SourceMoved(Position reached, Position opened) {
+      super("the recording has reached " + reached + " of its source, and not " + opened);
+    }
+  }
+
   private Recorder(
       Folder folder, Schema schema, Rolling rolling, EncodeOptions encoding, WriterLock lock)
       throws IOException {
@@ -48,15 +59,15 @@ final class Recorder implements Closeable {
     this.rolling = rolling;
     this.encoding = encoding;
     this.lock = lock;
-    if (!Folder.hasRecording(folder.path())) {
+    if (!folder.hasRecording()) {
       folder.create(schema);
     }
     this.schema = ArrowMessages.decodeSchema(ByteBuffer.wrap(folder.schemaStream()));
     this.schema.requireSameFields(schema);
     retention = new Retention(rolling);
-    stored = folder.state();
+    stored = StateFiles.latest(folder);
     written = stored;
-    stateFile = FileChannel.open(folder.stateFile(), WRITE);
+    stateFiles = new StateFiles(folder);
   }
 
   /**
@@ -64,16 +75,20 @@ final class Recorder implements Closeable {
    * first row to come, or START.
    */
   static Recorder open(
-      Path path, Schema schema, Position source, Rolling rolling, EncodeOptions encoding)
+      Folder folder, Schema schema, Position source, Rolling rolling, EncodeOptions encoding)
       throws IOException, InterruptedException {
-    var folder = new Folder(Files.createDirectories(path));
+    if (folder.format() != null) {
+      var unused =
+          folder.format().encode(ArrowStream.of(schema, Flux.empty())); // or it cannot hold a type
+    }
+    Files.createDirectories(folder.path());
     Closeable held = WriterLock.take(folder);
     try {
       var recorder = new Recorder(folder, schema, rolling, encoding, (WriterLock) held);
       held = recorder::release;
       recorder.mend(source);
       return recorder;
-    } catch (IOException | RuntimeException e) {
+    } catch (Throwable e) {
       held.close();
       throw e;
     }
@@ -116,17 +131,17 @@ final class Recorder implements Closeable {
   private void mend(Position source) throws IOException {
     save(Mending.checked(folder, stored));
     Mending.finishOpenFile(folder, stored);
-    if (!source.isStart() && !stored.source().isStart() && !source.equals(stored.source())) {
-      throw new IllegalStateException(
-          "the recording has reached "
-              + stored.source()
-              + " of its source, and not "
-              + source
-              + "; append again");
+    if (!stored.source().isStart() && !source.equals(stored.source())) {
+      throw source.isStart()
+          ? new IllegalStateException(
+              "the recording follows a resumable source, which is at "
+                  + stored.source()
+                  + "; append that source by its positions, or use another folder")
+          : new SourceMoved(stored.source(), source);
     }
     save(new State(stored.end(), stored.end().row(), 0, source));
     for (long firstRow : folder.finishedRows()) {
-      retention.add(folder.finishedFile(firstRow));
+      keep(firstRow);
     }
     retention.apply();
   }
@@ -160,10 +175,10 @@ final class Recorder implements Closeable {
   }
 
   private void save(State state) throws IOException {
-    Folder.writeAt(stateFile, 0, state.toBytes());
-    stateFile.force(false);
+    stateFiles.decide(state);
     stored = state;
     written = state;
+    stateFiles.show(state);
   }
 
   private void roll() throws IOException {
@@ -178,14 +193,21 @@ final class Recorder implements Closeable {
     Mending.finishOpenFile(folder, finished);
     save(finished.rolled());
     if (finished.openRows() > 0) {
-      retention.add(folder.finishedFile(finished.openRow()));
+      keep(finished.openRow());
       retention.apply();
+    }
+  }
+
+  private void keep(long firstRow) throws IOException {
+    folder.convert(firstRow);
+    for (Path file : folder.filesAt(firstRow)) {
+      retention.add(file);
     }
   }
 
   private void release() throws IOException {
     try (lock;
-        stateFile) {
+        stateFiles) {
       if (open != null) {
         open.channel.close();
       }

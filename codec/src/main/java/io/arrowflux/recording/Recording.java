@@ -1,6 +1,7 @@
 package io.arrowflux.recording;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.FileFormat;
 import io.arrowflux.Position;
 import io.arrowflux.Resumable;
 import io.arrowflux.error.ArrowException;
@@ -15,6 +16,7 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /**
  * A folder of plain Arrow streams, which one writer appends to and anyone can read as one stream.
@@ -30,19 +32,19 @@ import reactor.core.scheduler.Schedulers;
  * java.io.IOException}.
  */
 public final class Recording implements Resumable {
-  private final Path folder;
+  private final Folder folder;
   private final Rolling rolling;
   private final EncodeOptions encoding;
   private final DecodeOptions decoding;
   private final boolean follows;
 
   private Recording(
-      Path folder,
+      Folder folder,
       Rolling rolling,
       EncodeOptions encoding,
       DecodeOptions decoding,
       boolean follows) {
-    this.folder = Objects.requireNonNull(folder, "folder");
+    this.folder = folder;
     this.rolling = rolling;
     this.encoding = encoding;
     this.decoding = decoding;
@@ -55,7 +57,11 @@ public final class Recording implements Resumable {
    */
   public static Recording in(Path folder) {
     return new Recording(
-        folder, Rolling.DEFAULT, EncodeOptions.defaults(), DecodeOptions.defaults(), false);
+        new Folder(Objects.requireNonNull(folder, "folder"), null),
+        Rolling.DEFAULT,
+        EncodeOptions.defaults(),
+        DecodeOptions.defaults(),
+        false);
   }
 
   /** Ends each file at exactly this many rows, or earlier by another limit. */
@@ -96,6 +102,19 @@ public final class Recording implements Resumable {
     return new Recording(folder, rolling, options.withFormat(Format.STREAM), decoding, follows);
   }
 
+  /**
+   * Turns each finished file into this format, such as Parquet, which must give back the same rows.
+   * The open file stays an Arrow stream. A reader needs the format too, and reads both kinds.
+   */
+  public Recording withFormat(FileFormat format) {
+    return new Recording(
+        new Folder(folder.path(), Objects.requireNonNull(format, "format")),
+        rolling,
+        encoding,
+        decoding,
+        follows);
+  }
+
   /** How to decode, such as with higher limits or fewer columns. */
   public Recording withDecoding(DecodeOptions options) {
     return new Recording(
@@ -112,8 +131,9 @@ public final class Recording implements Resumable {
    * within about a second. A slow subscriber gets only the latest end. However it stops, the open
    * file is finished, at the latest by the next append.
    *
-   * <p>It fails with an {@link IllegalStateException} if another writer has the folder, and with an
-   * {@link ArrowException} if the recording has other fields.
+   * <p>It fails with an {@link IllegalStateException} if another writer has the folder or the
+   * recording follows a resumable source, and with an {@link ArrowException} if the recording has
+   * other fields.
    */
   public Flux<Position> append(ArrowStream stream) {
     return append(Position.START, stream);
@@ -124,18 +144,20 @@ public final class Recording implements Resumable {
    * stored with the rows, so each row is recorded once, however often this process is killed.
    */
   public Flux<Position> append(Resumable source) {
-    return Mono.fromCallable(
-            () ->
-                Folder.hasRecording(folder) ? new Folder(folder).state().source() : Position.START)
+    return Mono.fromCallable(() -> folder.hasRecording() ? folder.state().source() : Position.START)
         .subscribeOn(Schedulers.boundedElastic())
-        .flatMapMany(from -> source.read(from, this::append));
+        .flatMapMany(from -> source.read(from, this::append))
+        .retryWhen(
+            Retry.max(1)
+                .filter(Recorder.SourceMoved.class::isInstance)
+                .onRetryExhaustedThrow((spec, last) -> last.failure()));
   }
 
   /** Reads the rows that were stored when it began or, if {@link #following}, all that come. */
   @Override
   public <T> Flux<T> read(
       Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
-    return new Playback(new Folder(folder), decoding, follows).read(from, scope);
+    return new Playback(folder, decoding, follows).read(from, scope);
   }
 
   private Flux<Position> append(Position source, ArrowStream stream) {

@@ -231,7 +231,7 @@ class RecordingTest {
             .filter(each -> each.row() == 20)
             .subscribe(end::complete);
     end.join();
-    for (String name : List.of("_state", "_schema", "_0000000000000000000.open")) {
+    for (String name : List.of("_state", "_decided", "_schema", "_0000000000000000000.open")) {
       Files.copy(folder.resolve(name), to.resolve(name));
     }
     writer.dispose();
@@ -285,5 +285,43 @@ class RecordingTest {
 
   private static List<Long> range(long from, long to) {
     return LongStream.range(from, to).boxed().toList();
+  }
+
+  @Test
+  void aPlainAppendCannotEraseTheSourcesPosition() {
+    Recording recording = Recording.in(folder);
+    Resumable source = Resumable.of("feed", row -> rows(row, 3));
+    recording.append(source).blockLast();
+
+    assertThatThrownBy(() -> recording.append(rows(0, 0)).blockLast())
+        .hasMessageContaining("follows a resumable source");
+    recording.append(source).blockLast();
+    assertThat(ids(recording, Position.START)).isEqualTo(range(0, 3));
+  }
+
+  @Test
+  void rowsThatAReaderSawOutliveAStateThatWasNotSynced(@TempDir Path crashed) throws IOException {
+    Position end = copyWhileOpen(crashed);
+    Files.write(
+        crashed.resolve("_state"),
+        new State(new Position(end.stream(), 0), 0, 0, Position.START).toBytes().array());
+
+    Recording.in(crashed).append(rows(end.row(), end.row() + 2)).blockLast();
+
+    assertThat(ids(Recording.in(crashed), Position.START)).isEqualTo(range(0, end.row() + 2));
+  }
+
+  @Test
+  void aResumableAppendMayFollowACancelledOneAtOnce() {
+    Recording recording = Recording.in(folder);
+    Resumable endless =
+        Resumable.of(
+            "feed",
+            row -> rows(row, 1_000_000).transform(all -> all.delayElements(Duration.ofMillis(1))));
+    for (int round = 0; round < 3; round++) {
+      recording.append(endless).blockFirst();
+    }
+    List<Long> ids = ids(recording, Position.START);
+    assertThat(ids).isNotEmpty().isEqualTo(range(0, ids.size()));
   }
 }

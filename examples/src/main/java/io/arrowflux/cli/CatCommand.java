@@ -3,14 +3,15 @@ package io.arrowflux.cli;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.RebatchOptions;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.text.JsonLines;
 import java.time.Duration;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 @Command(name = "cat", description = "Print one JSON object per row, as rows arrive.")
@@ -46,18 +47,18 @@ final class CatCommand implements Runnable {
 
   @Override
   public void run() {
-    var json = new JsonLines(shell.out());
+
     Failures.awaitPrinting(
-        request
-            .source(source)
-            .read(
-                new Reading(selection.decoding(), OptionalInt.empty()),
-                in -> table ? pages(limited(in)) : limited(in).batches())
+        request.source(source).read(selection.reading(), in -> print(limited(in))));
+  }
+
+  private Mono<Void> print(ArrowStream in) {
+    return table
+        ? pages(in)
             .publishOn(Schedulers.boundedElastic(), 1)
-            .doOnNext(
-                table
-                    ? page -> page.toTable(PAGE_ROWS).lines().forEach(shell::print)
-                    : json::write));
+            .doOnNext(page -> page.toTable(PAGE_ROWS).lines().forEach(shell::print))
+            .then()
+        : new StandardStreams(shell).write(JsonLines.defaults().encode(in));
   }
 
   /** Each is aligned by itself, so that a stream of any length can be shown as it comes. */

@@ -1,8 +1,8 @@
 package io.arrowflux.cli;
 
-import io.arrowflux.ipc.Format;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "echo", description = "Decode each client's stream, and send it back.")
 final class EchoCommand implements Runnable {
@@ -15,12 +15,15 @@ final class EchoCommand implements Runnable {
 
   @Override
   public void run() {
+    if (options.format(DataFormat.STREAM).format() != null) {
+      throw new TypeConversionException("echo sends only Arrow");
+    }
     Reading reading = options.reading();
     var transport =
         listening
             .options()
             .withDecoding(reading.options())
-            .withEncoding(options.encoding(Format.STREAM));
+            .withEncoding(options.encoding(DataFormat.STREAM));
     listening.runUntilStopped(
         listening.server(reading.chunkSize(), transport).exchange(options.reshaping()));
   }

@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.error.ArrowException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -9,7 +10,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
-import tools.jackson.core.exc.JacksonIOException;
 
 /** Puts exceptions into a user's words. */
 final class Failures {
@@ -24,7 +24,9 @@ final class Failures {
     } else if (cause instanceof OutOfMemoryError) {
       return "out of memory; give java a larger -Xmx";
     }
-    return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    String message =
+        Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    return cause instanceof ArrowException ? FormatOptions.withFlags(message) : message;
   }
 
   /**
@@ -36,7 +38,7 @@ final class Failures {
 
   /** The JDK tells this only by a message in the user's language, so compare with a real one. */
   private static boolean isClosedPipe(Throwable error) {
-    if (!(error instanceof UncheckedIOException || error instanceof JacksonIOException)) {
+    if (!(error instanceof UncheckedIOException)) {
       return false;
     }
     try {
@@ -53,8 +55,7 @@ final class Failures {
 
   private static Throwable unwrap(Throwable error) {
     Throwable thrown = Exceptions.unwrap(error);
-    boolean isWrapper =
-        thrown instanceof UncheckedIOException || thrown instanceof JacksonIOException;
+    boolean isWrapper = thrown instanceof UncheckedIOException;
     return isWrapper ? Objects.requireNonNullElse(thrown.getCause(), thrown) : thrown;
   }
 }

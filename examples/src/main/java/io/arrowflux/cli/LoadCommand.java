@@ -5,7 +5,6 @@ import io.arrowflux.jdbc.ArrowJdbc;
 import io.arrowflux.sql.InsertOptions;
 import java.sql.Connection;
 import java.util.List;
-import java.util.OptionalInt;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -62,7 +61,7 @@ final class LoadCommand implements Runnable {
     }
     InsertOptions options =
         InsertOptions.defaults().withCreate(create).withKey(key.toArray(String[]::new));
-    var reading = new Reading(selection.decoding(), OptionalInt.empty());
+    var reading = selection.reading();
     try (var progress = new Progress(shell)) {
       driver
           .using(

@@ -3,10 +3,11 @@ package io.arrowflux.cli;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -46,9 +47,19 @@ interface Location extends Source {
     return Optional.empty();
   }
 
-  /** The format that the name of this target stands for. */
-  default Format format() {
-    return Format.STREAM;
+  /** The format that its name stands for. */
+  default DataFormat format() {
+    return DataFormat.STREAM;
+  }
+
+  /** The bytes of a path or of stdin. */
+  default Flux<ByteBuffer> chunks(OptionalInt size) {
+    throw new UnsupportedOperationException(this + " gives only Arrow");
+  }
+
+  /** Writes bytes to a path or to stdout. */
+  default Mono<Void> write(Flux<ByteBuffer> chunks) {
+    throw new UnsupportedOperationException(this + " takes only Arrow");
   }
 
   /** Whether reading uses this source up, as with a pipe. */

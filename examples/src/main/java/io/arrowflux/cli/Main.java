@@ -1,5 +1,6 @@
 package io.arrowflux.cli;
 
+import io.arrowflux.schema.DataType;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -9,12 +10,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import reactor.core.scheduler.Schedulers;
 
 /** Parses the arguments, runs one command, and turns its outcome into an exit code. */
 @Command(
     name = "arrowflux",
-    description = "Reads, writes and serves Apache Arrow streams and files.",
+    description =
+        "Reads, writes and serves Apache Arrow streams and files, CSV, JSON lines and Parquet.",
     footer =
         "%nSRC and DST are a path, -, tcp://HOST:PORT or an http(s)://, ws(s):// or grpc(+tls):// URL.",
     mixinStandardHelpOptions = true,
@@ -23,7 +26,11 @@ import reactor.core.scheduler.Schedulers;
 public final class Main {
   static final int FAILURE = 1;
 
-  private Main() {}
+  final Shell shell;
+
+  private Main(Shell shell) {
+    this.shell = shell;
+  }
 
   /** Exits with 0 on success, 1 for bad data or I/O, and 2 for bad usage. */
   public static void main(String[] args) {
@@ -43,7 +50,7 @@ public final class Main {
 
   static int run(Shell shell) {
     var commands =
-        new CommandLine(new Main())
+        new CommandLine(new Main(shell))
             .addSubcommand(new DemoCommand(shell))
             .addSubcommand(new CopyCommand(shell))
             .addSubcommand(new RecordCommand(shell))
@@ -55,11 +62,16 @@ public final class Main {
             .addSubcommand(new ServeCommand(shell))
             .addSubcommand(new EchoCommand(shell))
             .registerConverter(Location.class, text -> Location.parse(text, shell))
+            .registerConverter(DataType.class, FormatOptions::parseType)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(new PrintWriter(new OutputStreamWriter(shell.out(), StandardCharsets.UTF_8)))
             .setParameterExceptionHandler((error, given) -> badUsage(shell, error))
-            .setExecutionExceptionHandler((error, command, parsed) -> failed(shell, error));
+            .setExecutionExceptionHandler(
+                (error, command, parsed) ->
+                    error instanceof TypeConversionException
+                        ? badUsage(shell, new ParameterException(command, error.getMessage()))
+                        : failed(shell, error));
     commands
         .getCommandSpec()
         .version("arrowflux " + Main.class.getPackage().getImplementationVersion());

@@ -3,8 +3,8 @@ package io.arrowflux.cli;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Resumable;
+import io.arrowflux.file.PathSink;
 import io.arrowflux.ipc.EncodeOptions;
-import io.arrowflux.ipc.Format;
 import io.arrowflux.ipc.Frame;
 import java.io.FileInputStream;
 import java.nio.ByteBuffer;
@@ -40,10 +40,14 @@ record PathLocation(Path path) implements Location {
     return ArrowFlux.write(path, stream, options);
   }
 
-  /** Readers such as pandas and Polars go by the name, and take only the one format. */
   @Override
-  public Format format() {
-    return path.toString().matches("(?is).*\\.(arrow|feather)") ? Format.FILE : Format.STREAM;
+  public DataFormat format() {
+    return DataFormat.of(path);
+  }
+
+  @Override
+  public Mono<Void> write(Flux<ByteBuffer> chunks) {
+    return PathSink.write(path, chunks);
   }
 
   @Override
@@ -57,7 +61,8 @@ record PathLocation(Path path) implements Location {
   }
 
   /** Buffering a stream from {@code Files} would seek, which a pipe refuses. */
-  private Flux<ByteBuffer> chunks(OptionalInt size) {
+  @Override
+  public Flux<ByteBuffer> chunks(OptionalInt size) {
     return InputChunks.of(() -> new FileInputStream(path.toFile()), size);
   }
 }

@@ -1,15 +1,27 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ipc.DecodeOptions;
-import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** How a source is read: the decoder's options, and the size of the chunks that it is fed. */
-record Reading(DecodeOptions options, OptionalInt chunkSize) {
-  static final Reading DEFAULT = new Reading(DecodeOptions.defaults(), OptionalInt.empty());
+/**
+ * How a source is read.
+ *
+ * @param chunkSize of the chunks that the decoder is fed
+ * @param columns those that the options select, for the other formats
+ * @param schema what the rows are going to be conformed to
+ */
+record Reading(
+    DecodeOptions options,
+    OptionalInt chunkSize,
+    @Nullable List<String> columns,
+    @Nullable Schema schema) {
+  static final Reading DEFAULT =
+      new Reading(DecodeOptions.defaults(), OptionalInt.empty(), null, null);
 
-  Reading withFooterListener(Consumer<Metadata> listener) {
-    return new Reading(options.withFooterListener(listener), chunkSize);
+  Reading withOptions(DecodeOptions others) {
+    return new Reading(others, chunkSize, columns, schema);
   }
 }

@@ -5,10 +5,10 @@ import io.arrowflux.Position;
 import io.arrowflux.Resumable;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
+import io.arrowflux.parquet.Parquet;
 import io.arrowflux.recording.Recording;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 import reactor.core.publisher.Flux;
 
 @Command(name = "record", description = "Append SRC to rolling files in a folder.")
@@ -53,6 +54,12 @@ final class RecordCommand implements Runnable {
       description = "Compress each buffer. Default: none.")
   private Compression compression = Compression.NONE;
 
+  @Option(
+      names = "--format",
+      paramLabel = "stream|parquet",
+      description = "The format of finished files. Default: stream.")
+  private DataFormat format = DataFormat.STREAM;
+
   @Mixin private final Selection selection = new Selection();
   @Mixin private final RequestOptions request = new RequestOptions();
 
@@ -64,7 +71,11 @@ final class RecordCommand implements Runnable {
   public void run() {
     Recording recording = recording();
     Location from = request.source(source);
-    var reading = new Reading(selection.decoding(), OptionalInt.empty());
+    if (from instanceof RecordingLocation own
+        && own.folder().toAbsolutePath().normalize().equals(folder.toAbsolutePath().normalize())) {
+      throw new TypeConversionException("SRC and DIR are the same recording");
+    }
+    var reading = selection.reading();
     Flux<Position> stored =
         request.resumes()
             ? recording.append(untilStopped(from.resumable(reading)))
@@ -75,6 +86,11 @@ final class RecordCommand implements Runnable {
   private Recording recording() {
     Recording recording =
         Recording.in(folder).withEncoding(EncodeOptions.defaults().withCompression(compression));
+    if (format == DataFormat.PARQUET) {
+      recording = recording.withFormat(Parquet.defaults());
+    } else if (format != DataFormat.STREAM) {
+      throw new TypeConversionException("a recording's files are streams or Parquet");
+    }
     if (rowsPerFile != null) {
       recording = recording.withRowsPerFile(rowsPerFile).withBytesPerFile(Long.MAX_VALUE);
     }

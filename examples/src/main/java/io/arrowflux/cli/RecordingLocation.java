@@ -6,6 +6,7 @@ import io.arrowflux.Position;
 import io.arrowflux.Resumable;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Frame;
+import io.arrowflux.parquet.Parquet;
 import io.arrowflux.recording.Recording;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -22,7 +23,8 @@ record RecordingLocation(Path folder, boolean follows) implements Location {
 
   @Override
   public Resumable resumable(Reading reading) {
-    Recording recording = Recording.in(folder).withDecoding(reading.options());
+    Recording recording =
+        Recording.in(folder).withFormat(Parquet.defaults()).withDecoding(reading.options());
     return follows ? recording.following() : recording;
   }
 

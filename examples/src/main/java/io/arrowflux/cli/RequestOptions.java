@@ -19,6 +19,7 @@ import picocli.CommandLine.Spec;
 /** The options of every command that has a SRC: what to tell its server. */
 final class RequestOptions {
   @Mixin private final HeaderOptions headers = new HeaderOptions();
+  @Mixin private final FormatOptions format = new FormatOptions();
 
   @Option(
       names = "--data",
@@ -68,14 +69,20 @@ final class RequestOptions {
       body = ByteBuffer.wrap(bytesOf(data));
     }
     TransportOptions transport = TransportOptions.defaults();
-    return given.asking(
-        new Request(
-            headers.request().headers(),
-            body,
-            tries == null ? null : ResumeOptions.defaults().withMaxTries(tries),
-            peerTimeout == null
-                ? transport
-                : transport.withPeerTimeout(Duration.ofSeconds(peerTimeout))));
+    return format
+        .applyTo(given)
+        .asking(
+            new Request(
+                headers.request().headers(),
+                body,
+                tries == null
+                    ? null
+                    : ResumeOptions.defaults()
+                        .withMaxTries(tries)
+                        .withRetryListener(this::reportRetry),
+                peerTimeout == null
+                    ? transport
+                    : transport.withPeerTimeout(Duration.ofSeconds(peerTimeout))));
   }
 
   boolean resumes() {
@@ -87,6 +94,11 @@ final class RequestOptions {
     return source.origin().isEmpty() || source.origin().equals(target.origin())
         ? headers.request()
         : Request.PLAIN;
+  }
+
+  private void reportRetry(Throwable failure) {
+    ((Main) command.root().userObject())
+        .shell.report("trying again after: " + Failures.describe(failure));
   }
 
   private ParameterException badUsage(String need, Location given) {

@@ -1,6 +1,9 @@
 package io.arrowflux.cli;
 
 import io.arrowflux.ipc.DecodeOptions;
+import io.arrowflux.schema.Schema;
+import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,9 +16,14 @@ final class Selection {
       description = "Keep these columns, in this order.")
   private String @Nullable [] columns;
 
-  DecodeOptions decoding() {
+  Reading reading(OptionalInt chunkSize, @Nullable Schema schema) {
     return columns == null
-        ? DecodeOptions.defaults()
-        : DecodeOptions.defaults().withColumns(columns);
+        ? new Reading(DecodeOptions.defaults(), chunkSize, null, schema)
+        : new Reading(
+            DecodeOptions.defaults().withColumns(columns), chunkSize, List.of(columns), null);
+  }
+
+  Reading reading() {
+    return reading(OptionalInt.empty(), null);
   }
 }

@@ -104,6 +104,7 @@ final class ServeCommand implements Callable<Integer> {
     }
     Location served = Spool.repeatable(request.source(source), shell.stop());
     if (served instanceof PathLocation
+        || served instanceof FormattedLocation
         || (served instanceof RecordingLocation folder
             && !folder.follows())) { // a wrong path should fail now, not at the first client
       served.read(Reading.DEFAULT, in -> Mono.empty()).blockLast();

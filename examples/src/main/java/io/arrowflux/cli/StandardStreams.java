@@ -20,18 +20,27 @@ record StandardStreams(Shell shell) implements Location {
 
   @Override
   public <T> Flux<T> read(Reading reading, Function<ArrowStream, Publisher<T>> scope) {
-    return ArrowFlux.decode(
-        InputChunks.of(shell::in, reading.chunkSize()), reading.options(), scope);
+    return ArrowFlux.decode(chunks(reading.chunkSize()), reading.options(), scope);
   }
 
   @Override
   public Flux<Frame> frames() {
-    return ArrowFlux.frames(InputChunks.of(shell::in, OptionalInt.empty()));
+    return ArrowFlux.frames(chunks(OptionalInt.empty()));
   }
 
   @Override
   public Mono<Void> write(ArrowStream stream, EncodeOptions options) {
-    return ArrowFlux.encode(stream, options)
+    return write(ArrowFlux.encode(stream, options));
+  }
+
+  @Override
+  public Flux<ByteBuffer> chunks(OptionalInt size) {
+    return InputChunks.of(shell::in, size);
+  }
+
+  @Override
+  public Mono<Void> write(Flux<ByteBuffer> chunks) {
+    return chunks
         .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
         .doOnNext(this::writeOut)
         .then();

@@ -4,7 +4,6 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.ipc.DecodeOptions;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -16,7 +15,7 @@ import picocli.CommandLine.Parameters;
     description = "Check each SRC in strict mode, which adds UTF-8, null counts and value ranges.")
 final class ValidateCommand implements Callable<Integer> {
   private static final Reading STRICT =
-      new Reading(DecodeOptions.defaults().withStrict(true), OptionalInt.empty());
+      Reading.DEFAULT.withOptions(DecodeOptions.defaults().withStrict(true));
 
   private final Shell shell;
 

@@ -2,7 +2,6 @@ package io.arrowflux.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
@@ -60,9 +59,9 @@ class CatCommandTest {
   @Test
   void reportsAFullDisk() {
     var full =
-        new ByteArrayOutputStream() {
+        new OutputStream() {
           @Override
-          public void flush() throws IOException {
+          public void write(int value) throws IOException {
             throw new IOException("No space left on device");
           }
         };

@@ -57,4 +57,18 @@ class ResumeCommandsTest {
       Run.of("record", url, recording, "--retry", 2, "-H", token).failsWith("gone");
     }
   }
+
+  @Test
+  void aRecordingIsCopiedOnceAndNeverIntoItself() {
+    Path first = folder.resolve("first");
+    Path second = folder.resolve("second");
+    Run.fed(Samples.stream(), "record", "-", first).succeeds();
+
+    Run.of("record", first, second, "--retry", 2).succeeds();
+    Run.of("record", first, second, "--retry", 2).succeeds();
+    Run.of("record", first, second).failsWith("follows a resumable source");
+
+    assertThat(Run.of("cat", second).succeeds().stdout()).isEqualTo(Samples.JSON);
+    assertThat(Run.of("record", first, first).exitCode()).isEqualTo(2);
+  }
 }

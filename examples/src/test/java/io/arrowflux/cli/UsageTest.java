@@ -21,7 +21,7 @@ class UsageTest {
       copy - - --chunk-size -1 | --chunk-size
       copy - - --alignment 16 | 8 or 64
       copy - - --compression gzip | --compression
-      copy - - --format parquet | --format
+      copy - - --format orc | --format
       cat ftp://127.0.0.1/x | tcp, http(s), ws(s) or grpc
       cat tcp://127.0.0.1 | tcp://HOST:PORT
       cat http://127.0.0.1:99999/ | http://HOST:PORT

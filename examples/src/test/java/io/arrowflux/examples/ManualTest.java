@@ -22,7 +22,13 @@ class ManualTest {
   void everySnippetIsCodeThatTheBuildCompiles() throws IOException {
     List<String> sources = new ArrayList<>();
     for (String module :
-        List.of("codec", "transport", "transport/spring-boot-starter", "examples")) {
+        List.of(
+            "codec",
+            "codec/text",
+            "codec/parquet",
+            "transport",
+            "transport/spring-boot-starter",
+            "examples")) {
       for (Path source : filesIn(ROOT.resolve(module).resolve("src"), ".java")) {
         sources.add(withoutIndentation(Files.readString(source)));
       }

@@ -3,6 +3,7 @@ package io.arrowflux.transport.channel;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
@@ -46,6 +47,7 @@ public final class HttpClients {
               .apply(
                   client.doOnResponse(
                       (head, connection) -> answer.replace(closingOnItsLoop(connection))))
+              .onErrorMap(PrematureChannelClosureException.class, Channels::lost)
               .doOnCancel(answer::dispose);
         });
   }

@@ -7,6 +7,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioChannelOption;
+import java.net.SocketOption;
 import java.time.Duration;
 import jdk.net.ExtendedSocketOptions;
 
@@ -30,12 +31,21 @@ public final class TcpKeepalive {
         int step =
             (int) Math.max(1, Math.min(MOST_SECONDS / PROBES, timeout.toSeconds() / (2 * PROBES)));
         config.setOption(ChannelOption.SO_KEEPALIVE, true);
-        config.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), PROBES * step);
-        config.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), step);
-        config.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT), PROBES);
+        set(config, ExtendedSocketOptions.TCP_KEEPIDLE, "TCP_KEEPIDLE", PROBES * step);
+        set(config, ExtendedSocketOptions.TCP_KEEPINTERVAL, "TCP_KEEPINTVL", step);
+        set(config, ExtendedSocketOptions.TCP_KEEPCOUNT, "TCP_KEEPCNT", PROBES);
       }
     } catch (ChannelException alreadyClosed) {
       // Its call hears of that.
+    }
+  }
+
+  /** Epoll has options of its own. They go by name here, since its classes may be absent. */
+  private static void set(
+      ChannelConfig config, SocketOption<Integer> onNio, String onEpoll, int value) {
+    if (!config.setOption(NioChannelOption.of(onNio), value)) {
+      config.setOption(
+          ChannelOption.valueOf("io.netty.channel.epoll.EpollChannelOption#" + onEpoll), value);
     }
   }
 }

@@ -114,9 +114,12 @@ public final class FlightHeaders {
 
   /** These with one value for a name, in place of any that it had. */
   FlightHeaders replacing(String name, String value) {
+    return without(name).with(name, value);
+  }
+
+  FlightHeaders without(String name) {
     return new FlightHeaders(
-            entries.stream().filter(entry -> !entry.getKey().equals(name)).toList())
-        .with(name, value);
+        entries.stream().filter(entry -> !entry.getKey().equals(name)).toList());
   }
 
   FlightHeaders and(FlightHeaders others) {

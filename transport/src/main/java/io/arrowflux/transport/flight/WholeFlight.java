@@ -9,6 +9,7 @@ import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowSource;
 import io.arrowflux.transport.ResumeOptions;
 import io.arrowflux.transport.ResumingClient;
+import io.arrowflux.transport.resume.ResumeProtocol;
 import io.arrowflux.transport.resume.Resuming;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +75,7 @@ final class WholeFlight implements ArrowClient {
   public <T> Flux<T> receive(Function<ArrowStream, ? extends Publisher<T>> scope) {
     return FlightData.read(
         download(
-            endpoint -> fetch(endpoint, there -> new FlightClient(there).doGet(endpoint.ticket())),
+            (endpoint, there) -> new FlightClient(there).doGet(endpoint.ticket()),
             !caller.reusesMemory(),
             info ->
                 Mono.just(FlightData.of(Objects.requireNonNullElse(info.schema(), Schema.of())))),
@@ -84,14 +86,10 @@ final class WholeFlight implements ArrowClient {
   @Override
   public Flux<Frame> receiveFrames() {
     return download(
-        endpoint ->
+        (endpoint, there) ->
             ended(
-                fetch(
-                    endpoint,
-                    there ->
-                        there.frames(
-                            Method.DO_GET,
-                            Caller.Request.of(FlightProto.write(endpoint.ticket()))))),
+                there.frames(
+                    Method.DO_GET, Caller.Request.of(FlightProto.write(endpoint.ticket())))),
         false,
         info -> Mono.empty());
   }
@@ -113,7 +111,7 @@ final class WholeFlight implements ArrowClient {
 
   /** Polling goes on while endpoints are read, since the query would expire otherwise. */
   private <T> Flux<T> download(
-      Function<FlightEndpoint, Flux<T>> get,
+      BiFunction<FlightEndpoint, Caller, Flux<T>> get,
       boolean mayOverlap,
       Function<FlightInfo, Mono<T>> ifNone) {
     var client = new FlightClient(caller);
@@ -121,6 +119,13 @@ final class WholeFlight implements ArrowClient {
         () -> new WaitingEndpoints(client),
         waiting -> {
           var latest = new AtomicReference<@Nullable FlightInfo>();
+          var askedForPosition = new AtomicBoolean();
+          Function<Integer, Flux<T>> next =
+              any -> {
+                FlightEndpoint endpoint = waiting.take();
+                Caller asking = callerFor(Objects.requireNonNull(latest.get()), askedForPosition);
+                return fetch(asking, endpoint, there -> get.apply(endpoint, there));
+              };
           return infos(client)
               .doOnNext(latest::set)
               .map(waiting::add)
@@ -132,8 +137,8 @@ final class WholeFlight implements ArrowClient {
                     return mayOverlap
                             && count > 1
                             && !Objects.requireNonNull(latest.get()).ordered()
-                        ? each.flatMap(any -> get.apply(waiting.take()), ENDPOINTS_AT_ONCE, 1)
-                        : each.concatMap(any -> get.apply(waiting.take()), 0);
+                        ? each.flatMap(next, ENDPOINTS_AT_ONCE, 1)
+                        : each.concatMap(next, 0);
                   },
                   0)
               .switchIfEmpty(Mono.fromSupplier(latest::get).flatMap(ifNone))
@@ -177,19 +182,36 @@ final class WholeFlight implements ArrowClient {
                 : all);
   }
 
-  private <T> Flux<T> fetch(FlightEndpoint endpoint, Function<Caller, Flux<T>> get) {
+  /** A position counts the rows of one endpoint, so a flight of several has none. */
+  private Caller callerFor(FlightInfo info, AtomicBoolean askedForPosition) {
+    FlightHeaders headers = caller.options.headers();
+    if (headers.get(ResumeProtocol.POSITION_HEADER).isEmpty()) {
+      return caller;
+    } else if (askedForPosition.getAndSet(info.endpoints().size() == 1)) {
+      throw ArrowException.Kind.UNSUPPORTED.because(
+          "a flight that gains a second endpoint cannot be resumed");
+    }
+    return info.endpoints().size() == 1
+        ? caller
+        : caller.with(
+            caller.options.withHeaders(
+                headers.without(ResumeProtocol.POSITION_HEADER), caller.options.state()));
+  }
+
+  private static <T> Flux<T> fetch(
+      Caller caller, FlightEndpoint endpoint, Function<Caller, Flux<T>> get) {
     List<Location> locations = caller.location.resolve(endpoint.locations());
     return locations.isEmpty()
         ? Flux.error(
             ArrowException.Kind.UNSUPPORTED.because(
                 "an endpoint is at %s, and only grpc:// and grpc+tls:// can be read",
                 endpoint.locations()))
-        : fromFirstThatAnswers(locations, get);
+        : fromFirstThatAnswers(caller, locations, get);
   }
 
   /** Once a location has sent anything, another would repeat it. */
-  private <T> Flux<T> fromFirstThatAnswers(
-      List<Location> locations, Function<Caller, Flux<T>> get) {
+  private static <T> Flux<T> fromFirstThatAnswers(
+      Caller caller, List<Location> locations, Function<Caller, Flux<T>> get) {
     Flux<T> first = get.apply(caller.at(locations.get(0)));
     if (locations.size() == 1) {
       return first;
@@ -199,6 +221,6 @@ final class WholeFlight implements ArrowClient {
         .doOnNext(item -> answered.set(true))
         .onErrorResume(
             error -> !answered.get() && FlightException.has(error, FlightStatus.UNAVAILABLE),
-            error -> fromFirstThatAnswers(locations.subList(1, locations.size()), get));
+            error -> fromFirstThatAnswers(caller, locations.subList(1, locations.size()), get));
   }
 }

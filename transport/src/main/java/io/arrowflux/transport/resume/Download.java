@@ -45,7 +45,8 @@ final class Download {
 
   static ArrowException notResumable(Position wanted) {
     return ArrowException.Kind.UNSUPPORTED.because(
-        "the stream was to be read from %s, and the server offers no positions", wanted);
+        "the stream was to be read from %s, and the server offers no positions; it needs sendResumable, or serve --resumable",
+        wanted);
   }
 
   private Position next() {

@@ -29,6 +29,12 @@ public final class ResumeProtocol {
   static final Schema ACKNOWLEDGEMENTS =
       Schema.of(Field.required("arrowflux:stored_rows", DataType.INT64));
 
+  /**
+   * A TCP server's refusal. A resuming client always sends at once, so for it this means a delay on
+   * the way.
+   */
+  public static final String NO_GREETING = "no greeting with a token came in time";
+
   private ResumeProtocol() {}
 
   static Schema adding(Schema schema, String key, Object value) {

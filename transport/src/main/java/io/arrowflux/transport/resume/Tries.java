@@ -88,7 +88,8 @@ final class Tries {
     }
     if (error instanceof TransportException failure) {
       return failure.kind() != TransportException.Kind.PEER_FAILED
-          || PASSING.contains(statusOf.applyAsInt(failure));
+          || PASSING.contains(statusOf.applyAsInt(failure))
+          || String.valueOf(failure.getMessage()).endsWith(ResumeProtocol.NO_GREETING);
     }
     return error instanceof IOException
         || error instanceof TimeoutException

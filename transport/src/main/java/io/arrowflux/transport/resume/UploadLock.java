@@ -1,14 +1,21 @@
 package io.arrowflux.transport.resume;
 
+import io.arrowflux.transport.TransportException;
+import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.guard.GuardedCall;
 import io.arrowflux.transport.signal.QuietSubscriber;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -74,8 +81,38 @@ final class UploadLock {
               };
           if (acquire(task)) {
             task.run();
+          } else {
+            result.onDispose(giveUpLater(task, result));
           }
         });
+  }
+
+  /** A sink that hangs must not make every later call of the upload hang too. */
+  private Disposable giveUpLater(Runnable task, MonoSink<Void> result) {
+    Duration patience =
+        result
+            .contextView()
+            .<GuardedCall>getOrEmpty(GuardedCall.class)
+            .map(GuardedCall::options)
+            .orElseGet(TransportOptions::defaults)
+            .peerTimeout();
+    return Schedulers.parallel()
+        .schedule(
+            () -> {
+              if (withdraw(task)) {
+                leave();
+                result.error(
+                    new TransportException(
+                        TransportException.Kind.STALLED,
+                        "the sink is still busy with an earlier call of this upload"));
+              }
+            },
+            patience.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized boolean withdraw(Runnable task) {
+    return waiting.remove(task);
   }
 
   private synchronized boolean acquire(Runnable task) {

@@ -3,7 +3,6 @@ package io.arrowflux.transport.tcp;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.ArrowServer;
 import io.arrowflux.transport.Endpoint;
-import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
 import io.arrowflux.transport.session.Client;
@@ -51,9 +50,7 @@ public final class ArrowTcp {
 
   private static void serve(Server server, Connection connection, Handler handler) {
     var link = new TcpLink(connection, handler.verb(), true, server.options());
-    Mono<IncomingCall> admitted =
-        link.headersFor(handler).flatMap(headers -> handler.admit(link.peer(), headers));
-    server.serve(link, handler, admitted, Context.of(Connection.class, connection));
+    server.serve(link, handler, link.admit(handler), Context.of(Connection.class, connection));
   }
 
   /** A client with the default options. */

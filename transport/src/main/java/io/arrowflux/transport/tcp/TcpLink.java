@@ -5,7 +5,9 @@ import io.arrowflux.flux.Encoding;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.framing.MemoryGate;
 import io.arrowflux.schema.Metadata;
+import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.Peer;
+import io.arrowflux.transport.Refusal;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
 import io.arrowflux.transport.channel.Channels;
@@ -14,6 +16,7 @@ import io.arrowflux.transport.channel.Pulse;
 import io.arrowflux.transport.guard.FailureNotice;
 import io.arrowflux.transport.guard.Input;
 import io.arrowflux.transport.guard.Verdict;
+import io.arrowflux.transport.resume.ResumeProtocol;
 import io.arrowflux.transport.session.ClientLink;
 import io.arrowflux.transport.session.Handler;
 import io.arrowflux.transport.session.Verb;
@@ -86,8 +89,18 @@ final class TcpLink implements ClientLink {
     }
   }
 
-  /** Waits for a greeting only if the handler needs one. Called on the event loop. */
-  Mono<Map<String, String>> headersFor(Handler handler) {
+  /** Called on the event loop. */
+  Mono<IncomingCall> admit(Handler handler) {
+    return headersFor(handler)
+        .flatMap(
+            headers ->
+                missedGreeting && handler.authenticates()
+                    ? Mono.error(Refusal.UNAUTHENTICATED.because(ResumeProtocol.NO_GREETING))
+                    : handler.admit(peer, headers));
+  }
+
+  /** Waits for a greeting only if the handler needs one. */
+  private Mono<Map<String, String>> headersFor(Handler handler) {
     Greeting greeting = channel.pipeline().get(Greeting.class);
     if (greeting == null || !(handler.authenticates() || handler.resumes())) {
       return Mono.just(Map.of());

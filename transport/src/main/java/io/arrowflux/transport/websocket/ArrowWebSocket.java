@@ -81,7 +81,7 @@ public final class ArrowWebSocket {
   public static ArrowClient client(
       HttpClient client, String uri, Messages messages, TransportOptions options) {
     Objects.requireNonNull(messages, "messages");
-    HttpClient http = HttpClients.tolerant(client);
+    HttpClient http = Origins.asNoBrowser(HttpClients.tolerant(client));
     return new Client(
         WebSocketLink.PROTOCOL,
         options,

@@ -3,16 +3,33 @@ package io.arrowflux.transport.websocket;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
 import java.util.Locale;
+import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
 
 /** Which web pages may open a WebSocket. A browser lets any page try, and says which one it is. */
 final class Origins {
+  /**
+   * Our client sends this, since Netty adds an Origin that no longer fits behind a proxy. A page
+   * cannot set a WebSocket's headers.
+   */
+  private static final String NO_BROWSER = "arrowflux-no-browser";
+
   private Origins() {}
+
+  /** An Origin that the user has set is meant to be checked. */
+  static HttpClient asNoBrowser(HttpClient client) {
+    return client.doOnRequest(
+        (request, connection) -> {
+          if (!request.requestHeaders().contains(HttpHeaderNames.ORIGIN)) {
+            request.header(NO_BROWSER, "1");
+          }
+        });
+  }
 
   /** A request without an Origin is no browser's. */
   static boolean allow(HttpServerRequest request, List<String> listed) {
     String header = request.requestHeaders().get(HttpHeaderNames.ORIGIN);
-    if (header == null || listed.contains("*")) {
+    if (header == null || request.requestHeaders().contains(NO_BROWSER) || listed.contains("*")) {
       return true;
     }
     String origin = normal(header);

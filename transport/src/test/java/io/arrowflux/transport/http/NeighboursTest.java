@@ -15,6 +15,7 @@ import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Relay;
 import io.arrowflux.transport.testing.Wire;
+import io.arrowflux.transport.websocket.ArrowWebSocket;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -237,5 +238,20 @@ class NeighboursTest extends NetworkTest {
 
   private static byte[] bytes(String text) {
     return text.getBytes(ISO_8859_1);
+  }
+
+  @Test
+  void ourWebSocketClientPassesAProxyThatChangesTheHost() {
+    int port = start(Wire.WEBSOCKET.server(options).send(stream(List.of())));
+    var behindProxy =
+        reactor.netty.http.client.HttpClient.create()
+            .headers(headers -> headers.set("Host", "backend.test"));
+
+    assertThat(
+            ArrowWebSocket.client(behindProxy, "ws://127.0.0.1:" + port)
+                .receive()
+                .collectList()
+                .block(Batches.PATIENCE))
+        .isEmpty();
   }
 }

@@ -24,6 +24,14 @@ import io.arrowflux.transport.ResumeOptions;
 import io.arrowflux.transport.ResumingClient;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.TransportOptions;
+import io.arrowflux.transport.flight.ArrowFlight;
+import io.arrowflux.transport.flight.FlightCall;
+import io.arrowflux.transport.flight.FlightData;
+import io.arrowflux.transport.flight.FlightDescriptor;
+import io.arrowflux.transport.flight.FlightEndpoint;
+import io.arrowflux.transport.flight.FlightInfo;
+import io.arrowflux.transport.flight.FlightService;
+import io.arrowflux.transport.flight.Payload;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Certificates;
@@ -38,6 +46,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,8 +57,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.reactivestreams.Publisher;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.netty.http.server.HttpServer;
 
 class ResumingTest extends NetworkTest {
   private static final Schema SCHEMA =
@@ -89,7 +102,19 @@ class ResumingTest extends NetworkTest {
   @ParameterizedTest
   @MethodSource("wiresAndSeeds")
   void aDownloadThatIsCutAnywhereHasEveryRowOnce(Wire wire, int seed) throws IOException {
-    int port = start(wire.server(compressing(seed)).sendResumable(SOURCE));
+    // In bursts, since HTTP/2 could join all into one frame, which no cut connection would carry.
+    Resumable paced =
+        Resumable.of(
+            "numbers",
+            row ->
+                STREAM
+                    .slice(row, Long.MAX_VALUE)
+                    .transform(
+                        all ->
+                            all.buffer(16)
+                                .delayElements(Duration.ofMillis(1))
+                                .flatMapIterable(burst -> burst, 1)));
+    int port = start(wire.server(compressing(seed)).sendResumable(paced));
     FlakyRelay relay = closing(new FlakyRelay(port, new Random(seed), 20_000, 50_000));
 
     List<RecordBatch> got =
@@ -315,5 +340,71 @@ class ResumingTest extends NetworkTest {
 
   private static <T> List<T> all(Flux<T> items) {
     return items.collectList().block(Batches.PATIENCE.multipliedBy(2));
+  }
+
+  @Test
+  void aFlightOfSeveralEndpointsIsNeverSpliced() {
+    var cut = new AtomicBoolean();
+    FlightService service =
+        new FlightService() {
+          @Override
+          public Mono<FlightInfo> getFlightInfo(FlightCall call, FlightDescriptor descriptor) {
+            return Mono.just(
+                new FlightInfo(
+                    descriptor,
+                    SCHEMA,
+                    List.of(FlightEndpoint.of(Payload.of("a")), FlightEndpoint.of(Payload.of("b"))),
+                    true,
+                    -1,
+                    -1,
+                    Payload.EMPTY));
+          }
+
+          @Override
+          public Flux<FlightData> doGet(FlightCall call, Payload ticket) {
+            Flux<FlightData> all = FlightData.resuming(SOURCE);
+            return ticket.equals(Payload.of("b")) && !cut.getAndSet(true)
+                ? all.take(3).concatWith(Mono.error(new IllegalStateException()))
+                : all;
+          }
+        };
+    int port = start(ArrowFlight.server(HttpServer.create().host("127.0.0.1")).serve(service));
+
+    Outcome outcome =
+        Outcome.of(
+            ArrowFlight.client("grpc://127.0.0.1:" + port)
+                .flight(FlightDescriptor.path("any"))
+                .resuming(EAGER)
+                .receive());
+
+    assertThat(outcome.error()).hasMessageContaining("no positions");
+  }
+
+  @Test
+  void aSinkThatHangsDoesNotHangTheNextCall() {
+    var stuck = Sinks.<Void>empty();
+    var entered = new CompletableFuture<Boolean>();
+    var sink =
+        new MemorySink() {
+          @Override
+          public Publisher<?> store(RecordBatch batch, Position next) {
+            entered.complete(true);
+            return stuck.asMono();
+          }
+        };
+    int port =
+        start(
+            Wire.TCP
+                .server(options.withPeerTimeout(Duration.ofMillis(500)))
+                .receiveResumable(sink));
+    ResumingClient client = Wire.TCP.client(port).resuming(EAGER.withMaxTries(1));
+    Disposable first = client.send(new Position("hung", 0), STREAM).onErrorComplete().subscribe();
+    entered.join();
+    first.dispose();
+
+    assertThatThrownBy(
+            () -> client.send(new Position("hung", 0), STREAM).blockLast(Batches.PATIENCE))
+        .isInstanceOfAny(TransportException.class, ArrowException.class);
+    var unused = stuck.tryEmitEmpty();
   }
 }

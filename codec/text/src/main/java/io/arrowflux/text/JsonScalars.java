@@ -1,4 +1,4 @@
-package io.arrowflux.cli;
+package io.arrowflux.text;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.error.ArrowException;

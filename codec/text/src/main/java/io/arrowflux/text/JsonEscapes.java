@@ -1,4 +1,4 @@
-package io.arrowflux.cli;
+package io.arrowflux.text;
 
 import io.arrowflux.error.internal.Printable;
 import org.jspecify.annotations.Nullable;

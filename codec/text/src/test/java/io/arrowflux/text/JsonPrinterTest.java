@@ -1,4 +1,4 @@
-package io.arrowflux.cli;
+package io.arrowflux.text;
 
 import static io.arrowflux.schema.DataType.FLOAT16;
 import static io.arrowflux.schema.DataType.FLOAT32;
@@ -9,11 +9,13 @@ import static io.arrowflux.schema.DataType.mapOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.arrowflux.ArrowStream;
 import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.ColumnBuilder;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.column.UnionColumn;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
@@ -32,8 +34,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import reactor.core.publisher.Flux;
 
-class JsonLinesTest {
+class JsonPrinterTest {
   private static final Field NUMBER = Field.nullable("n", INT32);
   private static final Field TEXT = Field.nullable("t", UTF8);
 
@@ -111,7 +114,10 @@ class JsonLinesTest {
 
   private static String json(RecordBatch batch) {
     var out = new ByteArrayOutputStream();
-    new JsonLines(out).write(batch);
+    JsonLines.defaults()
+        .encode(ArrowStream.of(batch.schema(), Flux.just(batch)))
+        .toIterable()
+        .forEach(chunk -> out.writeBytes(Bytes.viewOf(chunk).toArray()));
     return out.toString(StandardCharsets.UTF_8);
   }
 }

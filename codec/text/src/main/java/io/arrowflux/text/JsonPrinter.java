@@ -1,4 +1,4 @@
-package io.arrowflux.cli;
+package io.arrowflux.text;
 
 import io.arrowflux.column.Column;
 import io.arrowflux.column.DictionaryColumn;
@@ -9,7 +9,7 @@ import io.arrowflux.column.StructColumn;
 import io.arrowflux.column.UnionColumn;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
-import java.io.OutputStream;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,8 +25,8 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** Writes each row as a JSON object on a line of its own. {@link JsonScalars} writes the leaves. */
-final class JsonLines {
+/** Prints rows and values as JSON. {@link JsonScalars} writes the leaves. */
+final class JsonPrinter {
   private static final JsonFactory JSON =
       JsonFactory.builder().rootValueSeparator("").characterEscapes(new JsonEscapes()).build();
 
@@ -34,20 +35,24 @@ final class JsonLines {
   /** By identity, since hashing the fields for each row would cost more than writing it. */
   private final IdentityHashMap<Object, List<String>> keysByFields = new IdentityHashMap<>();
 
-  JsonLines(OutputStream out) {
-    json = JSON.createGenerator(ObjectWriteContext.empty(), out);
+  private JsonPrinter(JsonGenerator json) {
+    this.json = json;
   }
 
-  void write(RecordBatch batch) {
-    keysByFields.clear();
-    for (int row = 0; row < batch.rowCount(); row++) {
-      writeObject(batch.schema().fields(), batch::column, row);
-      json.writeRaw('\n');
+  static String print(Consumer<JsonPrinter> write) {
+    var text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
+      write.accept(new JsonPrinter(json));
     }
-    json.flush();
+    return text.toString();
   }
 
-  private void writeValue(Column column, int row) {
+  void writeRow(RecordBatch batch, int row) {
+    writeObject(batch.schema().fields(), batch::column, row);
+    json.writeRaw('\n');
+  }
+
+  void writeValue(Column column, int row) {
     if (column.isNull(row)) {
       json.writeNull();
     } else if (column instanceof StructColumn struct) {
@@ -122,7 +127,7 @@ final class JsonLines {
   }
 
   /** JSON parsers keep only one of equal keys, so a repeated name gets a number that is free. */
-  private static List<String> distinctNames(List<Field> fields) {
+  static List<String> distinctNames(List<Field> fields) {
     Set<String> given = fields.stream().map(Field::name).collect(Collectors.toSet());
     Map<String, Integer> uses = new HashMap<>();
     List<String> names = new ArrayList<>();

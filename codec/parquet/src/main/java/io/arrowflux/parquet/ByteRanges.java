@@ -1,0 +1,32 @@
+package io.arrowflux.parquet;
+
+import java.nio.ByteBuffer;
+import reactor.core.publisher.Mono;
+
+/** A file that is read in parts, such as an object in a store. It must not change meanwhile. */
+public interface ByteRanges {
+  /** The file's length. */
+  Mono<Long> size();
+
+  /**
+   * Exactly these bytes, in a buffer that is not used for anything else afterwards. A few are asked
+   * for at once.
+   */
+  Mono<ByteBuffer> read(long offset, int length);
+
+  /** A file that is in memory, and never changes. */
+  static ByteRanges of(ByteBuffer file) {
+    ByteBuffer bytes = file.slice();
+    return new ByteRanges() {
+      @Override
+      public Mono<Long> size() {
+        return Mono.just((long) bytes.remaining());
+      }
+
+      @Override
+      public Mono<ByteBuffer> read(long offset, int length) {
+        return Mono.fromSupplier(() -> bytes.slice((int) offset, length));
+      }
+    };
+  }
+}

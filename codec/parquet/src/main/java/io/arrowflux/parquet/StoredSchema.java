@@ -1,0 +1,173 @@
+package io.arrowflux.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.arrowflux.ArrowMessages;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.LayoutKind;
+import io.arrowflux.schema.DataType;
+import io.arrowflux.schema.Field;
+import io.arrowflux.schema.Metadata;
+import io.arrowflux.schema.Schema;
+import io.arrowflux.schema.TimeUnit;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Arrow schema that a writer leaves in a file's metadata. It gives back what Parquet's types
+ * cannot say.
+ */
+final class StoredSchema {
+  private static final String KEY = "ARROW:schema";
+
+  private StoredSchema() {}
+
+  /** The schema's own metadata goes beside it, where other readers look for that of pandas. */
+  static List<KeyValue> write(Schema schema) {
+    Stream<KeyValue> own =
+        schema.metadata().entries().stream()
+            .filter(entry -> !entry.key().equals(KEY))
+            .map(entry -> new KeyValue(entry.key()).setValue(entry.value()));
+    return Stream.concat(
+            own,
+            Stream.of(
+                new KeyValue(KEY)
+                    .setValue(
+                        Base64.getEncoder().encodeToString(ArrowMessages.encodeSchema(schema)))))
+        .toList();
+  }
+
+  /** Null if there is none that can be used. The file's own schema is then enough. */
+  static @Nullable Schema read(FileMetaData file, int columns) {
+    try {
+      return pairsOf(file)
+          .filter(pair -> pair.getKey().equals(KEY) && pair.isSetValue())
+          .map(
+              pair ->
+                  ArrowMessages.decodeSchema(
+                      ByteBuffer.wrap(Base64.getMimeDecoder().decode(pair.getValue()))))
+          .filter(schema -> schema.fields().size() == columns)
+          .findFirst()
+          .orElse(null);
+    } catch (ArrowException | IllegalArgumentException unusable) {
+      return null;
+    }
+  }
+
+  static Metadata otherMetadata(FileMetaData file) {
+    return Metadata.of(
+        pairsOf(file)
+            .filter(pair -> !pair.getKey().equals(KEY))
+            .map(
+                pair ->
+                    new Metadata.Entry(
+                        pair.getKey().getBytes(UTF_8),
+                        Objects.requireNonNullElse(pair.getValue(), "").getBytes(UTF_8)))
+            .toList());
+  }
+
+  /** A field as the stored one has it, as far as the two agree. */
+  static Node restored(Node node, Field stored) {
+    return restored(node, stored, false);
+  }
+
+  /**
+   * Parquet has fixed names for a list's element and a map's parts, so those get theirs back too.
+   */
+  private static Node restored(Node node, Field stored, boolean isEntries) {
+    DataType natural = node.field().type();
+    DataType wanted = stored.type();
+    DataType values = LayoutKind.fullyDecoded(wanted);
+    List<Node> children = node.children();
+    DataType type;
+    if (node.leaf() != null) {
+      DataType scalar = scalarOf(natural, values);
+      type = scalar.equals(values) ? wanted : scalar;
+    } else if (hasSameShape(natural, values)) {
+      boolean ownNames = natural instanceof DataType.Struct && !isEntries;
+      children =
+          IntStream.range(0, children.size())
+              .mapToObj(
+                  i -> {
+                    Node child =
+                        restored(
+                            node.children().get(i),
+                            values.children().get(i),
+                            natural instanceof DataType.MapOf);
+                    return ownNames
+                        ? child
+                        : child.with(
+                            child.field().withName(values.children().get(i).name()),
+                            child.children());
+                  })
+              .toList();
+      DataType nested = withChildren(values, children.stream().map(Node::field).toList());
+      type = nested.equals(values) ? wanted : nested;
+    } else {
+      return node;
+    }
+    boolean sameKind = LayoutKind.fullyDecoded(type).getClass() == values.getClass();
+    return node.with(
+        new Field(
+            node.field().name(),
+            type,
+            node.field().nullable(),
+            sameKind ? stored.metadata() : node.field().metadata()),
+        children);
+  }
+
+  /**
+   * A writer may have changed a timestamp's unit on purpose. It has to only for seconds, which
+   * Parquet lacks.
+   */
+  private static DataType scalarOf(DataType natural, DataType stored) {
+    if (natural instanceof DataType.Timestamp own && stored instanceof DataType.Timestamp at) {
+      boolean zoneWasLost =
+          own.timezone().isEmpty() != at.timezone().isEmpty() && own.unit() != TimeUnit.NANOSECOND;
+      return zoneWasLost
+          ? own
+          : new DataType.Timestamp(
+              at.unit() == TimeUnit.SECOND ? at.unit() : own.unit(), at.timezone());
+    }
+    boolean isSame = ParquetTypes.isScalar(stored) && ParquetTypes.storedAs(stored).equals(natural);
+    return isSame
+            || (natural instanceof DataType.Decimal own
+                && stored instanceof DataType.Decimal other
+                && own.scale() == other.scale()
+                && own.precision() == other.precision())
+        ? stored
+        : natural;
+  }
+
+  private static boolean hasSameShape(DataType natural, DataType stored) {
+    return natural instanceof DataType.ListOf
+        ? LayoutKind.of(stored).isList() && !(stored instanceof DataType.MapOf)
+        : natural.getClass() == stored.getClass()
+            && natural.children().size() == stored.children().size();
+  }
+
+  private static DataType withChildren(DataType type, List<Field> children) {
+    Field first = children.get(0);
+    if (type instanceof DataType.ListOf list) {
+      return new DataType.ListOf(first, list.large());
+    } else if (type instanceof DataType.ListView views) {
+      return new DataType.ListView(first, views.large());
+    } else if (type instanceof DataType.FixedSizeList fixed) {
+      return new DataType.FixedSizeList(first, fixed.size());
+    }
+    return type instanceof DataType.MapOf map
+        ? new DataType.MapOf(first, map.keysSorted())
+        : new DataType.Struct(children);
+  }
+
+  private static Stream<KeyValue> pairsOf(FileMetaData file) {
+    return file.isSetKey_value_metadata() ? file.getKey_value_metadata().stream() : Stream.empty();
+  }
+}

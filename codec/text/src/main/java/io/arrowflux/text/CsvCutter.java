@@ -1,0 +1,97 @@
+package io.arrowflux.text;
+
+import io.arrowflux.memory.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the line ends that lie outside quotes. A quote opens only at the start of a field, as in
+ * FastCSV.
+ */
+final class CsvCutter implements Parser.Cutter {
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  private final byte separator;
+  private boolean inQuotes;
+  private boolean justClosed;
+
+  /**
+   * Whether the last byte was a carriage return that ends a record, and may yet be followed by a
+   * line feed.
+   */
+  private boolean afterReturn;
+
+  CsvCutter(char separator) {
+    this.separator = (byte) separator;
+  }
+
+  /** Whether a space stands beside a quote and a separator, which needs FastCSV's slower parser. */
+  static boolean mayPadQuotes(String text, char separator) {
+    for (int at = text.indexOf('"'); at >= 0 && separator != ' '; at = text.indexOf('"', at + 1)) {
+      if ((at > 0 && text.charAt(at - 1) == ' ')
+          || (at + 1 < text.length() && text.charAt(at + 1) == ' ')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public int lastEnd(byte[] text, int from, int to) {
+    int end = afterReturn && from < to ? from : 0;
+    afterReturn &= from == to;
+    for (int at = from; at < to; ) {
+      int quote = nextQuote(text, at, to);
+      if (!inQuotes) {
+        end = Math.max(end, lastLineEnd(text, at, quote, to));
+      }
+      justClosed &= quote == at;
+      if (quote < to) {
+        boolean opens = !inQuotes && (justClosed || startsField(text, quote));
+        justClosed = inQuotes;
+        inQuotes = opens;
+      }
+      at = quote + 1;
+    }
+    return end;
+  }
+
+  @Override
+  public @Nullable String unclosed() {
+    return inQuotes ? "a quote" : null;
+  }
+
+  private int lastLineEnd(byte[] text, int from, int stop, int to) {
+    for (int at = stop - 1; at >= from; at--) {
+      if (text[at] == '\r' && at == to - 1) {
+        afterReturn = true;
+      } else if (text[at] == '\n' || text[at] == '\r') {
+        return at + 1;
+      }
+    }
+    return 0;
+  }
+
+  private boolean startsField(byte[] text, int quote) {
+    int before = quote - 1;
+    while (before >= 0 && text[before] == ' ' && separator != ' ') {
+      before--;
+    }
+    return before < 0 || text[before] == separator || text[before] == '\n' || text[before] == '\r';
+  }
+
+  /** Eight bytes at a time. */
+  private static int nextQuote(byte[] text, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long others = Bytes.longAt(text, at) ^ (ONES * '"');
+      long found = (others - ONES) & ~others & (ONES << 7);
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    while (at < to && text[at] != '"') {
+      at++;
+    }
+    return at;
+  }
+}

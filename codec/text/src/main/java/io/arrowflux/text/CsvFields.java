@@ -1,0 +1,85 @@
+package io.arrowflux.text;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.arrowflux.error.ArrowException;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Exceptions;
+
+/** Has FastCSV cut a text into fields, and hears of each where it lies. */
+abstract class CsvFields extends CsvCallbackHandler<Void> {
+  /** That of the record that is being read, counted from 1. */
+  long line = 1;
+
+  /** How many fields the record has had so far. */
+  int count;
+
+  abstract void onField(char[] text, int from, int length, boolean quoted);
+
+  abstract void onRecordEnd();
+
+  /** Throws a {@link LineFault} for the first record that is at fault. */
+  final void readAll(String text, char separator) {
+    try {
+      CsvReader.builder()
+          .fieldSeparator(separator)
+          .skipEmptyLines(false)
+          .allowExtraFields(true)
+          .allowMissingFields(true)
+          .maxBufferSize(text.length() + (16 << 10))
+          .trimWhitespacesAroundQuotes(CsvCutter.mayPadQuotes(text, separator))
+          .build(this, text)
+          .forEach(none -> {});
+    } catch (CsvParseException e) {
+      if (e.getCause() instanceof LineFault fault) {
+        throw fault;
+      } else if (e.getCause() != null && !(e.getCause() instanceof CsvParseException)) {
+        throw Exceptions.propagate(e.getCause());
+      }
+      throw new LineFault(
+          ArrowException.Kind.MALFORMED,
+          line,
+          "a field goes on after its closing quote; write a quote within quotes as two, or set withSeparator");
+    }
+  }
+
+  @Override
+  protected final RecordType getRecordType() {
+    return RecordType.DATA;
+  }
+
+  @Override
+  protected final int getFieldCount() {
+    return count;
+  }
+
+  @Override
+  protected final void beginRecord(long startingLine) {
+    line = startingLine;
+    count = 0;
+  }
+
+  @Override
+  protected final void addField(char[] text, int from, int length, boolean quoted) {
+    onField(text, from, length, quoted);
+    count++;
+  }
+
+  @Override
+  protected final void setComment(char[] text, int from, int length) {
+    throw new IllegalStateException("comments are turned off");
+  }
+
+  @Override
+  protected final void setEmpty() {
+    addField(new char[0], 0, 0, false);
+  }
+
+  @Override
+  protected final @Nullable Void buildRecord() {
+    onRecordEnd();
+    return null;
+  }
+}

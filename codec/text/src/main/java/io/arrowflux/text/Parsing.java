@@ -1,0 +1,90 @@
+package io.arrowflux.text;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.CallersTransaction;
+import io.arrowflux.flux.InOrder;
+import io.arrowflux.flux.Stage;
+import io.arrowflux.flux.StageOperator;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+
+/** Takes text through its steps: into UTF-8, into blocks, and side by side into batches. */
+final class Parsing {
+  /** The rows of a block, and the fault that followed them, if any. */
+  private record Parsed(RecordBatch rows, int lines, @Nullable LineFault fault) {}
+
+  private Parsing() {}
+
+  /** The chunks must come on a thread that may compute. */
+  static <T> Flux<T> of(
+      Flux<byte[]> chunks,
+      Settings settings,
+      int sampleBytes,
+      Function<InputStart, @Nullable Parser> parsers,
+      Function<ArrowStream, ? extends Publisher<T>> scope) {
+    Objects.requireNonNull(scope, "scope");
+    return new StageOperator<byte[], Blocks.Block>(
+            chunks, wake -> new Blocks(settings, sampleBytes, parsers))
+        .<T>switchOnFirst(
+            (first, all) -> {
+              Blocks.Block header = first.get();
+              return header == null
+                  ? all.thenMany(Flux.empty())
+                  : scope.apply(ArrowStream.of(header.parser().schema(), batches(all)));
+            })
+        .contextWrite(CallersTransaction::note);
+  }
+
+  private static Flux<RecordBatch> batches(Flux<Blocks.Block> blocks) {
+    return new StageOperator<Parsed, RecordBatch>(
+        InOrder.map(blocks, Schedulers.parallel(), Parsing::parse), wake -> new Numbering());
+  }
+
+  private static Parsed parse(Blocks.Block block) {
+    byte[] text = block.text();
+    int lines = InputStart.linesIn(text, text.length);
+    PendingRows rows = block.parser().newRows();
+    LineFault fault = block.fault();
+    int valid = block.isHeader() ? text.length : Blocks.validLength(text, text.length);
+    if (valid < text.length) {
+      fault = Blocks.notUtf8(text, valid);
+      valid = block.parser().cutter().lastEnd(text.clone(), 0, valid + 1);
+    }
+    try {
+      if (!block.isHeader()) {
+        rows.reserve(Math.min(lines, valid / Math.max(1, rows.columns.length)));
+        block.parser().parse(text, valid, rows);
+      }
+    } catch (LineFault earlier) {
+      fault = earlier;
+    }
+    return new Parsed(rows.build(), lines, fault);
+  }
+
+  /** Gives a fault its line's number, after the rows before it. */
+  private static final class Numbering implements Stage<Parsed, RecordBatch> {
+    private @Nullable RecordBatch next;
+    private long lines;
+
+    @Override
+    public void accept(Parsed parsed) {
+      next = parsed.rows.rowCount() == 0 ? null : parsed.rows;
+      if (parsed.fault != null) {
+        throw parsed.fault.after(lines);
+      }
+      lines += parsed.lines;
+    }
+
+    @Override
+    public @Nullable RecordBatch poll(boolean wanted) {
+      RecordBatch batch = next;
+      next = null;
+      return batch;
+    }
+  }
+}
