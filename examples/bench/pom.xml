@@ -37,6 +37,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.arrowflux</groupId>
+      <artifactId>arrowflux-text</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.arrowflux</groupId>
+      <artifactId>arrowflux-parquet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -12,6 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.json
+import pyarrow.parquet as pq
 
 
 @dataclass
@@ -73,6 +77,41 @@ def last_text(texts: pa.Array) -> int:
     return len(texts) + sum(texts[-1].as_py().encode())
 
 
+def large_trades(batch: pa.RecordBatch) -> pa.RecordBatch:
+    large = pc.greater(pc.multiply(batch["qty"], batch["price"]), 500_000)
+    return batch.filter(pc.and_(large, pc.greater_equal(batch["qty"], 100)))
+
+
+def grouping(stream: pa.Buffer) -> Job:
+    return Job(
+        [pa.ipc.open_stream(stream).read_all()],
+        lambda table: table.group_by("sym").aggregate([("qty", "sum"), ("price", "mean"), ("price", "max")]),
+        lambda groups: len(groups) + pc.sum(groups["qty_sum"]).as_py(),
+    )
+
+
+def reading(read: Callable[[pa.NativeFile], pa.Table]) -> Callable[[pa.Buffer], Job]:
+    return lambda file: Job([file], lambda each: read(pa.BufferReader(each)), lambda table: len(table))
+
+
+def write_parquet(table: pa.Table, sink: pa.NativeFile) -> int:
+    pq.write_table(table, sink, compression="zstd", row_group_size=262_144)
+    return int(sink.tell())
+
+
+def convert(table: pa.Table, target: Path) -> None:
+    """Writes a workload in the form that its name says."""
+    with pa.OSFile(str(target), "wb") as sink:
+        if target.suffix == ".csv":
+            pyarrow.csv.write_csv(table, sink)
+        elif target.suffix == ".ndjson":
+            sink.write("".join(json.dumps(row, separators=(",", ":")) + "\n" for row in table.to_pylist()).encode())
+        elif target.suffix == ".parquet":
+            write_parquet(table, sink)
+        else:
+            encode(table, target.stem.rpartition("-")[2], sink)
+
+
 JOBS: dict[str, Callable[[pa.Buffer], Job]] = {
     "decode": lambda stream: Job([stream], decode),
     "encode-lz4": lambda stream: encoding(stream, "lz4"),
@@ -80,6 +119,16 @@ JOBS: dict[str, Callable[[pa.Buffer], Job]] = {
     "sortNumber": lambda stream: sorting(stream, ("price", "ascending")),
     "sortText": lambda stream: sorting(stream, ("sym", "ascending"), ("qty", "descending")),
     "partition": partitioning,
+    "where": lambda stream: Job(
+        list(pa.ipc.open_stream(stream)), large_trades, lambda batch: len(batch) + batch["id"][len(batch) // 2].as_py()
+    ),
+    "group": grouping,
+    "readCsv": reading(pyarrow.csv.read_csv),
+    "readJson": reading(pyarrow.json.read_json),
+    "readParquet": reading(pq.read_table),
+    "writeParquet": lambda stream: Job(
+        [pa.ipc.open_stream(stream).read_all()], lambda table: write_parquet(table, pa.MockOutputStream())
+    ),
     "toDictionary": lambda stream: Job(column(stream, "sym"), lambda texts: texts.dictionary_encode(), last_text),
     "viewsToText": lambda stream: Job(
         [texts.cast(pa.string_view()) for texts in column(stream, "message")],
@@ -105,19 +154,18 @@ def millis_per_pass(work: Callable[[], None], least_millis: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("verb", choices=["compress", "measure"])
+    parser.add_argument("verb", choices=["convert", "measure"])
     parser.add_argument("source", type=Path)
-    parser.add_argument("target", type=Path, help="for the compressed stream, or else the timings")
-    parser.add_argument("name", help="the codec to compress with, or else the job to measure")
+    parser.add_argument("target", type=Path, help="for the converted workload, or else the timings")
+    parser.add_argument("name", nargs="?", help="the job to measure")
     parser.add_argument("--port", type=int, help="where to wait for each iteration's turn")
     parser.add_argument("--iterations", type=int)
     parser.add_argument("--millis", type=int)
     args = parser.parse_args()
 
     stream = pa.OSFile(str(args.source)).read_buffer()
-    if args.verb == "compress":
-        with pa.OSFile(str(args.target), "wb") as sink:
-            encode(pa.ipc.open_stream(stream).read_all(), args.name, sink)
+    if args.verb == "convert":
+        convert(pa.ipc.open_stream(stream).read_all(), args.target)
         return
 
     job = JOBS[args.name](stream)

@@ -96,7 +96,7 @@ final class Scan {
   /** One subscription's way through the row groups. It makes one batch at a time. */
   private final class Progress {
     private final Iterator<RowGroup> groups = footer.metadata().getRow_groups().iterator();
-    private final Map<Node, ColumnReader> readers = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, ColumnReader> readers = new IdentityHashMap<>();
     private long rowsLeft;
     private int batchRows;
 
@@ -182,7 +182,7 @@ final class Scan {
     }
 
     private Layout assemble(Node column, int rows) {
-      Map<Node, Entries> entries = new IdentityHashMap<>();
+      var entries = new IdentityHashMap<Node, Entries>();
       column.leaves().forEach(leaf -> entries.put(leaf, readerOf(leaf).take()));
       Layout layout =
           new Assembly(leaf -> Objects.requireNonNull(entries.get(leaf))).columnOf(column);

@@ -2,8 +2,10 @@ package io.arrowflux.bench;
 
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Resumable;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.transport.ArrowClient;
+import io.arrowflux.transport.ResumingClient;
 import io.arrowflux.transport.RunningServer;
 import io.arrowflux.transport.flight.ArrowFlight;
 import io.arrowflux.transport.flight.FlightClient;
@@ -34,8 +36,10 @@ public class DownloadBenchmark {
 
   private long expected;
   private RunningServer tcpServer;
+  private RunningServer resumableServer;
   private RunningServer flightServer;
   private ArrowClient tcpClient;
+  private ResumingClient resumingClient;
   private FlightClient flightClient;
 
   @Setup
@@ -47,6 +51,14 @@ public class DownloadBenchmark {
     var stream = ArrowStream.of(firstBatch.schema(), Flux.fromIterable(batches));
     tcpServer = ArrowTcp.server(TcpServer.create().host(HOST).port(0)).send(stream).bindNow();
     tcpClient = ArrowTcp.client(TcpClient.create().host(HOST).port(tcpServer.port()));
+    resumableServer =
+        ArrowTcp.server(TcpServer.create().host(HOST).port(0))
+            .sendResumable(
+                Resumable.of(
+                    "workload", row -> row == 0 ? stream : stream.slice(row, Long.MAX_VALUE)))
+            .bindNow();
+    resumingClient =
+        ArrowTcp.client(TcpClient.create().host(HOST).port(resumableServer.port())).resuming();
     flightServer =
         ArrowFlight.server(HttpServer.create().host(HOST).port(0)).send(stream).bindNow();
     flightClient = ArrowFlight.client("grpc://" + HOST + ":" + flightServer.port());
@@ -56,12 +68,18 @@ public class DownloadBenchmark {
   @TearDown
   public void stop() {
     tcpServer.close();
+    resumableServer.close();
     flightServer.close();
   }
 
   @Benchmark
   public long tcp() {
     return checkedSum(tcpClient.receive());
+  }
+
+  @Benchmark
+  public long resuming() {
+    return checkedSum(resumingClient.receive());
   }
 
   @Benchmark

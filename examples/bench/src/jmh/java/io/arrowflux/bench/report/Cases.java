@@ -24,6 +24,9 @@ final class Cases {
 
   private static final double COMPRESSION_SLACK = 0.1;
 
+  /** Each writer has its own rule for giving up on a dictionary. */
+  private static final double PARQUET_SLACK = 0.3;
+
   /** The work that most users have. */
   private static final List<Comparison> ORDINARY =
       List.of(
@@ -101,7 +104,22 @@ final class Cases {
               new Python("polars", "partition", TRADES)),
           kernel("trades-to-dictionary", "toDictionary", TRADES, "pyarrow's `dictionary_encode`"),
           kernel("logs-views-to-text", "viewsToText", LOGS, "pyarrow's `cast`"),
-          kernel("trades-to-double", "toDouble", TRADES, "pyarrow's `cast`"));
+          kernel("trades-to-double", "toDouble", TRADES, "pyarrow's `cast`"),
+          kernel("trades-where", "where", TRADES, "pyarrow's `filter`"),
+          kernel("trades-group", "group", TRADES, "pyarrow's `group_by`"));
+
+  private static final List<Comparison> FORMATS =
+      List.of(
+          format("trades-csv-read", "readCsv", "trades.csv", "pyarrow's `read_csv`", 0),
+          format("trades-ndjson-read", "readJson", "trades.ndjson", "pyarrow's `read_json`", 0),
+          format(
+              "trades-parquet-read", "readParquet", "trades.parquet", "pyarrow's `read_table`", 0),
+          format(
+              "trades-parquet-write",
+              "writeParquet",
+              TRADES,
+              "pyarrow's `write_table`",
+              PARQUET_SLACK));
 
   /** Small, wide and very large batches, and the network. */
   private static final List<Comparison> SPECIAL =
@@ -126,11 +144,13 @@ final class Cases {
           download("tcp-ticks", "tcp", TICKS),
           download("flight-ticks", "flight", TICKS),
           download("tcp-bulk", "tcp", BULK),
-          download("flight-bulk", "flight", BULK));
+          download("flight-bulk", "flight", BULK),
+          resuming("tcp-ticks-resuming", TICKS),
+          resuming("tcp-bulk-resuming", BULK));
 
   /** In the order of the tables. */
   static final List<Comparison> ALL =
-      Stream.of(ORDINARY, KERNELS, SPECIAL).flatMap(List::stream).toList();
+      Stream.of(ORDINARY, KERNELS, FORMATS, SPECIAL).flatMap(List::stream).toList();
 
   private Cases() {}
 
@@ -141,6 +161,24 @@ final class Cases {
         Jmh.ours("KernelBenchmark." + job, workload),
         peerName,
         Python.pyarrow(job, workload));
+  }
+
+  private static Comparison format(
+      String name, String job, String workload, String peerName, double slack) {
+    return new Comparison(
+        name,
+        Jmh.ours("FormatBenchmark." + job, workload),
+        peerName,
+        Python.pyarrow(job, workload),
+        slack);
+  }
+
+  private static Comparison resuming(String name, String workload) {
+    return new Comparison(
+        name,
+        Jmh.ours(Jmh.DOWNLOAD + "resuming", workload),
+        "our own plain download",
+        Jmh.ours(Jmh.DOWNLOAD + "tcp", workload));
   }
 
   private static Comparison inJava(

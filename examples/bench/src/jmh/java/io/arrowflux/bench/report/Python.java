@@ -29,12 +29,10 @@ record Python(String library, String job, String workload) implements Side {
     if (!bench.succeeds(List.of(bench.python, "-c", "import pyarrow, " + library))) {
       return Optional.of(bench.python + " has no " + library + "; set -Dbench.python");
     }
-    for (String codec : List.of("lz4", "zstd")) {
-      if (workload.equals(compressedLogs(codec))) {
-        String source = bench.workload(Workloads.LOGS).toString();
-        String target = bench.folder.resolve("workloads").resolve(workload).toString();
-        bench.execute(List.of(bench.python, SCRIPT, "compress", source, target, codec));
-      }
+    Path target = bench.workload(workload);
+    if (!Workloads.isOurs(workload)) {
+      Path source = bench.workload(workload.replaceFirst("[-.].*", ".arrows"));
+      bench.execute(List.of(bench.python, SCRIPT, "convert", source.toString(), target.toString()));
     }
     return Optional.empty();
   }

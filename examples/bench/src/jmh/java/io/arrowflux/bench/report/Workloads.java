@@ -61,6 +61,11 @@ final class Workloads {
     this.folder = folder;
   }
 
+  /** Whether we generate it. Python converts one of ours into each of the others. */
+  static boolean isOurs(String name) {
+    return RECIPES.containsKey(name);
+  }
+
   Path file(String name) {
     if (!given.isEmpty() && Files.exists(Path.of(given, name))) {
       return Path.of(given, name).toAbsolutePath();
