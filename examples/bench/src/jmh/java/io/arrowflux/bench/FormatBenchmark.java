@@ -1,7 +1,6 @@
-package io.arrowflux;
+package io.arrowflux.bench;
 
-import io.arrowflux.bench.Answer;
-import io.arrowflux.bench.Decoded;
+import io.arrowflux.FileFormat;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.parquet.Parquet;
 import io.arrowflux.text.Csv;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
 
 /** Reads a file that the system has cached, with its types inferred, or writes one to nowhere. */
 @State(Scope.Benchmark)
