@@ -45,8 +45,8 @@
             <id>default-testCompile</id>
             <configuration>
               <compileSourceRoots>
-                <root>src/test/java</root>
-                <root>../src/test/java</root>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../src/test/java</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>io/arrowflux/parquet/**</include>
