@@ -7,7 +7,7 @@ import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.schema.Schema;
 import java.util.List;
-import reactor.core.publisher.Flux;
+import java.util.concurrent.atomic.AtomicLong;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -20,6 +20,8 @@ public final class LookupTable {
   private final Schema schema;
   private final List<String> keys;
   private final boolean repeats;
+  private final AtomicLong replacementsBegun = new AtomicLong();
+  private long installed;
   private volatile TableIndex index;
 
   private LookupTable(RecordBatch rows, String[] keys, boolean repeats) {
@@ -49,16 +51,31 @@ public final class LookupTable {
 
   /**
    * Reads other rows, conforms them to this table's schema, and puts them in place of its own. Each
-   * batch of a stream sees either the old or the new. If it fails, the old stay.
+   * batch of a stream sees either the old or the new. If it fails, the old stay. Of two that
+   * overlap, the one that began later wins.
    */
   public Mono<Void> replace(ArrowStream rows) {
-    return Flux.defer(() -> rows.conformTo(schema).batches())
-        .map(Layouts::keepable)
-        .defaultIfEmpty(RecordBatch.builder(schema).build())
-        .collectList()
-        .publishOn(Schedulers.parallel())
-        .doOnNext(batches -> index = new TableIndex(RecordBatch.concat(batches), keys, repeats))
-        .then();
+    return Mono.defer(
+        () -> {
+          long number = replacementsBegun.incrementAndGet();
+          return rows.conformTo(schema)
+              .batches()
+              .map(Layouts::keepable)
+              .defaultIfEmpty(RecordBatch.builder(schema).build())
+              .collectList()
+              .publishOn(Schedulers.parallel())
+              .doOnNext(
+                  batches ->
+                      install(number, new TableIndex(RecordBatch.concat(batches), keys, repeats)))
+              .then();
+        });
+  }
+
+  private synchronized void install(long number, TableIndex other) {
+    if (number > installed) {
+      installed = number;
+      index = other;
+    }
   }
 
   ArrowStream joinTo(ArrowStream source, String[] sourceKeys, boolean keepsUnmatched) {

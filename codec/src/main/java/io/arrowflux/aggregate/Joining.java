@@ -37,6 +37,10 @@ public final class Joining implements Computation {
   private @Nullable RecordBatch batch;
   private @Nullable TableIndex table;
   private int[][] matches = {};
+
+  /** Needed only where a row may be repeated. */
+  private long[] leftBytes = {};
+
   private int row;
   private int match;
 
@@ -66,6 +70,9 @@ public final class Joining implements Computation {
       try {
         if (!own.equals(other)) {
           Comparison.requireComparable(own, other);
+        }
+        if (isDecimalAndFloat(own, other) || isDecimalAndFloat(other, own)) {
+          throw new Misfit(own + " and " + other + " hold 0.1 differently; cast one to the other");
         }
       } catch (Misfit misfit) {
         throw ArrowException.Kind.MISMATCH
@@ -110,6 +117,7 @@ public final class Joining implements Computation {
     if (table == null) {
       table = tables.get();
       matches = table.matches(Layouts.of(left.select(keys)));
+      leftBytes = table.mostMatches > 1 ? TableIndex.bytesByRow(left) : new long[0];
     }
     RecordBatch joined = nextPart(left, table);
     if (row == matches.length) {
@@ -123,22 +131,22 @@ public final class Joining implements Computation {
     }
   }
 
+  private static boolean isDecimalAndFloat(DataType one, DataType other) {
+    return one instanceof DataType.Decimal && other instanceof DataType.FloatingPoint;
+  }
+
   private RecordBatch nextPart(RecordBatch left, TableIndex right) {
-    long rowBytes = 1 + left.byteSize() / Math.max(1, left.rowCount()) + right.rowBytes;
-    long most =
-        Math.max(
-            1,
-            Math.min(
-                Math.max(ROWS_PER_PART, left.rowCount()),
-                Math.max(BYTES_PER_PART, 2 * left.byteSize()) / rowBytes));
+    long room = Math.max(BYTES_PER_PART, 2 * left.byteSize());
+    long most = Math.max(ROWS_PER_PART, left.rowCount());
     int[] own =
         new int
             [(int) Math.min(most, (long) (matches.length - row) * Math.max(1, right.mostMatches))];
     var others = new FixedLayout.Builder(Field.nullable("", DataType.INT32));
-    while (row < matches.length && others.length() < own.length) {
+    while (row < matches.length && others.length() < own.length && room > 0) {
       int[] found = matches[row];
       own[others.length()] = row;
       if (found.length > 0) {
+        room -= right.rowBytes[found[match]] + (match > 0 ? leftBytes[row] : 0);
         others.appendBits(found[match++]);
       } else if (keepsUnmatched) {
         others.appendNull();

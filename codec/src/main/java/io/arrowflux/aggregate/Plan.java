@@ -57,7 +57,8 @@ public final class Plan {
               source.field(key).metadata()));
     }
     for (Wanted each : aggregates) {
-      Node input = each.input.bindDecoded(source);
+      Node input =
+          each.summary == Summary.COUNT ? each.input.bind(source) : each.input.bindDecoded(source);
       inputs.add(input);
       try {
         resultFields.add(

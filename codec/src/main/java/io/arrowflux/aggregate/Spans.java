@@ -15,6 +15,11 @@ public interface Spans {
 
   long end(long start);
 
+  /** About how many windows a time lies in. */
+  default long overlap() {
+    return 1;
+  }
+
   /** Windows of one size that start every {@code hop}, counted from 1970. */
   static Spans regular(long size, long hop) {
     return new Spans() {
@@ -32,6 +37,11 @@ public interface Spans {
       public long end(long start) {
         return Math.addExact(start, size);
       }
+
+      @Override
+      public long overlap() {
+        return size / hop;
+      }
     };
   }
 
@@ -39,7 +49,9 @@ public interface Spans {
     return new Spans() {
       @Override
       public long firstStart(long time) {
-        return calendar.start(time);
+        long start = calendar.start(time);
+        // Clocks that go back across midnight show a day again after its end.
+        return end(start) <= time ? end(start) : start;
       }
 
       @Override

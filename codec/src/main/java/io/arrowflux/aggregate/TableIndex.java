@@ -7,6 +7,7 @@ import io.arrowflux.compute.Groups;
 import io.arrowflux.compute.KeyBytes;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.layout.Layout;
+import io.arrowflux.schema.DataType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +23,8 @@ public final class TableIndex {
   /** The table's columns other than its keys. */
   final RecordBatch values;
 
-  /** What a row of those takes on average. */
-  final long rowBytes;
+  /** What a copy of each of their rows takes. */
+  final long[] rowBytes;
 
   final int mostMatches;
 
@@ -49,8 +50,25 @@ public final class TableIndex {
       }
       rowsByKey.put(KeyBytes.text(keys, rows[0]), rows);
     }
-    rowBytes = values.byteSize() / Math.max(1, values.rowCount());
+    rowBytes = bytesByRow(values);
     mostMatches = rowsByKey.values().stream().mapToInt(rows -> rows.length).max().orElse(0);
+  }
+
+  static long[] bytesByRow(RecordBatch batch) {
+    long[] sizes = new long[batch.rowCount()];
+    for (Layout column : Layouts.of(batch)) {
+      boolean isBytes =
+          column.type instanceof DataType.Utf8 || column.type instanceof DataType.Binary;
+      boolean isNested = !column.children().isEmpty();
+      long average = column.ownBytes() / Math.max(1, sizes.length);
+      for (int row = 0; row < sizes.length; row++) {
+        sizes[row] +=
+            isBytes
+                ? Long.BYTES + (long) (column.isNull(row) ? 0 : column.bytesOf(row).length())
+                : isNested ? column.slice(row, 1).ownBytes() : average;
+      }
+    }
+    return sizes;
   }
 
   /** For each row of some key columns, the table's rows that it matches. */

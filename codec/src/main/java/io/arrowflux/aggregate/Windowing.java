@@ -73,6 +73,10 @@ public final class Windowing implements Computation {
 
   private @Nullable RecordBatch batch;
   private @Nullable FixedLayout times;
+
+  /** In this turn of work, which ends in time to let a cancellation through. */
+  private long placed;
+
   private int row;
   private long rowsBefore;
 
@@ -113,14 +117,17 @@ public final class Windowing implements Computation {
     return keys >= ROWS_PER_BATCH
         || (batch != null
             && (Computation.isLarge(batch)
-                || (long) batch.rowCount() * open.size() >= 4L * ROWS_PER_BATCH));
+                || (double) batch.rowCount() * (double) Math.max(open.size(), rules.spans.overlap())
+                    >= 4L * ROWS_PER_BATCH));
   }
 
   @Override
   public void work(Consumer<RecordBatch> out) {
     List<RecordBatch> closed = new ArrayList<>();
     try {
-      for (long rows = 0; hasWork() && rows < ROWS_PER_BATCH; ) {
+      placed = 0;
+      for (long rows = 0;
+          hasWork() && rows < ROWS_PER_BATCH && placed < 4L * PLACEMENTS_AT_ONCE; ) {
         if (hasClosedWindow()) {
           closed.add(takeClosed());
           rows += closed.get(closed.size() - 1).rowCount();
@@ -231,6 +238,7 @@ public final class Windowing implements Computation {
     members.forEach(
         (start, each) -> {
           int[] own = each.rows.build().toArray();
+          placed += own.length;
           long[] at = new long[own.length];
           Arrays.setAll(at, i -> all.bits(from + own[i]));
           Window known = open.get(start);

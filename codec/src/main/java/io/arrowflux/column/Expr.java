@@ -65,7 +65,10 @@ public final class Expr {
 
   /** The first operand that is not null. */
   public static Expr coalesce(Expr first, @Nullable Object... others) {
-    List<Term> operands = Stream.concat(Stream.of(first.term), termsOf(others).stream()).toList();
+    List<Term> operands =
+        Stream.concat(
+                Stream.of(first.term), termsOf(others == null ? new Object[1] : others).stream())
+            .toList();
     return new Expr(Term.of("coalesce" + listed(operands), operands, Choice::coalesce));
   }
 
@@ -127,7 +130,8 @@ public final class Expr {
   /** The quotient of integers or decimals, as a decimal with so many digits after the point. */
   public Expr dividedBy(@Nullable Object other, int scale, RoundingMode rounding) {
     Object exact =
-        other instanceof Double || other instanceof Float
+        (other instanceof Double || other instanceof Float)
+                && Double.isFinite(((Number) other).doubleValue())
             ? Numbers.toDecimal((Number) other)
             : other;
     return infix(

@@ -80,21 +80,22 @@ public final class Choice {
 
   /** The operands, in a type that holds them all. */
   private static List<Node> alike(List<Node> operands, String text) {
-    Node model =
-        operands.stream()
-            .filter(each -> each.literal() == null && !each.isNull())
-            .findFirst()
-            .orElse(null);
+    List<Node> computed =
+        operands.stream().filter(each -> each.literal() == null && !each.isNull()).toList();
+    Node model = computed.isEmpty() ? null : Literals.nullOf(commonType(computed));
     List<Node> adapted =
         operands.stream().map(each -> model == null ? each : Literals.like(model, each)).toList();
-    DataType type =
-        adapted.stream()
-            .map(each -> Schema.of(Field.nullable("", each.type())))
-            .reduce(Choice::common)
-            .orElseThrow()
-            .field(0)
-            .type();
+    DataType type = commonType(adapted);
     return adapted.stream().map(each -> Casts.to(type, each, text)).toList();
+  }
+
+  private static DataType commonType(List<Node> operands) {
+    return operands.stream()
+        .map(each -> Schema.of(Field.nullable("", each.type())))
+        .reduce(Choice::common)
+        .orElseThrow()
+        .field(0)
+        .type();
   }
 
   private static Schema common(Schema first, Schema second) {

@@ -48,13 +48,19 @@ public final class Comparison {
       return Literals.nullOf(DataType.BOOL);
     }
     Set<String> keys = new HashSet<>();
+    boolean anyNull = false;
     for (Node each : literals) {
       Node adapted = Literals.like(operand, each);
       requireComparable(operand.type(), adapted.type());
-      keys.add(
-          KeyBytes.text(List.of(adapted.run(none -> Layout.empty(DataType.NULL)).layout()), 0));
+      Values value = adapted.run(none -> Layout.empty(DataType.NULL));
+      String fault = value.faultAt(0);
+      if (fault != null) {
+        throw new Misfit(fault);
+      }
+      anyNull |= value.layout().isNull(0);
+      keys.add(KeyBytes.text(List.of(value.layout()), 0));
     }
-    boolean hasNull = literals.stream().anyMatch(Node::isNull);
+    boolean hasNull = anyNull;
     return operand.then(
         DataType.BOOL,
         values -> {

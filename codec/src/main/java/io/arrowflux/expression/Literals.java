@@ -83,8 +83,14 @@ final class Literals {
     return other.type() instanceof DataType.Decimal
             && operand.literal() instanceof Number number
             && Double.isFinite(number.doubleValue())
+            && fitsADecimal(Numbers.toDecimal(number))
         ? of(Numbers.toDecimal(number))
         : operand;
+  }
+
+  private static boolean fitsADecimal(BigDecimal value) {
+    return value.scale() <= MOST_DIGITS
+        && (long) value.precision() - Math.min(0, value.scale()) <= MOST_DIGITS;
   }
 
   static DataType.Decimal decimalOf(long digits, int scale) {

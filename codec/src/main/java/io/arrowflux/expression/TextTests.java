@@ -66,7 +66,14 @@ public final class TextTests {
                     if (text == null) {
                       outcome.fail(row, "a text is not valid UTF-8");
                     }
-                    return text != null && test.test(text);
+                    try {
+                      return text != null && test.test(text);
+                    } catch (StackOverflowError e) {
+                      outcome.fail(
+                          row,
+                          "a text is too long for the pattern; write [ab]* in place of (a|b)*");
+                      return false;
+                    }
                   });
             });
   }

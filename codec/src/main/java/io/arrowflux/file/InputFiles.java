@@ -28,14 +28,16 @@ public final class InputFiles {
                 });
   }
 
-  /**
-   * Opens a file, a pipe or a device. A folder would open too, and then fail without naming its
-   * path.
-   */
+  /** Opens a file, a pipe or a device. */
   public static FileChannel open(Path path) throws IOException {
+    return FileChannel.open(noFolder(path));
+  }
+
+  /** A folder would open too, and then fail without naming its path. */
+  public static Path noFolder(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       throw new FileSystemException(path.toString(), null, "Is a directory");
     }
-    return FileChannel.open(path);
+    return path;
   }
 }

@@ -36,6 +36,7 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
   private long timerDue;
   private boolean finishIsDue;
   private boolean ended;
+  private boolean sourceIsAsked;
 
   /** Since when the source has been asked in vain. Null while it is not. */
   private @Nullable Long waitingSince;
@@ -55,6 +56,7 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
   @Override
   public void accept(RecordBatch batch) {
     arrived = batch;
+    sourceIsAsked = false;
     waitingSince = batch.rowCount() > 0 ? null : waitingSince;
   }
 
@@ -117,6 +119,9 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
       finishIsDue = false;
       computation.finish();
     } else {
+      // A source that is not asked is not silent.
+      sourceIsAsked |= wanted;
+      waitingSince = sourceIsAsked ? waitingSince : null;
       return wanted && !ended && hasBeenSilent();
     }
     return true;

@@ -7,6 +7,7 @@ import io.arrowflux.text.JsonLines;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.TypeConversionException;
 
 /** The formats of SRC and DST. A path's ending chooses one, in any letter case. */
 enum DataFormat {
@@ -21,9 +22,14 @@ enum DataFormat {
   /** Readers such as pandas and Polars go by the name too, and take only the one format. */
   static DataFormat of(Path path) {
     String name = path.toString().toUpperCase(Locale.ROOT);
+    if (name.matches(".*\\.(CSV|TSV|JSONL?|NDJSON)\\.(GZ|ZST|BZ2|XZ|ZIP)")) {
+      throw new TypeConversionException(
+          "'" + path + "' is packed; use a pipe, with - in its place and --from or --format");
+    }
     String ending = name.substring(name.lastIndexOf('.') + 1);
     return switch (name.contains(".") ? ending : "") {
       case "ARROW", "FEATHER" -> FILE;
+      case "JSON" -> JSONL;
       case "CSV", "TSV", "NDJSON", "JSONL", "PARQUET" -> valueOf(ending);
       default -> STREAM;
     };

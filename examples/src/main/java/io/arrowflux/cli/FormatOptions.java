@@ -104,6 +104,11 @@ final class FormatOptions {
   private List<String> nulls = new ArrayList<>();
 
   @Option(
+      names = "--keep-empty-rows",
+      description = "Read a CSV's rows that have no value as rows of nulls.")
+  private boolean keepsEmptyRows;
+
+  @Option(
       names = "--charset",
       paramLabel = "NAME",
       description = "The text's encoding. Default: UTF-8.")
@@ -188,6 +193,7 @@ final class FormatOptions {
 
   private Csv forCsv(Csv given) {
     Csv csv = given.withNulls(nulls.toArray(String[]::new));
+    csv = keepsEmptyRows ? csv.withEmptyRowsKept(true) : csv;
     csv = separator == null ? csv : csv.withSeparator(separator);
     csv = decimalMark == null ? csv : csv.withDecimalMark(decimalMark);
     csv = firstRow == null ? csv : csv.withHeader(firstRow == FirstRow.HEADER);

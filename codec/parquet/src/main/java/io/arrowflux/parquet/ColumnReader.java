@@ -288,6 +288,9 @@ final class ColumnReader {
       throw ArrowException.Kind.MALFORMED.because(
           "a page has %d values, where its column has %d left", entries, entriesLeft);
     }
+    if (encoding == Encoding.DELTA_BYTE_ARRAY && bytes.length() > 0) {
+      longestValue = Math.max(longestValue, PageValues.longestOfFirstPrefixed(bytes));
+    }
     leftInPage = entries;
     entriesLeft -= entries;
     values =

@@ -53,6 +53,10 @@ final class DeltaReader {
     return new DeltaReader(new PageInput(rest));
   }
 
+  boolean hasNext() {
+    return left > 0;
+  }
+
   /** The next of a run of 32-bit numbers, which wrap around at that size. */
   int nextInt() {
     return (int) next();

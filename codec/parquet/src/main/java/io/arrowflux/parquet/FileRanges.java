@@ -1,14 +1,16 @@
 package io.arrowflux.parquet;
 
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** An open file. */
-record FileRanges(FileChannel file) implements ByteRanges {
+/**
+ * An open file. A plain channel would be closed by the interrupt with which one subscriber cancels.
+ */
+record FileRanges(AsynchronousFileChannel file) implements ByteRanges {
   /** The JDK stages each read in a direct buffer of the same size, which the thread then keeps. */
   private static final int READ_BYTES = 256 << 10;
 
@@ -25,18 +27,30 @@ record FileRanges(FileChannel file) implements ByteRanges {
           for (int count = 0; count >= 0 && bytes.position() < length; ) {
             count =
                 file.read(
-                    bytes.limit(bytes.position() + Math.min(READ_BYTES, length - bytes.position())),
-                    offset + bytes.position());
+                        bytes.limit(
+                            bytes.position() + Math.min(READ_BYTES, length - bytes.position())),
+                        offset + bytes.position())
+                    .get();
           }
           return bytes.flip();
         });
   }
 
-  /** Only a cancellation closes the file, and nobody listens after that. */
+  /** A failure after a cancellation goes unreported, which {@code fromCallable} would log. */
   private static <T> Mono<T> blocking(Callable<T> read) {
     Mono<T> reading =
-        Mono.fromCallable(read)
-            .onErrorResume(ClosedChannelException.class, cancelled -> Mono.never());
+        Mono.create(
+            sink -> {
+              T result;
+              try {
+                result = read.call();
+              } catch (Exception e) {
+                sink.error(
+                    e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e);
+                return;
+              }
+              sink.success(result);
+            });
     return Mono.defer(
         () ->
             Schedulers.isInNonBlockingThread()

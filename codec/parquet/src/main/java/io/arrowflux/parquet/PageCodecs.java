@@ -11,6 +11,7 @@ import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.Snappy;
+import org.xerial.snappy.SnappyError;
 
 /** Compresses and decompresses pages. The first use of a codec may block, to load its library. */
 final class PageCodecs {
@@ -72,6 +73,13 @@ final class PageCodecs {
       if (found != length) {
         throw wrongLength(codec, length);
       }
+    } catch (LinkageError | SnappyError e) {
+      throw new ArrowException(
+          ArrowException.Kind.UNSUPPORTED,
+          "the native library for "
+              + codec
+              + " cannot be loaded; java.io.tmpdir must be writable and allow programs",
+          e);
     } catch (IOException | LZ4Exception e) {
       throw new ArrowException(
           ArrowException.Kind.MALFORMED, "a page's " + codec + " data is corrupt", e);

@@ -61,6 +61,18 @@ interface PageValues {
         "a page of %s has the encoding %s", type, encoding);
   }
 
+  /** Values that share their starts can be far longer than their page. */
+  static long longestOfFirstPrefixed(Bytes page) {
+    var input = new PageInput(page);
+    DeltaReader shared = DeltaReader.taken(input);
+    DeltaReader lengths = DeltaReader.taken(input);
+    long longest = 0;
+    for (int i = 0; i < 4096 && shared.hasNext(); i++) {
+      longest = Math.max(longest, (long) shared.nextInt() + lengths.nextInt());
+    }
+    return longest;
+  }
+
   private static Layout fixed(Bytes values, int count, int width) {
     return new FixedLayout(new DataType.FixedSizeBinary(width), count, null, values, width);
   }

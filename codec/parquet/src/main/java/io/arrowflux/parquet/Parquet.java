@@ -8,6 +8,7 @@ import io.arrowflux.flux.CallersTransaction;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.schema.TimeUnit;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -108,7 +109,7 @@ public final class Parquet implements FileFormat {
   @Override
   public <T> Flux<T> read(Path path, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return Flux.using(
-            () -> InputFiles.open(path),
+            () -> AsynchronousFileChannel.open(InputFiles.noFolder(path)),
             file -> read(new FileRanges(file), scope),
             InputFiles::close)
         .subscribeOn(Schedulers.boundedElastic(), false);

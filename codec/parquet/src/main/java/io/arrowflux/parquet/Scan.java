@@ -5,7 +5,9 @@ import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.layout.Layout;
+import io.arrowflux.layout.LayoutKind;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.schema.TimeUnit;
@@ -20,6 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -145,6 +148,12 @@ final class Scan {
                                           * (double) readerOf(leaf).bytesPerEntry());
                                 })
                             .sum();
+                    double ofLists =
+                        columns.stream()
+                            .mapToDouble(column -> fixedListBytes(column.field().type(), 1))
+                            .sum();
+                    new Allowance(settings.maxBytes).change((long) ofLists);
+                    bytes = Math.max(bytes, ofLists * (double) rowsLeft);
                     batchRows =
                         (int)
                             Math.max(
@@ -170,7 +179,9 @@ final class Scan {
               column ->
                   Flux.fromStream(column::leaves)
                       .concatMap(leaf -> fill(leaf, rows))
-                      .then(Mono.fromRunnable(() -> built.put(column, assemble(column, rows)))))
+                      .then(
+                          Mono.fromRunnable(
+                              () -> built.put(column, withinHeap(() -> assemble(column, rows))))))
           .then(
               Mono.fromSupplier(
                   () ->
@@ -204,7 +215,7 @@ final class Scan {
       var done = new AtomicBoolean();
       return Mono.defer(
               () -> {
-                done.set(reader.fill(rows));
+                done.set(withinHeap(() -> reader.fill(rows)));
                 Pages.Range range = reader.pages.wanted();
                 return done.get()
                     ? Mono.empty()
@@ -247,6 +258,32 @@ final class Scan {
                   Mono.defer(
                       () -> failure.get() == null ? Mono.empty() : Mono.error(failure::get)));
         });
+  }
+
+  /** Reactor would keep this error from the subscriber, who would wait for ever. */
+  private static <T> T withinHeap(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (OutOfMemoryError e) {
+      throw ArrowException.Kind.LIMIT_EXCEEDED.because(
+          "a batch does not fit the heap; lower withBatchRows, or read fewer columns");
+    }
+  }
+
+  /**
+   * What the lists of fixed size in a row take. They do so even when null, which a file stores in a
+   * few bits.
+   */
+  private static double fixedListBytes(DataType type, double slots) {
+    if (type instanceof DataType.FixedSizeList list) {
+      DataType element = type.children().get(0).type();
+      double elements = slots * list.size();
+      return elements * Math.max(Integer.BYTES, LayoutKind.plainBitWidth(element) / Byte.SIZE)
+          + fixedListBytes(element, elements);
+    }
+    return type instanceof DataType.Struct
+        ? type.children().stream().mapToDouble(child -> fixedListBytes(child.type(), slots)).sum()
+        : 0;
   }
 
   private static Mono<Bytes> offEventLoop(Bytes fetched) {

@@ -35,6 +35,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.PageHeader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -309,5 +310,51 @@ class ParquetTest {
                               id % 13 == 0 ? null : Collections.nCopies(id % 4, id / 7.0)));
                   return batch.build();
                 }));
+  }
+
+  @Test
+  void aCancelledSubscriberLeavesTheFileOpenForTheNext(@TempDir Path folder) {
+    Schema schema = Schema.of(Field.required("n", DataType.INT64));
+    RecordBatch batch =
+        RecordBatch.of(
+            schema, Column.of(DataType.INT64, LongStream.range(0, 200_000).boxed().toArray()));
+    Path file = folder.resolve("n.parquet");
+    Parquet.defaults().write(file, ArrowStream.of(schema, Flux.just(batch))).block();
+
+    Flux<RecordBatch> last =
+        Parquet.defaults()
+            .read(
+                file,
+                in ->
+                    Flux.range(0, 100)
+                        .concatMap(i -> in.batches().take(Duration.ofNanos(i * 20_000L)))
+                        .thenMany(in.batches()));
+
+    assertThat(last.reduce(0, (rows, each) -> rows + each.rowCount()).block(Duration.ofMinutes(1)))
+        .isEqualTo(200_000);
+  }
+
+  @Test
+  void nullListsOfAFixedSizeCountTowardABatchsSize() {
+    var vectors = new DataType.FixedSizeList(Field.nullable("item", DataType.FLOAT32), 1536);
+    Schema schema = Schema.of(Field.nullable("v", vectors));
+    RecordBatch nulls = RecordBatch.of(schema, Column.of(vectors, new Object[100]));
+    var file = new ByteArrayOutputStream();
+    Parquet.defaults()
+        .encode(ArrowStream.of(schema, Flux.just(nulls).repeat(49)))
+        .toIterable()
+        .forEach(
+            chunk -> {
+              byte[] bytes = new byte[chunk.remaining()];
+              chunk.get(bytes);
+              file.writeBytes(bytes);
+            });
+
+    assertThat(
+            Parquet.defaults()
+                .read(ByteRanges.of(ByteBuffer.wrap(file.toByteArray())))
+                .toIterable())
+        .hasSizeGreaterThan(2)
+        .allMatch(each -> each.byteSize() < 10 << 20);
   }
 }

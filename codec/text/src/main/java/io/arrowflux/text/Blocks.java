@@ -119,6 +119,12 @@ final class Blocks implements Stage<byte[], Blocks.Block> {
                 unclosed + " is not closed before the input ends"));
   }
 
+  /** After a fault, further input would only pile up. */
+  @Override
+  public boolean hasRoom(boolean wanted) {
+    return wanted && !over;
+  }
+
   private long firstLineOfPartial() {
     int blank = 0;
     while (blank < partialLength && partial[blank] >= 0 && partial[blank] <= ' ') {

@@ -47,7 +47,12 @@ final class CsvColumns {
         IntStream.range(0, names.size())
             .mapToObj(i -> new Inference.Seen(textsOf(shape, i, quotesMeanText, settings)))
             .toList();
-    var inference = new Inference(seen, shape.separator(), settings);
+    List<Inference.Seen> telling =
+        IntStream.range(0, names.size())
+            .filter(i -> !isDeclaredText(settings.declared(names.get(i))))
+            .mapToObj(seen::get)
+            .toList();
+    var inference = new Inference(telling, shape.separator(), settings);
     List<Column> columns = new ArrayList<>();
     for (String name : names) {
       try {
@@ -58,6 +63,10 @@ final class CsvColumns {
     }
     requireNoStrayRow(shape, columns);
     return columns;
+  }
+
+  private static boolean isDeclaredText(@Nullable Field declared) {
+    return declared != null && PlainTypes.of(declared.type()) instanceof DataType.Utf8;
   }
 
   private static Column columnOf(

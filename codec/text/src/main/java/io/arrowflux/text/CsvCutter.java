@@ -26,9 +26,9 @@ final class CsvCutter implements Parser.Cutter {
 
   /** Whether a space stands beside a quote and a separator, which needs FastCSV's slower parser. */
   static boolean mayPadQuotes(String text, char separator) {
-    for (int at = text.indexOf('"'); at >= 0 && separator != ' '; at = text.indexOf('"', at + 1)) {
-      if ((at > 0 && text.charAt(at - 1) == ' ')
-          || (at + 1 < text.length() && text.charAt(at + 1) == ' ')) {
+    for (int at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1)) {
+      if ((at > 0 && isPadding(text.charAt(at - 1), separator))
+          || (at + 1 < text.length() && isPadding(text.charAt(at + 1), separator))) {
         return true;
       }
     }
@@ -73,10 +73,19 @@ final class CsvCutter implements Parser.Cutter {
 
   private boolean startsField(byte[] text, int quote) {
     int before = quote - 1;
-    while (before >= 0 && text[before] == ' ' && separator != ' ') {
+    while (before >= 0 && isPadding(text[before], separator)) {
       before--;
     }
     return before < 0 || text[before] == separator || text[before] == '\n' || text[before] == '\r';
+  }
+
+  /** What FastCSV trims around quotes. */
+  private static boolean isPadding(int character, int separator) {
+    return character >= 0
+        && character <= ' '
+        && character != separator
+        && character != '\n'
+        && character != '\r';
   }
 
   /** Eight bytes at a time. */

@@ -82,6 +82,11 @@ record CsvRow(long line, List<String> fields, BitSet quoted) {
     return usedWidth() == 0 && quoted.isEmpty();
   }
 
+  /** The line on which it ends, since quoted fields may hold line breaks. */
+  long lastLine() {
+    return line + fields.stream().mapToLong(field -> (field + " ").lines().count() - 1).sum();
+  }
+
   boolean isAllQuoted() {
     return quoted.cardinality() == fields.size();
   }

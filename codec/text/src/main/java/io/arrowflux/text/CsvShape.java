@@ -72,19 +72,19 @@ record CsvShape(
     } else if (!hasHeader) {
       return new CsvShape(separator, null, rows, from, sample.whole());
     }
+    requireClearTitle(rows, at);
     CsvRow header = rows.get(at);
     List<CsvRow> below = rows.subList(at + 1, rows.size());
     if (settings.header == null) {
       requireNoData(header, below);
     }
     int next = all.indexOf(header) + 1;
-    long lines =
-        1 + header.fields().stream().mapToLong(field -> (field + " ").lines().count() - 1).sum();
+
     return new CsvShape(
         separator,
         header,
         below,
-        sample.startOfLine(next < all.size() ? all.get(next).line() : header.line() + lines),
+        sample.startOfLine(next < all.size() ? all.get(next).line() : header.lastLine() + 1),
         sample.whole());
   }
 
@@ -166,13 +166,17 @@ record CsvShape(
             .mapToInt(CsvRow::usedWidth)
             .max()
             .orElseThrow();
-    boolean fullRowAbove = rows.get(0).usedWidth() >= used;
+    CsvRow first = rows.get(0);
+    boolean fullRowAbove = first.usedWidth() >= used;
+    if ((fullRowAbove && first.isAllQuoted()) || settings.namesColumns(first.fields())) {
+      return 0;
+    }
     for (int at = 1;
         settings.skippedLines == null && at < Math.min(rows.size(), MOST_TITLE_ROWS);
         at++) {
       CsvRow row = rows.get(at);
       if (row.usedWidth() >= used) {
-        boolean apart = row.line() > rows.get(at - 1).line() + 1;
+        boolean apart = row.line() > rows.get(at - 1).lastLine() + 1;
         if (row.isAllText()
             && (fullRowAbove
                 ? apart && used <= 2 && isTypedBelow(rows, at) && !rows.get(at - 1).isAllText()
@@ -185,6 +189,26 @@ record CsvShape(
       }
     }
     return 0;
+  }
+
+  /** Rows are passed over only if the first of them could not well be the header itself. */
+  private static void requireClearTitle(List<CsvRow> all, int at) {
+    List<CsvRow> rows = all.subList(0, Math.min(all.size(), ROWS_TO_JUDGE_BY));
+    CsvRow first = rows.get(0);
+    CsvRow header = rows.get(at);
+    boolean apart = at > 0 && header.line() > rows.get(at - 1).lastLine() + 1;
+    boolean mayBeHeader =
+        at > 0 && first.isAllText() && first.fields().size() == header.fields().size();
+    if (mayBeHeader
+        && (first.usedWidth() >= header.usedWidth()
+            || (!apart
+                && (!isTypedBelow(rows, at) || 2 * first.usedWidth() > header.usedWidth())))) {
+      throw new LineFault(
+          ArrowException.Kind.MISMATCH,
+          first.line(),
+          "either this or line %d may be the header; say how many lines stand above it with withSkippedLines"
+              .formatted(header.line()));
+    }
   }
 
   private static boolean isTypedBelow(List<CsvRow> rows, int at) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,6 +42,9 @@ final class Inference {
       Pattern.compile("([01]?\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,9})?");
   private static final Pattern FINER_THAN_MICROS = Pattern.compile(":\\d\\d[.,]\\d{7}");
 
+  private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
+  private static final Pattern WHOLE_NUMBERS = Pattern.compile("\\d+(,(0|[1-9]\\d*))?");
+
   /** What the texts of a column could be. */
   static final class Seen {
     private final List<String> all;
@@ -54,7 +58,7 @@ final class Inference {
     Seen(List<String> all) {
       this.all = all;
       byPoint = numerals(all, '.');
-      byComma = numerals(all, ',');
+      byComma = all.stream().allMatch(ADDRESS.asMatchPredicate()) ? null : numerals(all, ',');
       byDay = parsed(all, text -> DateSpellings.parse(text, true));
       boolean open = all.stream().anyMatch(DateSpellings::hasOpenOrder);
       byMonth = open ? parsed(all, text -> DateSpellings.parse(text, false)) : byDay;
@@ -73,6 +77,11 @@ final class Inference {
               : areBooleans(all) ? Kind.BOOLEAN : Kind.TEXT;
     }
 
+    /** Nobody writes the month first between points. */
+    private boolean hasDottedDates() {
+      return openDate != null && openDate.lastIndexOf('.', 2) >= 0;
+    }
+
     /** Whether they have fractions that can be read only with this mark. */
     boolean show(char mark) {
       List<Numeral> own = mark == '.' ? byPoint : byComma;
@@ -86,6 +95,10 @@ final class Inference {
   private final char separator;
   private final boolean pointShown;
   private final boolean commaShown;
+
+  /** False if all that shows a decimal comma could also be lists, such as 1,2. */
+  private final boolean commaIsSure;
+
   private final @Nullable Boolean dayFirst;
 
   Inference(Collection<Seen> columns, char separator, Settings settings) {
@@ -93,13 +106,20 @@ final class Inference {
     this.separator = separator;
     pointShown = columns.stream().anyMatch(column -> column.show('.'));
     // Between commas, a quoted 1,2 beside numbers with points is a list.
-    commaShown =
-        !(separator == ',' && pointShown) && columns.stream().anyMatch(column -> column.show(','));
+    List<Seen> withCommas = columns.stream().filter(column -> column.show(',')).toList();
+    commaShown = !(separator == ',' && pointShown) && !withCommas.isEmpty();
+    commaIsSure =
+        separator == ';'
+            || withCommas.stream()
+                .flatMap(column -> column.all.stream())
+                .anyMatch(WHOLE_NUMBERS.asMatchPredicate().negate());
     Set<Boolean> orders =
         columns.stream()
             .filter(
                 column ->
-                    column.openDate != null && (column.byDay == null || column.byMonth == null))
+                    column.openDate != null
+                        && !column.hasDottedDates()
+                        && (column.byDay == null || column.byMonth == null))
             .map(column -> column.byDay != null)
             .collect(Collectors.toSet());
     dayFirst =
@@ -159,34 +179,48 @@ final class Inference {
     if (settings.decimalMark != null) {
       return settings.decimalMark;
     } else if (pointShown != commaShown) {
+      if (commaShown && !commaIsSure && column.byComma != null) {
+        requireNone(
+            column,
+            text -> text.contains("."),
+            "may have a decimal mark or set thousands apart. To say which");
+        requireNone(
+            column,
+            text -> separator == ',' && text.contains(","),
+            "may be a number or a list; for a list, set withType to text. For a number");
+      }
       return commaShown ? ',' : '.';
     } else if (column.byPoint == null || column.byComma == null) {
       return column.show(',') ? ',' : '.';
     }
     // Both readings are possible, so each text is whole or looks like 1,234 or 1.234.
-    column.all.stream()
-        .filter(text -> text.indexOf(',') >= 0 || (text.indexOf('.') >= 0 && separator == ';'))
-        .findFirst()
-        .ifPresent(
-            text -> {
-              throw ArrowException.Kind.MISMATCH.because(
-                  "\"%s\" may have a decimal mark or set thousands apart; set withDecimalMark",
-                  text);
-            });
+    requireNone(
+        column,
+        text -> text.contains(",") || (text.contains(".") && separator == ';'),
+        "may have a decimal mark or set thousands apart. To say which");
     return '.';
   }
 
-  /** Nobody writes the month first between points. */
+  private static void requireNone(Seen column, Predicate<String> isDoubtful, String doubt) {
+    for (String text : column.all) {
+      if (isDoubtful.test(text)) {
+        throw ArrowException.Kind.MISMATCH.because("\"%s\" %s, set withDecimalMark", text, doubt);
+      }
+    }
+  }
+
   private @Nullable Boolean orderOf(Seen column) {
     if (settings.dayFirst != null || column.openDate == null) {
       return dayFirst;
     } else if (column.byDay == null || column.byMonth == null) {
       return column.byDay != null;
-    } else if (dayFirst == null && column.openDate.lastIndexOf('.', 2) < 0) {
+    } else if (column.hasDottedDates()) {
+      return true;
+    } else if (dayFirst == null) {
       throw ArrowException.Kind.MISMATCH.because(
           "\"%s\" may start with the day or the month; set withDayFirst", column.openDate);
     }
-    return dayFirst == null || dayFirst;
+    return dayFirst;
   }
 
   private static DataType otherType(Seen column, @Nullable Boolean order) {

@@ -81,4 +81,9 @@ final class Settings implements Cloneable {
           "there are more than %d columns; the option is maxColumns", maxColumns);
     }
   }
+
+  /** Whether these are the names of the schema that was given. */
+  boolean namesColumns(List<String> names) {
+    return schema != null && names.equals(schema.fields().stream().map(Field::name).toList());
+  }
 }

@@ -135,7 +135,7 @@ public abstract sealed class TextFormat<F extends TextFormat<F>> implements File
   public final <T> Flux<T> decode(
       Publisher<? extends ByteBuffer> bytes, Function<ArrowStream, ? extends Publisher<T>> scope) {
     return Parsing.of(
-        new ChunkCopies(bytes).publishOn(Schedulers.parallel(), 1),
+        new ChunkCopies(bytes).publishOn(Schedulers.boundedElastic(), 1),
         settings,
         sampleBytes(),
         this::parserFor,

@@ -112,6 +112,11 @@ class TextTest {
         "a,b~x,01/02/2024~ | withDayFirst",
         "a;b~x;1.234~ | withDecimalMark",
         "a,b~x,\"1,234\"~ | withDecimalMark",
+        "name;;~Al;Rome;x~Bo;Oslo;y~ | withSkippedLines",
+        "name,score,~Ann,NA,absent~Bob,5,~Cy,6,~ | withSkippedLines",
+        "code~1~2~~abc~3~4~ | withSkippedLines",
+        "kg,tags~1.234,\"1,2\"~2.125,7~ | withDecimalMark",
+        "id,sizes~1,\"1,2\"~2,\"3,10\"~ | a number or a list",
         "a,b;c~1,2;3~ | withSeparator",
         "1,2.5~3,4.5~ | withHeader",
         "a,b~1,2~3~4,5~ | line 3, there are 1 fields",
@@ -336,5 +341,21 @@ class TextTest {
         .toIterable()
         .forEach(chunk -> bytes.writeBytes(Bytes.viewOf(chunk).toArray()));
     return bytes.toByteArray();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "\"code\"~\"1\"~~\"abc\"~\"3\"~ | code | [1, null, abc, 3]",
+        "id,note~1,\"a~b\"~A7,y~2,z~3,w~ | id | [1, A7, 2, 3]",
+        "ip;load~192.168.100.200;0,5~ | ip | [192.168.100.200]",
+        "us,de~12/31/2024,01.02.2024~ | de | [2024-02-01]",
+        "id,price~1,\"1,5\"~2,\"3,05\"~ | price | [1.5, 3.05]",
+        "a,b~1,\t\"x\"~ | b | [x]"
+      })
+  void noRowOrColumnSpoilsAnother(String text, String column, String values) {
+    assertThat(read(CSV, text.replace('~', '\n')).column(column).asList()).hasToString(values);
   }
 }
