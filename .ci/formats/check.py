@@ -29,32 +29,36 @@ LAYOUTS = {
 }
 
 
-def comparable(value: pa.Scalar) -> object:
+def comparable(value: pa.Scalar, duration_units: bool) -> object:
     """A value, whatever its layout or unit, with NaN equal to itself and times beyond Python's range."""
     kind = value.type
     if not value.is_valid:
         return None
     if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind) or isinstance(kind, pa.BaseExtensionType):
-        return comparable(value.value)
+        return comparable(value.value, duration_units)
     if pa.types.is_struct(kind):
-        return [comparable(value[i]) for i in range(kind.num_fields)]
+        return [comparable(value[i], duration_units) for i in range(kind.num_fields)]
     if pa.types.is_nested(kind):
-        return [comparable(each) for each in value.values]
+        return [comparable(each, duration_units) for each in value.values]
     if pa.types.is_date(kind):
         return value.value * (86_400_000 if kind == pa.date32() else 1) * 10**6
+    if pa.types.is_duration(kind) and not duration_units:
+        return value.value
     if pa.types.is_temporal(kind):
         return value.value * {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}[kind.unit]
     return repr(float(value.as_py())) if pa.types.is_floating(kind) else value.as_py()
 
 
-def values(table: pa.Table) -> list[object]:
-    return [(name, [comparable(each) for each in column]) for name, column in zip(table.column_names, table.columns)]
+def values(table: pa.Table, duration_units: bool) -> list[object]:
+    return [(name, [comparable(each, duration_units) for each in column]) for name, column in zip(table.column_names, table.columns)]
 
 
 def expect(name: str, actual: Callable[[], pa.Table], expected: pa.Table, types: bool = False) -> None:
     try:
         table = actual()
-        if values(table) != values(expected):
+        # Parquet has no durations. pyarrow gives their bare counts where it cannot apply the stored schema.
+        units = count(table, pa.types.is_duration) == count(expected, pa.types.is_duration)
+        if values(table, units) != values(expected, units):
             failures.append(f"{name}: other values for {expected.schema.types}")
         elif types and table.schema.types != expected.schema.types:
             failures.append(f"{name}: {table.schema.types} for {expected.schema.types}")
@@ -66,12 +70,13 @@ def stream(path: Path) -> pa.Table:
     return pa.ipc.open_stream(path).read_all()
 
 
-def has(table: pa.Table, test: Callable[[pa.DataType], bool]) -> bool:
-    def within(kind: pa.DataType) -> bool:
+def count(table: pa.Table, test: Callable[[pa.DataType], bool]) -> int:
+    """How many of the types pass a test, at any depth."""
+    def within(kind: pa.DataType) -> int:
         inner = [kind.value_type] if pa.types.is_dictionary(kind) else [kind.field(i).type for i in range(kind.num_fields)]
-        return test(kind) or any(within(each) for each in inner)
+        return test(kind) + sum(within(each) for each in inner)
 
-    return any(within(kind) for kind in table.schema.types)
+    return sum(within(kind) for kind in table.schema.types)
 
 
 def read_by_pyarrow(path: Path) -> pa.Table:
@@ -82,12 +87,12 @@ def read_by_pyarrow(path: Path) -> pa.Table:
 
 def pyarrow_reads(table: pa.Table) -> bool:
     """It fails on a null in place of a list of fixed size, also in its own files."""
-    return not has(table, pa.types.is_fixed_size_list)
+    return not count(table, pa.types.is_fixed_size_list)
 
 
 def polars_reads(table: pa.Table) -> bool:
-    """It lacks these types, and for a dictionary of anything but text it takes the stored Arrow schema amiss."""
-    return not has(table, lambda kind: pa.types.is_decimal256(kind) or pa.types.is_run_end_encoded(kind)
+    """It lacks these types."""
+    return not count(table, lambda kind: pa.types.is_decimal256(kind) or pa.types.is_run_end_encoded(kind)
                    or pa.types.is_list_view(kind) or pa.types.is_large_list_view(kind))
 
 
@@ -106,6 +111,8 @@ def theirs() -> dict[Path, tuple[pa.Table, bool]]:
             table = pa.table([pa.array(counts, pa.timestamp("us"))], table.column_names)
         files[path] = table, True
     for source, (name, options) in zip(sorted((WORK / "ours").glob("*.arrows")), itertools.cycle(LAYOUTS.items())):
+        if count(stream(source), lambda kind: pa.types.is_fixed_size_list(kind) and kind.list_size == 0):
+            continue  # pyarrow writes an element into each
         for writer, write in {name: lambda table, to: pq.write_table(table, to, **options),
                               "polars": lambda table, to: pl.from_arrow(table).write_parquet(to, row_group_size=9)}.items():
             path = folder / f"{source.stem}-{writer}.parquet"

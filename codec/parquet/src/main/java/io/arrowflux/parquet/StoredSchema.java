@@ -12,6 +12,7 @@ import io.arrowflux.schema.Schema;
 import io.arrowflux.schema.TimeUnit;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -27,28 +28,65 @@ import org.jspecify.annotations.Nullable;
 final class StoredSchema {
   private static final String KEY = "ARROW:schema";
 
+  /** The exact schema, where the one for other readers differs from it. */
+  private static final String EXACT_KEY = "arrowflux:schema";
+
   private StoredSchema() {}
 
   /** The schema's own metadata goes beside it, where other readers look for that of pandas. */
   static List<KeyValue> write(Schema schema) {
     Stream<KeyValue> own =
         schema.metadata().entries().stream()
-            .filter(entry -> !entry.key().equals(KEY))
+            .filter(entry -> !isSchema(entry.key()))
             .map(entry -> new KeyValue(entry.key()).setValue(entry.value()));
+    Schema forOthers =
+        Schema.of(schema.fields().stream().map(StoredSchema::forOthers).toList())
+            .withMetadata(schema.metadata());
     return Stream.concat(
             own,
-            Stream.of(
-                new KeyValue(KEY)
-                    .setValue(
-                        Base64.getEncoder().encodeToString(ArrowMessages.encodeSchema(schema)))))
+            forOthers.equals(schema)
+                ? Stream.of(pairOf(KEY, schema))
+                : Stream.of(pairOf(KEY, forOthers), pairOf(EXACT_KEY, schema)))
         .toList();
+  }
+
+  private static KeyValue pairOf(String key, Schema schema) {
+    return new KeyValue(key)
+        .setValue(Base64.getEncoder().encodeToString(ArrowMessages.encodeSchema(schema)));
+  }
+
+  private static boolean isSchema(String key) {
+    return key.equals(KEY) || key.equals(EXACT_KEY);
+  }
+
+  private static Field forOthers(Field field) {
+    return field.withType(forOthers(field.type()));
+  }
+
+  /**
+   * Times in seconds are stored as milliseconds. Told that they are seconds, Polars would read
+   * wrong values.
+   */
+  private static DataType forOthers(DataType type) {
+    if (type instanceof DataType.Time time && time.unit() == TimeUnit.SECOND) {
+      return new DataType.Time(TimeUnit.MILLISECOND);
+    } else if (type instanceof DataType.Dictionary coded) {
+      return new DataType.Dictionary(
+          coded.indices(), forOthers(coded.values()), coded.ordered(), coded.id());
+    } else if (type instanceof DataType.RunEndEncoded runs) {
+      return new DataType.RunEndEncoded(runs.runEnds(), forOthers(runs.values()));
+    }
+    return type.children().isEmpty()
+        ? type
+        : withChildren(type, type.children().stream().map(StoredSchema::forOthers).toList());
   }
 
   /** Null if there is none that can be used. The file's own schema is then enough. */
   static @Nullable Schema read(FileMetaData file, int columns) {
     try {
       return pairsOf(file)
-          .filter(pair -> pair.getKey().equals(KEY) && pair.isSetValue())
+          .filter(pair -> isSchema(pair.getKey()) && pair.isSetValue())
+          .sorted(Comparator.comparing(pair -> pair.getKey().equals(KEY)))
           .map(
               pair ->
                   ArrowMessages.decodeSchema(
@@ -64,7 +102,7 @@ final class StoredSchema {
   static Metadata otherMetadata(FileMetaData file) {
     return Metadata.of(
         pairsOf(file)
-            .filter(pair -> !pair.getKey().equals(KEY))
+            .filter(pair -> !isSchema(pair.getKey()))
             .map(
                 pair ->
                     new Metadata.Entry(

@@ -5,9 +5,11 @@ import io.arrowflux.memory.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import shaded.parquet.org.apache.thrift.TBase;
+import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
-import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
+import shaded.parquet.org.apache.thrift.transport.TEndpointTransport;
+import shaded.parquet.org.apache.thrift.transport.TTransportException;
 
 /** Reads and writes Parquet's structures. No length in them can exceed the bytes at hand. */
 final class Thrift {
@@ -22,7 +24,8 @@ final class Thrift {
     try {
       var input = new ByteArrayInputStream(bytes.array(), bytes.start(), bytes.length());
       structure.read(
-          new TCompactProtocol(new TIOStreamTransport(input), bytes.length(), bytes.length()));
+          new TCompactProtocol(
+              new Streams(input, new ByteArrayOutputStream(0)), bytes.length(), bytes.length()));
       return bytes.length() - input.available();
     } catch (TException
         | RuntimeException
@@ -34,10 +37,44 @@ final class Thrift {
   static Bytes write(TBase<?, ?> structure) {
     var bytes = new ByteArrayOutputStream();
     try {
-      structure.write(new TCompactProtocol(new TIOStreamTransport(bytes)));
+      structure.write(
+          new TCompactProtocol(new Streams(new ByteArrayInputStream(new byte[0]), bytes)));
     } catch (TException e) {
       throw new IllegalStateException(e);
     }
     return Bytes.of(bytes.toByteArray());
+  }
+
+  /** Thrift's own transport for streams would need a logging library. */
+  private static final class Streams extends TEndpointTransport {
+    private final ByteArrayInputStream input;
+    private final ByteArrayOutputStream output;
+
+    Streams(ByteArrayInputStream input, ByteArrayOutputStream output) throws TTransportException {
+      super(new TConfiguration());
+      this.input = input;
+      this.output = output;
+    }
+
+    @Override
+    public int read(byte[] to, int at, int length) {
+      return input.read(to, at, length);
+    }
+
+    @Override
+    public void write(byte[] from, int at, int length) {
+      output.write(from, at, length);
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void open() {}
+
+    @Override
+    public void close() {}
   }
 }
