@@ -50,13 +50,25 @@ final class KeyedState {
    */
   void add(
       List<Layout> inputs, int rowCount, IntToLongFunction rowNumbers, long @Nullable [] times) {
+    add(inputs, groupsOf(inputs), rowCount, rowNumbers, times);
+  }
+
+  /** Null if there are no keys. It touches no state, so it may run beside {@link #add}. */
+  @Nullable Groups groupsOf(List<Layout> inputs) {
+    return keys.isEmpty() ? null : Group.byValue(inputs.subList(0, keys.size()));
+  }
+
+  void add(
+      List<Layout> inputs,
+      @Nullable Groups groups,
+      int rowCount,
+      IntToLongFunction rowNumbers,
+      long @Nullable [] times) {
     int[] ids = new int[rowCount];
-    if (keys.isEmpty()) {
+    if (groups == null) {
       numbers.put("", 0);
     } else {
-      List<Layout> columns = inputs.subList(0, keys.size());
-      Groups groups = Group.byValue(columns);
-      int[] known = numbersOf(columns, groups.firstRows());
+      int[] known = numbersOf(inputs.subList(0, keys.size()), groups.firstRows());
       int[] local = groups.ids();
       for (int row = 0; row < rowCount; row++) {
         ids[row] = known[local[row]];

@@ -1,9 +1,12 @@
 package io.arrowflux.aggregate;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.compute.Groups;
+import io.arrowflux.layout.Layout;
 import io.arrowflux.pipeline.Computation;
 import io.arrowflux.schema.Schema;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +19,16 @@ public final class WholeStream implements Computation {
   private static final int ROWS_AT_ONCE = 1 << 16;
 
   private static final int MANY_KEYS = 4096;
+  private static final int ROWS_WORTH_A_THREAD = 1 << 14;
 
   private final Plan plan;
   private final Schema schema;
   private final KeyedState state;
   private @Nullable RecordBatch next;
+
+  /** Adds the last large batch to the state, while the next one is being grouped. */
+  private @Nullable ForkJoinTask<?> adding;
+
   private long rows;
   private boolean finished;
 
@@ -39,7 +47,7 @@ public final class WholeStream implements Computation {
   @Override
   public void finish() {
     finished = true;
-    add(RecordBatch.builder(plan.source).build());
+    next = RecordBatch.builder(plan.source).build();
   }
 
   @Override
@@ -49,7 +57,8 @@ public final class WholeStream implements Computation {
 
   @Override
   public boolean isHeavy() {
-    return next == null ? state.keyCount() >= MANY_KEYS : Computation.isLarge(next);
+    return adding != null
+        || (next == null ? state.keyCount() >= MANY_KEYS : Computation.isLarge(next));
   }
 
   @Override
@@ -62,12 +71,37 @@ public final class WholeStream implements Computation {
     int count = Math.min(ROWS_AT_ONCE, batch.rowCount());
     next = count == batch.rowCount() ? null : batch.slice(count, batch.rowCount() - count);
     add(batch.slice(0, count));
-    plan.requireWithinLimit(state.bytes(), state.keyCount());
   }
 
   private void add(RecordBatch batch) {
     long first = rows;
     rows += batch.rowCount();
-    state.add(plan.inputsOf(batch, first), batch.rowCount(), row -> first + row, null);
+    List<Layout> inputs;
+    Groups groups;
+    try {
+      inputs = plan.inputsOf(batch, first);
+      groups = state.groupsOf(inputs);
+    } finally {
+      awaitAdding(); // its fault is that of an earlier row
+    }
+    Runnable step =
+        () -> {
+          state.add(inputs, groups, batch.rowCount(), row -> first + row, null);
+          plan.requireWithinLimit(state.bytes(), state.keyCount());
+        };
+    if (batch.rowCount() >= ROWS_WORTH_A_THREAD && groups != null) {
+      adding = ForkJoinTask.adapt(step).fork();
+    } else {
+      step.run();
+    }
+  }
+
+  /** If no thread has begun the task, this one does it. */
+  private void awaitAdding() {
+    ForkJoinTask<?> task = adding;
+    adding = null;
+    if (task != null) {
+      var unused = task.join();
+    }
   }
 }

@@ -175,6 +175,14 @@ public final class BinaryLayout extends Layout {
       return true;
     }
 
+    /** Adds the first 1 to 8 bytes of a word. */
+    public void addStartOf(long word, int count) {
+      makeRoom(count, 1);
+      data.appendStartOf(word, count);
+      offsets.append(count);
+      countValue();
+    }
+
     @Override
     public void addBytes(Bytes value) {
       makeRoom(value.length(), 1);

@@ -51,6 +51,18 @@ public final class BytesBuilder {
     }
   }
 
+  /** Appends the first 1 to 8 bytes of a word, with no loop where there is room for all of it. */
+  public void appendStartOf(long word, int count) {
+    int at = claim(count);
+    if (at <= array.length - Long.BYTES) {
+      Bytes.LONG.set(array, at, word & (-1L >>> (Long.SIZE - count * Byte.SIZE)));
+    } else {
+      for (int i = 0; i < count; i++) {
+        array[at + i] = (byte) (word >>> (i * Byte.SIZE));
+      }
+    }
+  }
+
   public void appendZeros(long count) {
     claim(count);
   }

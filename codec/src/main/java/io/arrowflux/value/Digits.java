@@ -18,7 +18,28 @@ public final class Digits {
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(SAFE_DOUBLE_DIGITS + 1).toArray();
 
+  private static final long ZEROS = 0x3030_3030_3030_3030L;
+
   private Digits() {}
+
+  /**
+   * The number that the first 1 to 8 bytes of a word spell, with no loop. It is -1 unless all are
+   * digits.
+   */
+  public static long ofWord(long word, int count) {
+    long digits = (word ^ ZEROS) << (Long.SIZE - count * Byte.SIZE);
+    if (((digits | (digits + 0x0606_0606_0606_0606L)) & 0xf0f0_f0f0_f0f0_f0f0L) != 0) {
+      return -1;
+    }
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff_00ff_00ff_00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_ffff_0000_ffffL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xffff_ffffL;
+  }
+
+  /** The double nearest to up to 15 digits, of which so many follow the decimal mark. */
+  public static double scaled(long digits, int scale) {
+    return (double) digits / POWERS[scale];
+  }
 
   /** Up to 18 digits with no leading zero, maybe after a minus. */
   public static long whole(char[] text, int from, int length) {
@@ -62,7 +83,7 @@ public final class Digits {
         return Double.NaN;
       }
     }
-    double value = (double) digits / POWERS[scale];
+    double value = scaled(digits, scale);
     return first > from ? -value : value;
   }
 }

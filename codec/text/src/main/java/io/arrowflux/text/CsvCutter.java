@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * FastCSV.
  */
 final class CsvCutter implements Parser.Cutter {
-  private static final long ONES = 0x0101_0101_0101_0101L;
 
   private final byte separator;
   private boolean inQuotes;
@@ -92,8 +91,7 @@ final class CsvCutter implements Parser.Cutter {
   private static int nextQuote(byte[] text, int from, int to) {
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
-      long others = Bytes.longAt(text, at) ^ (ONES * '"');
-      long found = (others - ONES) & ~others & (ONES << 7);
+      long found = Words.matches(Bytes.longAt(text, at), '"');
       if (found != 0) {
         return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }

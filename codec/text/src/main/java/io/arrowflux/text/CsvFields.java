@@ -5,10 +5,11 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.arrowflux.error.ArrowException;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Exceptions;
 
-/** Has FastCSV cut a text into fields, and hears of each where it lies. */
+/** Has a text cut into fields, and hears of each where it lies. */
 abstract class CsvFields extends CsvCallbackHandler<Void> {
   /** That of the record that is being read, counted from 1. */
   long line = 1;
@@ -16,12 +17,28 @@ abstract class CsvFields extends CsvCallbackHandler<Void> {
   /** How many fields the record has had so far. */
   int count;
 
+  private long linesBefore;
+
   abstract void onField(char[] text, int from, int length, boolean quoted);
+
+  /** A field that has not been decoded. */
+  void onBytes(byte[] text, int from, int size, boolean quoted) {
+    char[] field = new String(text, from, size, StandardCharsets.UTF_8).toCharArray();
+    onField(field, 0, field.length, quoted);
+  }
 
   abstract void onRecordEnd();
 
   /** Throws a {@link LineFault} for the first record that is at fault. */
-  final void readAll(String text, char separator) {
+  final void readAll(byte[] text, int length, char separator) {
+    int read = new SimpleRecords(text, length, separator, this).read();
+    if (read < length) {
+      linesBefore = line - 1;
+      readRest(new String(text, read, length - read, StandardCharsets.UTF_8), separator);
+    }
+  }
+
+  private void readRest(String text, char separator) {
     try {
       CsvReader.builder()
           .fieldSeparator(separator)
@@ -57,7 +74,7 @@ abstract class CsvFields extends CsvCallbackHandler<Void> {
 
   @Override
   protected final void beginRecord(long startingLine) {
-    line = startingLine;
+    line = linesBefore + startingLine;
     count = 0;
   }
 

@@ -6,7 +6,6 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.value.Misfit;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -72,7 +71,7 @@ final class CsvParser implements Parser {
 
   @Override
   public void parse(byte[] block, int length, PendingRows rows) {
-    new Appender(rows).readAll(new String(block, 0, length, StandardCharsets.UTF_8), separator);
+    new Appender(rows).readAll(block, length, separator);
   }
 
   /** Puts one block's fields into their columns. */
@@ -80,6 +79,7 @@ final class CsvParser implements Parser {
     private final PendingRows rows;
     private final @Nullable LayoutBuilder[] targets = new LayoutBuilder[columns.size()];
     private final Cell.@Nullable Reader[] readers = new Cell.Reader[targets.length];
+    private final @Nullable PlainCells[] plain = new PlainCells[targets.length];
     private final boolean[] areText = new boolean[targets.length];
 
     /** The blank fields at a row's start wait here until it is known not to be an empty row. */
@@ -95,6 +95,8 @@ final class CsvParser implements Parser {
           LayoutBuilder target = rows.columns[read++];
           Cell cell = column.cell();
           targets[i] = target;
+          plain[i] =
+              cell == null || !settings.nulls.isEmpty() ? null : new PlainCells(cell, target);
           readers[i] =
               cell == null ? JsonValue.readerInto(target, settings) : cell.readerInto(target);
           areText[i] =
@@ -102,6 +104,16 @@ final class CsvParser implements Parser {
                   || target.field.type() instanceof DataType.Binary
                   || target.field.type() instanceof DataType.FixedSizeBinary;
         }
+      }
+    }
+
+    @Override
+    void onBytes(byte[] text, int from, int size, boolean quoted) {
+      PlainCells cells = count < plain.length && (hasValue || count == 0) ? plain[count] : null;
+      if (cells != null && cells.append(text, from, size)) {
+        hasValue = true;
+      } else {
+        super.onBytes(text, from, size, quoted);
       }
     }
 

@@ -1,7 +1,6 @@
 package io.arrowflux.text;
 
 import io.arrowflux.value.Kind;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -55,7 +54,7 @@ record CsvRow(long line, List<String> fields, BitSet quoted) {
           }
         };
     try {
-      reader.readAll(new String(text, 0, length, StandardCharsets.UTF_8), separator);
+      reader.readAll(text, length, separator);
     } catch (LineFault fault) {
       if (rows.stream().allMatch(CsvRow::isBlank)) {
         throw fault;

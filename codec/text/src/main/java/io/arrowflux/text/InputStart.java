@@ -1,5 +1,7 @@
 package io.arrowflux.text;
 
+import io.arrowflux.memory.Bytes;
+
 /**
  * The start of an input, in valid UTF-8 and without a byte-order mark.
  *
@@ -18,8 +20,15 @@ record InputStart(byte[] bytes, boolean whole) {
 
   static int linesIn(byte[] text, int length) {
     int lines = 0;
-    for (int at = 0; at < length; at++) {
-      lines += text[at] <= '\r' && endsLine(text, at) ? 1 : 0;
+    int at = 0;
+    for (; at + Long.BYTES < length; at += Long.BYTES) {
+      long word = Bytes.longAt(text, at);
+      long loneReturns =
+          Words.matches(word, '\r') & ~Words.matches(Bytes.longAt(text, at + 1), '\n');
+      lines += Long.bitCount(Words.matches(word, '\n') | loneReturns);
+    }
+    for (; at < length; at++) {
+      lines += endsLine(text, at) ? 1 : 0;
     }
     return lines;
   }

@@ -1,0 +1,20 @@
+package io.arrowflux.text;
+
+/** Looks at eight bytes of a text at once. */
+final class Words {
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long LOW_BITS = 0x7f * ONES;
+
+  private Words() {}
+
+  /** The highest bit of each byte that equals an ASCII character. */
+  static long matches(long word, int character) {
+    long others = word ^ (ONES * character);
+    return ~(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS);
+  }
+
+  /** The highest bits of the eight bytes, side by side. */
+  static long packed(long highestBits) {
+    return (highestBits * 0x0002_0408_1020_4081L) >>> 56;
+  }
+}
