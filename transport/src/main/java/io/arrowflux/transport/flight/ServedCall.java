@@ -15,6 +15,7 @@ import io.arrowflux.transport.session.Call;
 import io.arrowflux.transport.session.Headers;
 import io.arrowflux.transport.session.Requests;
 import io.arrowflux.transport.signal.Fatal;
+import io.arrowflux.transport.signal.FirstItem;
 import io.arrowflux.transport.signal.Interruption;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.nio.ByteBuffer;
@@ -179,18 +180,19 @@ final class ServedCall implements Call<Void> {
   }
 
   private Flux<Void> receive(BiFunction<FlightDescriptor, Flux<FlightData>, Mono<Void>> method) {
-    return watched(streams.everything(new Input(stream.input(streams), DataReader::framer)))
-        .switchOnFirst(
-            (first, all) -> {
-              if (first.get() instanceof FlightDescriptor descriptor) {
-                streams.gotSchema();
-                return Fatal.defer(() -> method.apply(descriptor, DataReader.elementsOf(all)));
-              }
-              return first.isOnError()
-                  ? all.then()
-                  : Mono.error(
-                      FlightStatus.INVALID_ARGUMENT.because("the first message has no descriptor"));
-            });
+    Mono<Void> noDescriptor =
+        Mono.error(
+            () -> FlightStatus.INVALID_ARGUMENT.because("the first message has no descriptor"));
+    return FirstItem.andRest(
+        watched(streams.everything(new Input(stream.input(streams), DataReader::framer)))
+            .switchIfEmpty(noDescriptor.then(Mono.empty())),
+        (first, rest) -> {
+          if (first instanceof FlightDescriptor descriptor) {
+            streams.gotSchema();
+            return method.apply(descriptor, DataReader.elementsOf(rest));
+          }
+          return noDescriptor;
+        });
   }
 
   /** Until there is something to write, a lost peer shows to the sink behind its sound batches. */
