@@ -44,8 +44,8 @@ class JarIT {
     assertSucceedsQuietly(demo);
     assertThat(demo.getInputStream())
         .asString(StandardCharsets.UTF_8)
-        .hasLineCount(5)
-        .contains("totals match");
+        .hasLineCount(6)
+        .contains("resumed at row", "totals match");
   }
 
   @Test
