@@ -45,7 +45,7 @@ record Assembly(Function<Node, Entries> entriesOf) {
           && column.validity != null
           && !(column instanceof DictionaryLayout)
           && !(column instanceof ListLayout
-              && node.field().type() instanceof DataType.FixedSizeList)) {
+              && LayoutKind.fullyDecoded(node.field().type()) instanceof DataType.FixedSizeList)) {
         column = column.slice(0, column.length, null);
       }
       return Cast.to(node.field().type(), column);
