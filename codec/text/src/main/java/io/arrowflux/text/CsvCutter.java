@@ -23,17 +23,6 @@ final class CsvCutter implements Parser.Cutter {
     this.separator = (byte) separator;
   }
 
-  /** Whether a space stands beside a quote and a separator, which needs FastCSV's slower parser. */
-  static boolean mayPadQuotes(String text, char separator) {
-    for (int at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1)) {
-      if ((at > 0 && isPadding(text.charAt(at - 1), separator))
-          || (at + 1 < text.length() && isPadding(text.charAt(at + 1), separator))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   @Override
   public int lastEnd(byte[] text, int from, int to) {
     int end = afterReturn && from < to ? from : 0;

@@ -46,7 +46,7 @@ abstract class CsvFields extends CsvCallbackHandler<Void> {
           .allowExtraFields(true)
           .allowMissingFields(true)
           .maxBufferSize(text.length() + (16 << 10))
-          .trimWhitespacesAroundQuotes(CsvCutter.mayPadQuotes(text, separator))
+          .trimWhitespacesAroundQuotes(true)
           .build(this, text)
           .forEach(none -> {});
     } catch (CsvParseException e) {

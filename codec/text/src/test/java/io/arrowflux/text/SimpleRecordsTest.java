@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
 class SimpleRecordsTest {
@@ -69,5 +71,18 @@ class SimpleRecordsTest {
 
     assertThat(batch.column("n").asList()).isEqualTo(wholes.stream().map(Long::valueOf).toList());
     assertThat(batch.column("x").asList()).isEqualTo(reals.stream().map(Double::valueOf).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(chars = {'\t', ' '})
+  void aBlankSeparatorBesideAQuoteIsNotTrimmed(char separator) {
+    byte[] text =
+        "\"a\"\"\"~~\"b\"~~c~\n~\"d\"\n".replace('~', separator).getBytes(StandardCharsets.UTF_8);
+
+    assertThat(
+            CsvRow.allIn(
+                new InputStart(text, true), 0, 1, Integer.MAX_VALUE, separator, new Settings()))
+        .extracting(CsvRow::fields)
+        .containsExactly(List.of("a\"", "", "b", "", "c", ""), List.of("", "d"));
   }
 }
