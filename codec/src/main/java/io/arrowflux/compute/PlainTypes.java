@@ -11,10 +11,8 @@ public final class PlainTypes {
 
   /** A type that holds the same values with no dictionaries, runs or views, at any depth. */
   public static DataType of(DataType given) {
-    DataType type = LayoutKind.decoded(given);
-    if (!type.equals(given)) {
-      return of(type);
-    } else if (type.equals(DataType.UTF8_VIEW) || type.equals(DataType.BINARY_VIEW)) {
+    DataType type = LayoutKind.fullyDecoded(given);
+    if (type.equals(DataType.UTF8_VIEW) || type.equals(DataType.BINARY_VIEW)) {
       return type instanceof DataType.Utf8 ? DataType.UTF8 : DataType.BINARY;
     }
     List<Field> children = type.children().stream().map(PlainTypes::of).toList();

@@ -67,7 +67,7 @@ final class Recorder implements Closeable {
     retention = new Retention(rolling);
     stored = StateFiles.latest(folder);
     written = stored;
-    stateFiles = new StateFiles(folder);
+    stateFiles = new StateFiles(folder, stored);
   }
 
   /**

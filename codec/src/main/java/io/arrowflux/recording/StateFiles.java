@@ -16,10 +16,10 @@ final class StateFiles implements Closeable {
   private final FileChannel decided;
   private final FileChannel shown;
 
-  StateFiles(Folder folder) throws IOException {
+  StateFiles(Folder folder, State latest) throws IOException {
     shown = FileChannel.open(folder.stateFile(), WRITE);
     try {
-      folder.put(folder.decidedStateFile(), latest(folder).toBytes());
+      folder.put(folder.decidedStateFile(), latest.toBytes());
       decided = FileChannel.open(folder.decidedStateFile(), WRITE);
     } catch (IOException | RuntimeException e) {
       shown.close();
