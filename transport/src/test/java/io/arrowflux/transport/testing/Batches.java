@@ -14,6 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 
 /** Numbered batches, so that a test can tell exactly which ones came. */
 public final class Batches {
@@ -66,9 +67,9 @@ public final class Batches {
     return ArrowMessages.decodeStream(ByteBuffer.wrap(bytes));
   }
 
-  /** Polls until something holds, and fails if it never does. */
+  /** Polls until something holds, and fails if it never does. The condition may block. */
   public static void awaitUntil(BooleanSupplier holds) {
-    Flux.interval(Duration.ofMillis(10))
+    Flux.interval(Duration.ofMillis(10), Schedulers.boundedElastic())
         .onBackpressureDrop()
         .filter(tick -> holds.getAsBoolean())
         .blockFirst(PATIENCE);
