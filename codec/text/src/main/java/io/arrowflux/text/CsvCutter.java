@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvCutter implements Parser.Cutter {
 
+  private static final int TAIL_BYTES = 4 << 10;
+
   private final byte separator;
   private boolean inQuotes;
   private boolean justClosed;
@@ -25,6 +27,33 @@ final class CsvCutter implements Parser.Cutter {
 
   @Override
   public int lastEnd(byte[] text, int from, int to) {
+    int settled = quoteThatCannotOpen(text, Math.max(from + 1, to - TAIL_BYTES), to);
+    var tail = new CsvCutter((char) separator);
+    int end = tail.scan(text, settled, to);
+    if (end == 0) {
+      return scan(text, from, to);
+    }
+    inQuotes = tail.inQuotes;
+    justClosed = tail.justClosed;
+    afterReturn = tail.afterReturn;
+    return end;
+  }
+
+  /**
+   * Finds a single quote that is not at a field's start, or returns {@code to}. Such a quote either
+   * closes a field or is plain text. Either way no quote is open after it, so the bytes before it
+   * need no scan.
+   */
+  private int quoteThatCannotOpen(byte[] text, int from, int to) {
+    for (int at = nextQuote(text, from, to); at < to - 1; at = nextQuote(text, at + 1, to)) {
+      if (text[at - 1] != '"' && text[at + 1] != '"' && !startsField(text, at)) {
+        return at;
+      }
+    }
+    return to;
+  }
+
+  private int scan(byte[] text, int from, int to) {
     int end = afterReturn && from < to ? from : 0;
     afterReturn &= from == to;
     for (int at = from; at < to; ) {

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.arrowflux.error.ArrowException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Exceptions;
 
@@ -29,13 +30,19 @@ abstract class CsvFields extends CsvCallbackHandler<Void> {
 
   abstract void onRecordEnd();
 
-  /** Throws a {@link LineFault} for the first record that is at fault. */
-  final void readAll(byte[] text, int length, char separator) {
+  /**
+   * Returns how many line ends it has passed. Throws a {@link LineFault} for the first record that
+   * is at fault.
+   */
+  final int readAll(byte[] text, int length, char separator) {
     int read = new SimpleRecords(text, length, separator, this).read();
-    if (read < length) {
-      linesBefore = line - 1;
-      readRest(new String(text, read, length - read, StandardCharsets.UTF_8), separator);
+    linesBefore = line - 1;
+    if (read == length) {
+      return (int) linesBefore;
     }
+    byte[] rest = Arrays.copyOfRange(text, read, length);
+    readRest(new String(rest, StandardCharsets.UTF_8), separator);
+    return (int) linesBefore + InputStart.linesIn(rest, rest.length);
   }
 
   private void readRest(String text, char separator) {

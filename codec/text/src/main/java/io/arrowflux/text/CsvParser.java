@@ -70,8 +70,8 @@ final class CsvParser implements Parser {
   }
 
   @Override
-  public void parse(byte[] block, int length, PendingRows rows) {
-    new Appender(rows).readAll(block, length, separator);
+  public int parse(byte[] block, int length, PendingRows rows) {
+    return new Appender(rows).readAll(block, length, separator);
   }
 
   /** Puts one block's fields into their columns. */

@@ -1,6 +1,7 @@
 package io.arrowflux.text;
 
 import io.arrowflux.value.Kind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -40,9 +41,20 @@ record CsvRow(long line, List<String> fields, BitSet quoted) {
 
           @Override
           void onField(char[] chars, int start, int size, boolean inQuotes) {
+            add(new String(chars, start, size), inQuotes);
+          }
+
+          @Override
+          void onBytes(byte[] bytes, int start, int size, boolean inQuotes) {
+            add(new String(bytes, start, size, StandardCharsets.UTF_8), inQuotes);
+          }
+
+          private void add(String field, boolean inQuotes) {
             if (count <= settings.maxColumns) { // one more shows that there are too many
-              fields.add(new String(chars, start, size));
-              quoted.set(count, inQuotes);
+              fields.add(field);
+              if (inQuotes) {
+                quoted.set(count);
+              }
             }
           }
 

@@ -58,9 +58,16 @@ final class Inference {
     Seen(List<String> all) {
       this.all = all;
       byPoint = numerals(all, '.');
-      byComma = all.stream().allMatch(ADDRESS.asMatchPredicate()) ? null : numerals(all, ',');
+      if (byPoint != null
+          && byPoint.stream().noneMatch(each -> each.fractional() || each.grouped())) {
+        byComma = byPoint; // plain whole numbers read the same with either mark
+      } else {
+        byComma = all.stream().allMatch(ADDRESS.asMatchPredicate()) ? null : numerals(all, ',');
+      }
       byDay = parsed(all, text -> DateSpellings.parse(text, true));
-      boolean open = all.stream().anyMatch(DateSpellings::hasOpenOrder);
+      boolean mayBeDates =
+          byDay != null || (!all.isEmpty() && DateSpellings.parse(all.get(0), false) != null);
+      boolean open = mayBeDates && all.stream().anyMatch(DateSpellings::hasOpenOrder);
       byMonth = open ? parsed(all, text -> DateSpellings.parse(text, false)) : byDay;
       openDate =
           open && (byDay != null || byMonth != null)

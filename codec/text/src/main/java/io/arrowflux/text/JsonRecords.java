@@ -97,7 +97,7 @@ final class JsonRecords implements Parser {
   }
 
   @Override
-  public void parse(byte[] block, int length, PendingRows rows) {
+  public int parse(byte[] block, int length, PendingRows rows) {
     var members = new JsonMembers(columns, List.of(rows.columns), settings::skips);
     JsonTokens.forEach(
         block,
@@ -108,6 +108,7 @@ final class JsonRecords implements Parser {
           members.read(json);
           rows.endRow();
         });
+    return InputStart.linesIn(block, length);
   }
 
   /**

@@ -34,9 +34,10 @@ interface Parser {
   PendingRows newRows();
 
   /**
-   * Adds the records in valid UTF-8. Any thread may call it.
+   * Adds the records in valid UTF-8, and returns how many line ends it has passed. Any thread may
+   * call it.
    *
    * @throws LineFault for the first that is at fault
    */
-  void parse(byte[] block, int length, PendingRows rows);
+  int parse(byte[] block, int length, PendingRows rows);
 }

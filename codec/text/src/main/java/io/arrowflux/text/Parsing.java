@@ -47,23 +47,29 @@ final class Parsing {
 
   private static Parsed parse(Blocks.Block block) {
     byte[] text = block.text();
-    int lines = InputStart.linesIn(text, text.length);
     PendingRows rows = block.parser().newRows();
+    if (block.isHeader()) {
+      return new Parsed(rows.build(), InputStart.linesIn(text, text.length), null);
+    }
     LineFault fault = block.fault();
-    int valid = block.isHeader() ? text.length : Blocks.validLength(text, text.length);
+    int valid = Blocks.validLength(text, text.length);
     if (valid < text.length) {
       fault = Blocks.notUtf8(text, valid);
       valid = block.parser().cutter().lastEnd(text.clone(), 0, valid + 1);
     }
+    int lines = 0;
     try {
-      if (!block.isHeader()) {
-        rows.reserve(Math.min(lines, valid / Math.max(1, rows.columns.length)));
-        block.parser().parse(text, valid, rows);
-      }
+      rows.reserve(Math.min(likelyLines(text, valid), valid / Math.max(1, rows.columns.length)));
+      lines = block.parser().parse(text, valid, rows);
     } catch (LineFault earlier) {
       fault = earlier;
     }
     return new Parsed(rows.build(), lines, fault);
+  }
+
+  /** Estimates from the first sixteenth, and a little high, so that the columns seldom grow. */
+  private static int likelyLines(byte[] text, int length) {
+    return 17 * InputStart.linesIn(text, length / 16);
   }
 
   /** Gives a fault its line's number, after the rows before it. */

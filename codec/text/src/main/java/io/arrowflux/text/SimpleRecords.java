@@ -100,13 +100,7 @@ final class SimpleRecords {
     long found = 0;
     for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
       long word = Bytes.longAt(bytes, from + at);
-      found |=
-          Words.packed(
-                  Words.matches(word, separator)
-                      | Words.matches(word, '"')
-                      | Words.matches(word, '\n')
-                      | Words.matches(word, '\r'))
-              << at;
+      found |= Words.packed(Words.matches(word, separator, '"', '\n', '\r')) << at;
     }
     return found;
   }

@@ -13,6 +13,17 @@ final class Words {
     return ~(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS);
   }
 
+  /** The same for any of four characters, in half the steps of four calls. */
+  static long matches(long word, int first, int second, int third, int fourth) {
+    long low = word & LOW_BITS;
+    long others =
+        ((low ^ (ONES * first)) + LOW_BITS)
+            & ((low ^ (ONES * second)) + LOW_BITS)
+            & ((low ^ (ONES * third)) + LOW_BITS)
+            & ((low ^ (ONES * fourth)) + LOW_BITS);
+    return ~(others | word | LOW_BITS);
+  }
+
   /** The highest bits of the eight bytes, side by side. */
   static long packed(long highestBits) {
     return (highestBits * 0x0002_0408_1020_4081L) >>> 56;
