@@ -23,6 +23,8 @@
     <bench.runs>1</bench.runs>
     <!-- The length of each measured iteration. The warm-up is in proportion. -->
     <bench.millis>250</bench.millis>
+    <!-- Whether our side first works on other types, slices, and mapped and reused memory. -->
+    <bench.afterOtherWork>false</bench.afterOtherWork>
     <!-- The cases beside pyarrow and Polars are skipped unless this has them. -->
     <bench.python>python3</bench.python>
     <!-- Whether the rows measured replace theirs in docs/performance.md and its chart. -->
@@ -165,6 +167,7 @@
                 <argument>-Dbench.only=${bench.only}</argument>
                 <argument>-Dbench.runs=${bench.runs}</argument>
                 <argument>-Dbench.millis=${bench.millis}</argument>
+                <argument>-Dbench.afterOtherWork=${bench.afterOtherWork}</argument>
                 <argument>-Dbench.python=${bench.python}</argument>
                 <argument>-Dbench.publish=${bench.publish}</argument>
                 <argument>-classpath</argument>

@@ -5,6 +5,7 @@ import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.schema.DataType;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
@@ -12,6 +13,7 @@ import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** Decodes a whole stream and reads all of it. Each side copies out each text's bytes. */
@@ -24,6 +26,23 @@ public class EveryValueBenchmark {
   @Benchmark
   public void peer(Workload workload, ArrowJava arrow, Answer answer) throws IOException {
     answer.is(ArrowJava.sum(arrow.reader(workload.bytes), EveryValueBenchmark::sum));
+  }
+
+  @Benchmark
+  public void oursFile(Workload workload, Answer answer) {
+    answer.is(Total.of(ArrowFlux.read(workload.path()), EveryValueBenchmark::sum));
+  }
+
+  @Benchmark
+  public void oursMapped(Workload workload, Answer answer) {
+    answer.is(
+        Total.of(ArrowFlux.read(workload.path(), FileBenchmark.MAPPED), EveryValueBenchmark::sum));
+  }
+
+  @Benchmark
+  public void peerFile(Workload workload, ArrowJava arrow, Answer answer) throws IOException {
+    var reader = new ArrowFileReader(FileChannel.open(workload.path()), arrow.allocator);
+    answer.is(ArrowJava.sum(reader, EveryValueBenchmark::sum));
   }
 
   private static long sum(RecordBatch batch) {
@@ -58,7 +77,7 @@ public class EveryValueBenchmark {
       }
     } else {
       for (int row = 0; row < rows; row++) {
-        sum += column.getLong(row);
+        sum += column.isNull(row) ? 0 : column.getLong(row);
       }
     }
     return sum;
@@ -80,12 +99,16 @@ public class EveryValueBenchmark {
       }
     } else if (vector instanceof TimeStampVector times) {
       for (int row = 0; row < rows; row++) {
-        sum += times.get(row);
+        sum += times.isNull(row) ? 0 : times.get(row);
+      }
+    } else if (vector instanceof DateDayVector days) {
+      for (int row = 0; row < rows; row++) {
+        sum += days.isNull(row) ? 0 : days.get(row);
       }
     } else {
       var integers = (BigIntVector) vector;
       for (int row = 0; row < rows; row++) {
-        sum += integers.get(row);
+        sum += integers.isNull(row) ? 0 : integers.get(row);
       }
     }
     return sum;

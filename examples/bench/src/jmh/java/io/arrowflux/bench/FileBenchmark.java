@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 
 /** Opens and reads a file that the system has cached, reading one value of each batch. */
 public class FileBenchmark {
-  private static final DecodeOptions MAPPED = DecodeOptions.defaults().withZeroCopy(true);
+  static final DecodeOptions MAPPED = DecodeOptions.defaults().withZeroCopy(true);
 
   @Benchmark
   public void ours(Workload workload, Answer answer) {

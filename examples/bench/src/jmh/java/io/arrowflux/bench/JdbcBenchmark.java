@@ -20,6 +20,7 @@ import org.openjdk.jmh.annotations.TearDown;
 /** Reads a table from H2 in memory, whose driver costs little, so that the conversion shows. */
 @State(Scope.Benchmark)
 public class JdbcBenchmark {
+  public static final int BATCHES = 16;
   private static final int BATCH_ROWS = 8192;
   private static final String QUERY = "select * from orders";
   private static final Probe ID = new Probe(0);
@@ -35,8 +36,9 @@ public class JdbcBenchmark {
           create table orders(id bigint, price double precision, quantity integer, symbol varchar(9),
             buy boolean, total numeric(12, 2), placed timestamp(6))
           as select x, x / 7e0, mod(x, 1000), 'S' || mod(x, 500), mod(x, 2) = 0, x / 100.0,
-            dateadd(second, x, timestamp '2026-01-01 00:00:00') from system_range(1, 131072)
-          """);
+            dateadd(second, x, timestamp '2026-01-01 00:00:00') from system_range(1, %d)
+          """
+              .formatted(BATCHES * BATCH_ROWS));
     }
   }
 

@@ -27,7 +27,7 @@ import reactor.core.publisher.Flux;
 /** Loads and reads 524,288 trades on the server that PGPORT names, beside COPY from a bare loop. */
 @State(Scope.Benchmark)
 public class PostgresqlBenchmark {
-  private static final int BATCHES = 8;
+  public static final int BATCHES = 8;
   private static final String COLUMNS =
       "(id bigint, sym text, venue text, qty integer, price double precision)";
 

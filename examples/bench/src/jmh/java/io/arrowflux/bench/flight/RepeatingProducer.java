@@ -1,11 +1,12 @@
 package io.arrowflux.bench.flight;
 
 import org.apache.arrow.flight.BackpressureStrategy;
+import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.NoOpFlightProducer;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** Serves one batch many times, with zero-copy writes and backpressure. */
+/** Serves one batch many times, with zero-copy writes and backpressure, and echoes exchanges. */
 final class RepeatingProducer extends NoOpFlightProducer {
   private static final long LONGEST_WAIT_MILLIS = 30_000;
 
@@ -22,7 +23,18 @@ final class RepeatingProducer extends NoOpFlightProducer {
     var backpressure = new BackpressureStrategy.CallbackBackpressureStrategy();
     backpressure.register(out);
     // Readiness is signalled on the call's own thread, so the loop needs another.
-    new Thread(() -> send(out, backpressure)).start();
+    var sender = new Thread(() -> send(out, backpressure));
+    sender.setDaemon(true);
+    sender.start();
+  }
+
+  @Override
+  public void doExchange(CallContext context, FlightStream in, ServerStreamListener out) {
+    out.start(in.getRoot());
+    while (in.next()) {
+      out.putNext();
+    }
+    out.completed();
   }
 
   private void send(ServerStreamListener out, BackpressureStrategy backpressure) {

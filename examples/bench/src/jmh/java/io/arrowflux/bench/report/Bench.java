@@ -12,6 +12,7 @@ final class Bench {
 
   final Path folder = Path.of("target", "bench").toAbsolutePath();
   final int iterationMillis = Integer.parseInt(System.getProperty("bench.millis"));
+  final boolean afterOtherWork = Boolean.getBoolean("bench.afterOtherWork");
   final String python = System.getProperty("bench.python");
   private final Path log = folder.resolve("processes.log");
   private final Workloads workloads;

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -78,12 +79,13 @@ public final class Benchmarks {
   /** A case that fails does not cost the others their run. */
   private void compare(Comparison comparison) throws InterruptedException {
     try {
-      Comparison.Outcome outcome = comparison.measure(bench);
-      report.add(comparison, outcome);
-      System.out.printf(Locale.ROOT, "%-26s %6.2fx%n", comparison.name(), outcome.ratio());
+      for (Map.Entry<String, Comparison.Outcome> row : comparison.measure(bench).entrySet()) {
+        report.add(row.getKey(), comparison.peerName(), row.getValue());
+        System.out.printf(Locale.ROOT, "%-32s %6.2fx%n", row.getKey(), row.getValue().ratio());
+      }
     } catch (IOException | IllegalStateException e) {
       failures.add(comparison.name() + ": " + e.getMessage());
-      System.out.printf("%-26s failed: %s%n", comparison.name(), e.getMessage());
+      System.out.printf("%-32s failed: %s%n", comparison.name(), e.getMessage());
     }
   }
 }

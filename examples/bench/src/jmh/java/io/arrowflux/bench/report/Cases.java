@@ -6,6 +6,7 @@ import static io.arrowflux.bench.report.Workloads.LOGS;
 import static io.arrowflux.bench.report.Workloads.LOGS_FILE;
 import static io.arrowflux.bench.report.Workloads.ORDERS;
 import static io.arrowflux.bench.report.Workloads.TABLE;
+import static io.arrowflux.bench.report.Workloads.TABLE_FILE;
 import static io.arrowflux.bench.report.Workloads.TABLE_IN_PIECES;
 import static io.arrowflux.bench.report.Workloads.TICKS;
 import static io.arrowflux.bench.report.Workloads.TRADES;
@@ -52,6 +53,21 @@ final class Cases {
               "peerFromBatches",
               ORDERS,
               "a loop of `get`"),
+          inJava("table-every-value", "EveryValue", "ours", "peer", TABLE, READER),
+          inJava(
+              "table-file-every-value",
+              "EveryValue",
+              "oursFile",
+              "peerFile",
+              TABLE_FILE,
+              FILE_READER),
+          inJava(
+              "table-mapped-every-value",
+              "EveryValue",
+              "oursMapped",
+              "peerFile",
+              TABLE_FILE,
+              FILE_READER),
           decode("table-decode", "ours", TABLE),
           decode("table-decode-reusing", "oursReusing", TABLE),
           decode("table-decode-two-columns", "oursTwoColumns", TABLE),
@@ -125,6 +141,7 @@ final class Cases {
   private static final List<Comparison> SPECIAL =
       List.of(
           decode("ticks-decode", "ours", TICKS),
+          inJava("ticks-every-value", "EveryValue", "ours", "peer", TICKS, READER),
           encode("ticks-encode", TICKS),
           decode("wide-decode", "ours", WIDE),
           decode("wide-decode-zero-copy", "oursZeroCopy", WIDE),
@@ -148,9 +165,16 @@ final class Cases {
           resuming("tcp-ticks-resuming", TICKS),
           resuming("tcp-bulk-resuming", BULK));
 
+  private static final List<Comparison> LATENCIES =
+      List.of(
+          latency("tcp-latency-idle", "tcp", "Idle"),
+              latency("flight-latency-idle", "flight", "Idle"),
+          latency("tcp-latency-beside-bulk", "tcp", "BesideBulk"),
+              latency("flight-latency-beside-bulk", "flight", "BesideBulk"));
+
   /** In the order of the tables. */
   static final List<Comparison> ALL =
-      Stream.of(ORDINARY, KERNELS, FORMATS, SPECIAL).flatMap(List::stream).toList();
+      Stream.of(ORDINARY, KERNELS, FORMATS, SPECIAL, LATENCIES).flatMap(List::stream).toList();
 
   private Cases() {}
 
@@ -226,5 +250,13 @@ final class Cases {
         Jmh.ours(Jmh.DOWNLOAD + protocol, workload),
         "Arrow Flight's DoGet",
         Jmh.peer(Jmh.ARROW_FLIGHT, workload));
+  }
+
+  private static Comparison latency(String name, String protocol, String load) {
+    return new Comparison(
+        name,
+        Jmh.ours(Jmh.LATENCY + protocol + load, BULK),
+        "Arrow Flight's DoExchange",
+        Jmh.peer(Jmh.ARROW_FLIGHT_LATENCY + "exchange" + load, BULK));
   }
 }

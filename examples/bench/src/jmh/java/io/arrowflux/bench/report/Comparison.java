@@ -3,6 +3,8 @@ package io.arrowflux.bench.report;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -15,8 +17,8 @@ record Comparison(String name, Side ours, String peerName, Side peer, double sla
     this(name, ours, peerName, peer, 0);
   }
 
-  /** Both sides' times for one pass, taken one right after the other. */
-  record Outcome(double ourMillis, double peerMillis) {
+  /** Both sides' times, taken one right after the other, and what they allocated for each batch. */
+  record Outcome(double ourMillis, double peerMillis, double ourBytes, double peerBytes) {
     /** Of an even number, the worse of the middle two. */
     static Outcome median(List<Outcome> all) {
       List<Outcome> sorted =
@@ -30,29 +32,44 @@ record Comparison(String name, Side ours, String peerName, Side peer, double sla
     }
   }
 
-  /** The sides take turns, so that a slow spell of the machine hits both. */
-  Outcome measure(Bench bench) throws IOException, InterruptedException {
+  /**
+   * Gives the case's rows by name. The sides take turns, so that a slow spell of the machine hits
+   * both.
+   */
+  Map<String, Outcome> measure(Bench bench) throws IOException, InterruptedException {
     try (var first = new Contestant(ours, bench, "ours");
         var second = new Contestant(peer, bench, "peer")) {
       for (int i = 0; i < Bench.MEASURED_ITERATIONS; i++) {
         first.takeTurn();
         second.takeTurn();
       }
-      return outcome(first.result(), second.result());
+      return rows(first.result(), second.result());
     }
   }
 
-  private Outcome outcome(Side.Result ours, Side.Result peer) {
+  private Map<String, Outcome> rows(Side.Result ours, Side.Result peer) {
     if (Math.abs(ours.answer() - peer.answer()) > slack * peer.answer()) {
       throw new IllegalStateException(
           "our answer is %.0f, and the peer's %.0f".formatted(ours.answer(), peer.answer()));
     }
-    return Outcome.median(
-        IntStream.range(0, Bench.MEASURED_ITERATIONS)
-            .mapToObj(
-                i ->
-                    new Outcome(
-                        ours.millis().required(i).asDouble(), peer.millis().required(i).asDouble()))
-            .toList());
+    Map<String, Outcome> rows = new TreeMap<>();
+    ours.millis()
+        .forEach(
+            (suffix, ourMillis) -> {
+              List<Double> peerMillis = peer.millis().get(suffix);
+              rows.put(
+                  name + suffix,
+                  Outcome.median(
+                      IntStream.range(0, Bench.MEASURED_ITERATIONS)
+                          .mapToObj(
+                              i ->
+                                  new Outcome(
+                                      ourMillis.get(i),
+                                      peerMillis.get(i),
+                                      ours.heapBytes(),
+                                      peer.heapBytes()))
+                          .toList()));
+            });
+    return rows;
   }
 }

@@ -27,23 +27,16 @@ final class Page {
     return ratios;
   }
 
-  /**
-   * Replaces a case's row. A new one follows the nearest earlier case, or begins the first table.
-   */
+  /** Replaces the row of that name. A new one goes below the last row. */
   void put(String name, String row) {
     int present = lineOf(name);
     if (present >= 0) {
       lines.set(present, row);
       return;
     }
-    int above =
-        Cases.ALL.stream()
-            .map(Comparison::name)
-            .takeWhile(earlier -> !earlier.equals(name))
-            .mapToInt(this::lineOf)
-            .filter(line -> line >= 0)
-            .reduce(lines.indexOf(Report.RULE), (farther, nearer) -> nearer);
-    lines.add(above + 1, row);
+    int last =
+        ratios().keySet().stream().mapToInt(this::lineOf).max().orElse(lines.indexOf(Report.RULE));
+    lines.add(last + 1, row);
   }
 
   @Override

@@ -31,7 +31,7 @@ record Python(String library, String job, String workload) implements Side {
     }
     Path target = bench.workload(workload);
     if (!Workloads.isOurs(workload)) {
-      Path source = bench.workload(workload.replaceFirst("[-.].*", ".arrows"));
+      Path source = bench.workload(Workloads.sourceOf(workload));
       bench.execute(List.of(bench.python, SCRIPT, "convert", source.toString(), target.toString()));
     }
     return Optional.empty();
@@ -53,6 +53,7 @@ record Python(String library, String job, String workload) implements Side {
 
   @Override
   public Result resultOf(JsonNode json) {
-    return new Result(json.required("millis"), json.required("answer").asDouble());
+    return new Result(
+        Result.passes(json.required("millis")), json.required("answer").asDouble(), Double.NaN);
   }
 }

@@ -3,6 +3,8 @@ package io.arrowflux.bench.report;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.arrowflux.bench.report.Comparison.Outcome;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,11 +18,14 @@ import java.util.stream.Collectors;
  * Each case's median run, as JSON, Markdown and a chart. Cases that did not run keep their rows.
  */
 final class Report {
-  static final String RULE = "|---|--:|--:|--:|--:|---|";
+  static final String RULE = "|---|--:|--:|--:|--:|--:|--:|---|";
   private static final String HEADER =
-      "| Case | Ratio | Each run | arrowflux, ms | Peer, ms | Peer |\n" + RULE;
+      "| Case | Ratio | Each run | arrowflux, ms | Peer, ms | Heap per batch | Peer's heap | Peer |\n"
+          + RULE;
 
-  private final Map<Comparison, List<Outcome>> runs = new LinkedHashMap<>();
+  private record Row(String name, String peerName) {}
+
+  private final Map<Row, List<Outcome>> runs = new LinkedHashMap<>();
   private final Path folder;
   private final Page table;
 
@@ -31,9 +36,10 @@ final class Report {
   }
 
   /** Writes the files at once, so that a run that is stopped keeps what it has measured. */
-  void add(Comparison comparison, Outcome outcome) throws IOException {
-    runs.computeIfAbsent(comparison, first -> new ArrayList<>()).add(outcome);
-    table.put(comparison.name(), row(comparison));
+  void add(String name, String peerName, Outcome outcome) throws IOException {
+    var row = new Row(name, peerName);
+    runs.computeIfAbsent(row, first -> new ArrayList<>()).add(outcome);
+    table.put(name, markdownOf(row));
     new JsonMapper()
         .writerWithDefaultPrettyPrinter()
         .writeValue(folder.resolve("ratios.json").toFile(), table.ratios());
@@ -45,7 +51,7 @@ final class Report {
   void publishIn(Path docs) throws IOException {
     Path file = docs.resolve("performance.md");
     var page = new Page(Files.readString(file));
-    runs.keySet().forEach(each -> page.put(each.name(), row(each)));
+    runs.keySet().forEach(each -> page.put(each.name(), markdownOf(each)));
     Files.writeString(file, page.toString());
     Files.writeString(docs.resolve("ratios.svg"), Chart.of(page.ratios()));
   }
@@ -54,22 +60,31 @@ final class Report {
     return table.toString();
   }
 
-  private String row(Comparison comparison) {
-    Outcome median = median(comparison);
+  private String markdownOf(Row row) {
+    Outcome median = Outcome.median(runs.get(row));
     return String.format(
         Locale.ROOT,
-        "| %s | **%.2fx** | %s | %.2f | %.2f | %s |",
-        comparison.name(),
+        "| %s | **%.2fx** | %s | %s | %s | %s | %s | %s |",
+        row.name(),
         median.ratio(),
-        runs.get(comparison).stream()
+        runs.get(row).stream()
             .map(run -> String.format(Locale.ROOT, "%.2f", run.ratio()))
             .collect(Collectors.joining(", ")),
-        median.ourMillis(),
-        median.peerMillis(),
-        comparison.peerName());
+        threeDigits(median.ourMillis()),
+        threeDigits(median.peerMillis()),
+        size(median.ourBytes()),
+        size(median.peerBytes()),
+        row.peerName());
   }
 
-  private Outcome median(Comparison comparison) {
-    return Outcome.median(runs.get(comparison));
+  private static String size(double bytes) {
+    if (Double.isNaN(bytes)) {
+      return "";
+    }
+    return bytes < 1e6 ? threeDigits(bytes / 1e3) + " KB" : threeDigits(bytes / 1e6) + " MB";
+  }
+
+  private static String threeDigits(double value) {
+    return BigDecimal.valueOf(value).round(new MathContext(3)).toPlainString();
   }
 }

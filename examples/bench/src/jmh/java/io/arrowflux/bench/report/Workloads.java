@@ -21,6 +21,7 @@ final class Workloads {
   static final String WIDE = "wide.arrows";
   static final String BULK = "bulk.arrows";
   static final String TABLE = "table.arrows";
+  static final String TABLE_FILE = "table.arrow";
   static final String TABLE_IN_PIECES = "table-16.arrows";
   static final String LOGS = "logs.arrows";
   static final String LOGS_FILE = "logs.arrow";
@@ -31,27 +32,18 @@ final class Workloads {
   private record Recipe(int batches, Function<Batches, RecordBatch> next) {}
 
   private static final Map<String, Recipe> RECIPES =
-      Map.of(
-          TICKS,
-          new Recipe(50_000, random -> random.market(16)),
-          WIDE,
-          new Recipe(500, random -> random.wide(64)),
-          BULK,
-          new Recipe(64, random -> random.market(65_536)),
-          TABLE,
-          new Recipe(76, random -> random.table(4096)),
-          TABLE_IN_PIECES,
-          new Recipe(2048, random -> random.table(16)),
-          LOGS,
-          new Recipe(48, random -> random.logs(8192)),
-          LOGS_FILE,
-          new Recipe(48, random -> random.logs(8192)),
-          EMBEDDINGS,
-          new Recipe(16, random -> random.embeddings(1024)),
-          ORDERS,
-          new Recipe(32, random -> random.orders(8192)),
-          TRADES,
-          new Recipe(16, random -> random.trades(65_536)));
+      Map.ofEntries(
+          Map.entry(TICKS, new Recipe(50_000, random -> random.market(16))),
+          Map.entry(WIDE, new Recipe(500, random -> random.wide(64))),
+          Map.entry(BULK, new Recipe(64, random -> random.market(65_536))),
+          Map.entry(TABLE, new Recipe(76, random -> random.table(4096))),
+          Map.entry(TABLE_FILE, new Recipe(76, random -> random.table(4096))),
+          Map.entry(TABLE_IN_PIECES, new Recipe(2048, random -> random.table(16))),
+          Map.entry(LOGS, new Recipe(48, random -> random.logs(8192))),
+          Map.entry(LOGS_FILE, new Recipe(48, random -> random.logs(8192))),
+          Map.entry(EMBEDDINGS, new Recipe(16, random -> random.embeddings(1024))),
+          Map.entry(ORDERS, new Recipe(32, random -> random.orders(8192))),
+          Map.entry(TRADES, new Recipe(16, random -> random.trades(65_536))));
 
   private final Path folder;
   private final String given = System.getProperty("bench.workloads");
@@ -64,6 +56,15 @@ final class Workloads {
   /** Whether we generate it. Python converts one of ours into each of the others. */
   static boolean isOurs(String name) {
     return RECIPES.containsKey(name);
+  }
+
+  /** The one of ours that it is, or that Python converts into it. */
+  static String sourceOf(String name) {
+    return isOurs(name) ? name : name.replaceFirst("[-.].*", ".arrows");
+  }
+
+  static int batchesIn(String name) {
+    return RECIPES.get(sourceOf(name)).batches;
   }
 
   Path file(String name) {
