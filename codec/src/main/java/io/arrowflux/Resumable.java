@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
@@ -34,6 +35,20 @@ public interface Resumable {
                   batch ->
                       new PositionedBatch(batch, first.plus(rows.addAndGet(batch.rowCount()))));
         });
+  }
+
+  /**
+   * The result of operators on this stream, such as a filter or windows, with positions of its own.
+   * To resume, it reads this stream again from its start, and passes over the results before the
+   * position. Its positions are GONE once this stream has changed or lost its first row.
+   *
+   * @param name stands for what the operators do, so change it when you change them
+   * @param operators must give the same rows each time, so they cannot use a timer or a table that
+   *     changes
+   */
+  default Resumable computed(String name, UnaryOperator<ArrowStream> operators) {
+    return new Replay(
+        this, Objects.requireNonNull(name, "name"), Objects.requireNonNull(operators, "operators"));
   }
 
   /** An Arrow stream or file. Its positions hold until the file is changed, moved or replaced. */

@@ -1,12 +1,10 @@
 package io.arrowflux;
 
-import io.arrowflux.column.RecordBatch;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,25 +30,12 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
                               opened ->
                                   scope.apply(
                                       first.within(opened, 0, Long.MAX_VALUE),
-                                      in.transform(batches -> after(first, batches)))));
+                                      Replay.from(first, in))));
             });
   }
 
   private <T> Flux<T> open(Function<ArrowStream, Publisher<T>> scope) {
     return format == null ? ArrowFlux.read(path, scope) : format.read(path, scope);
-  }
-
-  private static Flux<RecordBatch> after(Position first, Flux<RecordBatch> batches) {
-    var rows = new AtomicLong();
-    return batches
-        .<RecordBatch>handle(
-            (batch, sink) -> {
-              long skipped = Math.max(0, first.row() - rows.getAndAdd(batch.rowCount()));
-              if (skipped == 0 || skipped < batch.rowCount()) {
-                sink.next(batch.slice((int) skipped, batch.rowCount() - (int) skipped));
-              }
-            })
-        .concatWith(Mono.fromRunnable(() -> first.within(first.stream(), 0, rows.get())));
   }
 
   /** Tools such as cp can set the time of the last write, but not that of the last change. */

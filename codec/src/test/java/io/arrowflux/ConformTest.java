@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import reactor.core.publisher.Flux;
@@ -110,12 +109,38 @@ class ConformTest {
     Faults.assertMismatch(() -> common(DataType.BOOL, DataType.UTF8), "no common type", "\"n\"");
   }
 
-  /** The same records from each library, beside the gold files. */
+  /** The layouts that pyarrow, Polars, DuckDB and arrow-js choose for the same table. */
   @Test
-  @EnabledIfEnvironmentVariable(named = "ARROW_TEST_DATA", matches = ".+")
+  void theLayoutsOfEachProducerConformToOneAnother() {
+    List<RecordBatch> produced =
+        Stream.of(
+                List.of(DataType.UTF8, DataType.INT64),
+                List.of(DataType.UTF8_VIEW, DataType.INT64),
+                List.of(DataType.LARGE_UTF8, DataType.INT32),
+                List.of(DataType.dictionaryOf(DataType.INT32, DataType.UTF8), DataType.FLOAT64))
+            .map(
+                types ->
+                    RecordBatch.builder(
+                            Schema.of(
+                                Field.nullable("name", types.get(0)),
+                                Field.nullable("count", types.get(1))))
+                        .addRow("a text that is too long for a view", 7)
+                        .addRow(null, null)
+                        .addRow("", -1)
+                        .build())
+            .toList();
+
+    for (RecordBatch wanted : produced) {
+      assertThat(produced)
+          .allSatisfy(each -> assertThat(each.conformTo(wanted.schema())).isEqualTo(wanted));
+    }
+  }
+
+  /** The variable names a folder with the same records as each library writes them. */
+  @Test
+  @EnabledIfEnvironmentVariable(named = "PRODUCERS_DATA", matches = ".+")
   void everyProducersRecordsConformToPyarrows() throws IOException {
-    Path folder = Path.of(System.getenv("ARROW_TEST_DATA"), "../../producers");
-    Assumptions.assumeTrue(Files.isDirectory(folder));
+    Path folder = Path.of(System.getenv("PRODUCERS_DATA"));
     RecordBatch model =
         RecordBatch.concat(Streams.all(ArrowFlux.read(folder.resolve("strikes-pyarrow.arrows"))));
     List<List<Object>> expected = withoutNone(Plain.rows(model));

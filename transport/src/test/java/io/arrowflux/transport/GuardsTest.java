@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
 
 /** A peer that breaks a limit loses its own connection, and the application hears why. */
 class GuardsTest extends NetworkTest {
@@ -41,7 +42,7 @@ class GuardsTest extends NetworkTest {
             start(wire.server(options.withMaxMessageBytes(50_000)).receive(ArrowStream::batches)));
 
     assertThatThrownBy(() -> client.send(stream(Batches.list(1, 60_000))).block(PATIENCE))
-        .isInstanceOf(RuntimeException.class);
+        .isInstanceOf(TransportException.class);
 
     assertKind(errors.take(), ArrowException.Kind.LIMIT_EXCEEDED);
     client.send(stream(SMALL)).block(PATIENCE);
@@ -72,7 +73,10 @@ class GuardsTest extends NetworkTest {
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
 
     first.dispose();
-    assertThat(client.exchange(stream(SMALL)).collectList().retry().block(PATIENCE))
+    // The server needs a moment to see the close. These tries end before the 2 s after which an
+    // idle connection would give way anyway.
+    Retry briefly = Retry.fixedDelay(5, Duration.ofMillis(250));
+    assertThat(client.exchange(stream(SMALL)).collectList().retryWhen(briefly).block(PATIENCE))
         .isEqualTo(SMALL);
   }
 
@@ -94,16 +98,18 @@ class GuardsTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
   void theBudgetIsGivenBackByStreamsThatEndOrFail(Wire wire) throws Exception {
-    ArrowClient client =
-        wire.client(
-            start(
-                wire.server(options.withMaxPartialBytes(2_000_000)).receive(ArrowStream::batches)));
+    var gauge = new Gauge();
+    TransportOptions watched = options.withMaxPartialBytes(2_000_000).withListener(gauge);
+    ArrowClient client = wire.client(start(wire.server(watched).receive(ArrowStream::batches)));
 
     assertThatThrownBy(() -> client.send(stream(Batches.list(1, 3_000_000))).block(PATIENCE))
-        .isInstanceOf(RuntimeException.class);
+        .isInstanceOf(TransportException.class);
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
+    Batches.awaitUntil(() -> gauge.memory.get() == 0);
 
     client.send(stream(Batches.list(2, 1_500_000))).repeat(1).blockLast(PATIENCE);
+    assertThat(gauge.peak).hasValueGreaterThanOrEqualTo(1_500_000);
+    Batches.awaitUntil(() -> gauge.memory.get() == 0);
   }
 
   @Test
