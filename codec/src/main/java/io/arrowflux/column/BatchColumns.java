@@ -1,6 +1,9 @@
 package io.arrowflux.column;
 
 import io.arrowflux.layout.Layout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,6 +23,14 @@ sealed interface BatchColumns {
 
   /** Keeps each column once it is made. */
   final class Kept implements BatchColumns {
+    /**
+     * Calls {@link #make}. The JIT cannot inline through a handle that is not final. Otherwise it
+     * would inline the making of every kind of column into a user's method, and have no room left
+     * for the getters in the loop that follows.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle maker = findMaker();
+
     private final @Nullable Layout[] layouts;
     private final IntFunction<Layout> loader;
     private @Nullable Column @Nullable [] columns;
@@ -57,15 +68,34 @@ sealed interface BatchColumns {
     @Override
     public Column column(int index) {
       @Nullable Column[] known = columns;
+      Column column = known == null ? null : known[index];
+      try {
+        return column != null ? column : (Column) maker.invokeExact(this, index);
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable undeclared) {
+        throw new IllegalStateException(undeclared);
+      }
+    }
+
+    private static MethodHandle findMaker() {
+      try {
+        return MethodHandles.lookup()
+            .findVirtual(Kept.class, "make", MethodType.methodType(Column.class, int.class));
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError(e.getMessage(), e);
+      }
+    }
+
+    @SuppressWarnings("UnusedMethod") // called through the handle
+    private Column make(int index) {
+      @Nullable Column[] known = columns;
       if (known == null) {
         known = new Column[layouts.length];
         columns = known;
       }
-      Column column = known[index];
-      if (column == null) {
-        column = Column.over(layout(index));
-        known[index] = column;
-      }
+      Column column = Column.over(layout(index));
+      known[index] = column;
       return column;
     }
 

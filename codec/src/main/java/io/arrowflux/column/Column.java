@@ -4,6 +4,7 @@ import io.arrowflux.compute.Cast;
 import io.arrowflux.compute.Scalars;
 import io.arrowflux.compute.Take;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.layout.BinaryLayout;
 import io.arrowflux.layout.Dictionary;
 import io.arrowflux.layout.DictionaryLayout;
 import io.arrowflux.layout.FixedLayout;
@@ -51,33 +52,11 @@ import org.jspecify.annotations.Nullable;
  * UnionColumn}, {@link DictionaryColumn} or {@link RunEndColumn}.
  */
 public sealed class Column
-    permits ListColumn, StructColumn, DictionaryColumn, RunEndColumn, UnionColumn {
+    permits ListColumn, StructColumn, DictionaryColumn, RunEndColumn, UnionColumn, NumberColumn {
   private static final int MOST_VALUES_SHOWN = 20;
-  private static final byte[] NO_BYTES = {};
-
-  /** The columns whose getters read the array themselves, so that a loop needs no call. */
-  private enum Direct {
-    INT64,
-    INT32,
-    FLOAT64,
-    VALIDITY_ONLY,
-    NOTHING
-  }
-
   final Layout layout;
   private final int length;
-
-  private final byte[] values;
-  private final int start;
-  private final byte @Nullable [] validity;
-  private final int validityStart;
-  private final int firstBit;
-
-  // The length if the column is of this kind, and otherwise 0. So one comparison checks both.
-  private final int directRows;
-  private final int longRows;
-  private final int intRows;
-  private final int doubleRows;
+  private final boolean hasOwnNulls;
 
   /** Kept so that all columns that are given this one as their dictionary share one. */
   private volatile @Nullable Dictionary asDictionary;
@@ -85,24 +64,14 @@ public sealed class Column
   Column(Layout layout) {
     this.layout = layout;
     length = layout.length;
-    Direct direct = directOf(layout);
-    Bytes numbers =
-        direct == Direct.VALIDITY_ONLY || direct == Direct.NOTHING ? null : layout.valuesOnly();
-    values = numbers == null ? NO_BYTES : numbers.array();
-    start = numbers == null ? 0 : numbers.start();
-    Bitmap bits = direct == Direct.NOTHING ? null : layout.validity;
-    validity = bits == null ? null : bits.bytes().array();
-    validityStart = bits == null ? 0 : bits.bytes().start() + bits.firstBit() / Byte.SIZE;
-    firstBit = bits == null ? 0 : bits.firstBit() % Byte.SIZE;
-    directRows = direct == Direct.NOTHING ? 0 : length;
-    longRows = direct == Direct.INT64 ? length : 0;
-    intRows = direct == Direct.INT32 ? length : 0;
-    doubleRows = direct == Direct.FLOAT64 ? length : 0;
+    hasOwnNulls = layout.hasOwnNulls();
   }
 
   /** The column, of the class that suits its layout. */
   static Column over(Layout layout) {
-    if (layout instanceof ListLayout lists) {
+    if (layout instanceof FixedLayout fixed) {
+      return NumberColumn.over(fixed);
+    } else if (layout instanceof ListLayout lists) {
       return new ListColumn(lists);
     } else if (layout instanceof StructLayout struct) {
       return new StructColumn(struct);
@@ -166,10 +135,9 @@ public sealed class Column
   }
 
   /** Whether a row has no value. */
-  public final boolean isNull(int row) {
-    return isBelow(row, directRows)
-        ? validity != null && !isSet(validity, row)
-        : layout.isNull(Objects.checkIndex(row, length));
+  public boolean isNull(int row) {
+    Objects.checkIndex(row, length);
+    return hasOwnNulls ? !layout.isValid(row) : layout.isNull(row);
   }
 
   /** Counts the rows for which {@link #isNull} holds. */
@@ -183,21 +151,13 @@ public sealed class Column
   }
 
   /** As {@link #getLong}, for a value that fits an int. */
-  public final int getInt(int row) {
-    if (isBelow(row, intRows) && (validity == null || isSet(validity, row))) {
-      return Bytes.intAt(values, start + row * Integer.BYTES);
-    }
+  public int getInt(int row) {
     return Primitives.toInt(getLong(row), row);
   }
 
   /** An integer that fits a long, or how many units a date, time, timestamp or duration counts. */
-  public final long getLong(int row) {
-    if (isBelow(row, longRows) && (validity == null || isSet(validity, row))) {
-      return Bytes.longAt(values, start + row * Long.BYTES);
-    }
-    return isBelow(row, intRows) && (validity == null || isSet(validity, row))
-        ? Bytes.intAt(values, start + row * Integer.BYTES)
-        : Primitives.getLong(layout, Objects.checkIndex(row, length));
+  public long getLong(int row) {
+    return Primitives.getLong(layout, Objects.checkIndex(row, length));
   }
 
   /** The 64 bits of an unsigned integer, for use with {@link Long#toUnsignedString} and its kin. */
@@ -206,10 +166,8 @@ public sealed class Column
   }
 
   /** A floating-point number of any width. */
-  public final double getDouble(int row) {
-    return isBelow(row, doubleRows) && (validity == null || isSet(validity, row))
-        ? Bytes.doubleAt(values, start + row * Double.BYTES)
-        : Primitives.getDouble(layout, Objects.checkIndex(row, length));
+  public double getDouble(int row) {
+    return Primitives.getDouble(layout, Objects.checkIndex(row, length));
   }
 
   /**
@@ -228,6 +186,10 @@ public sealed class Column
 
   /** A copy of a binary value, or of a text's UTF-8. */
   public final byte @Nullable [] getBytes(int row) {
+    if (layout instanceof BinaryLayout plain && plain.isValid(Objects.checkIndex(row, length))) {
+      int start = plain.offsets.get(row);
+      return plain.data.toArray(start, plain.offsets.get(row + 1) - start);
+    }
     return isNull(row) ? null : layout.bytesOf(row).toArray();
   }
 
@@ -502,35 +464,9 @@ public sealed class Column
     return known;
   }
 
-  private static boolean isBelow(int row, int limit) {
-    return row >= 0 && row < limit;
-  }
-
-  /** Each getter tests for a missing bitmap itself, so that the JIT learns of each apart. */
-  private boolean isSet(byte[] bits, int row) {
-    int bit = firstBit + row;
-    return ((bits[validityStart + (bit >>> 3)] >> (bit & 7)) & 1) != 0;
-  }
-
   @SuppressWarnings("ReferenceEquality") // kernels return the layout itself if nothing changes
   private Column with(Layout other) {
     return other == layout ? this : over(other);
-  }
-
-  private static Direct directOf(Layout layout) {
-    if (!layout.hasOwnNulls() || (layout.validity != null && !layout.validity.bytes().isOnHeap())) {
-      return Direct.NOTHING;
-    }
-    if (layout instanceof FixedLayout fixed && fixed.values.isOnHeap()) {
-      if (Primitives.isSigned(fixed, Long.BYTES)) {
-        return Direct.INT64;
-      } else if (Primitives.isSigned(fixed, Integer.BYTES)) {
-        return Direct.INT32;
-      } else if (layout.type.equals(DataType.FLOAT64)) {
-        return Direct.FLOAT64;
-      }
-    }
-    return Direct.VALIDITY_ONLY;
   }
 
   private static ByteBuffer view(Bytes bytes) {

@@ -87,7 +87,11 @@ final class Primitives {
 
   private static void requireValue(Layout layout, int row) {
     if (layout.isNull(row)) {
-      throw ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
+      throw isNull(row);
     }
+  }
+
+  static ArrowException isNull(int row) {
+    return ArrowException.Kind.MISMATCH.because("row %d is null; ask isNull first", row);
   }
 }

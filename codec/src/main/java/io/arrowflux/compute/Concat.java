@@ -11,6 +11,7 @@ import io.arrowflux.layout.StructLayout;
 import io.arrowflux.memory.Packing;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,41 +27,27 @@ public final class Concat {
    * @param pieces by field, then by batch
    */
   public static List<Layout> columns(List<Field> fields, Layout[][] pieces) {
-    List<LayoutBuilder> builders = fields.stream().map(LayoutKind::builder).toList();
+    LayoutBuilder[] builders =
+        fields.stream().map(LayoutKind::builder).toArray(LayoutBuilder[]::new);
     for (int i = 0; i < pieces.length; i++) {
       if (fields.get(i).type() instanceof DataType.Dictionary && !extendOneAnother(pieces[i])) {
         pieces[i] = parts(pieces[i], piece -> trimmed((DictionaryLayout) piece));
       }
-      reserve(builders.get(i), pieces[i]);
     }
-    for (int piece = 0; pieces.length > 0 && piece < pieces[0].length; piece++) {
+    int count = pieces.length == 0 ? 0 : pieces[0].length;
+    Size[] sizes = Stream.of(builders).map(Size::new).toArray(Size[]::new);
+    for (int piece = 0; piece < count; piece++) {
       for (int i = 0; i < pieces.length; i++) {
-        builders.get(i).copy(pieces[i][piece], 0, pieces[i][piece].length);
+        sizes[i].add(pieces[i][piece]);
       }
     }
-    return Packing.pack(finish -> builders.stream().map(each -> each.build(finish)).toList());
-  }
-
-  private static void reserve(LayoutBuilder builder, Layout[] pieces) {
-    long rows = 0;
-    long bytes = 0;
-    for (Layout piece : pieces) {
-      rows += piece.length;
-      if (piece instanceof BinaryLayout binary) {
-        bytes += binary.offsets.get(binary.length) - binary.offsets.get(0);
+    Stream.of(sizes).forEach(Size::reserve);
+    for (int piece = 0; piece < count; piece++) {
+      for (int i = 0; i < pieces.length; i++) {
+        builders[i].copy(pieces[i][piece], 0, pieces[i][piece].length);
       }
     }
-    builder.reserve((int) Math.min(Integer.MAX_VALUE, rows));
-    if (builder instanceof BinaryLayout.Builder binary) {
-      binary.data.reserve(bytes);
-    } else if (builder instanceof StructLayout.Builder) {
-      for (int i = 0; i < builder.field.type().children().size(); i++) {
-        int child = i;
-        reserve(builder.child(i), parts(pieces, piece -> ((StructLayout) piece).child(child)));
-      }
-    } else if (builder instanceof OffsetListLayout.Builder) {
-      reserve(builder.child(0), parts(pieces, piece -> ((OffsetListLayout) piece).ownElements()));
-    }
+    return Packing.pack(finish -> Stream.of(builders).map(each -> each.build(finish)).toList());
   }
 
   private static Layout[] parts(Layout[] pieces, UnaryOperator<Layout> part) {
@@ -84,5 +71,42 @@ public final class Concat {
   /** Merging a whole dictionary for a few rows would make a stream's time quadratic. */
   private static Layout trimmed(DictionaryLayout piece) {
     return Trim.isUnordered(piece) && Trim.isWorthwhile(piece) ? Trim.dictionary(piece) : piece;
+  }
+
+  /** Adds up the room that one builder needs. */
+  private static final class Size {
+    private final LayoutBuilder builder;
+    private final Size[] children;
+    private long rows;
+    private long bytes;
+
+    Size(LayoutBuilder builder) {
+      this.builder = builder;
+      boolean nested =
+          builder instanceof StructLayout.Builder || builder instanceof OffsetListLayout.Builder;
+      children = new Size[nested ? builder.field.type().children().size() : 0];
+      Arrays.setAll(children, i -> new Size(builder.child(i)));
+    }
+
+    void add(Layout piece) {
+      rows += piece.length;
+      if (piece instanceof BinaryLayout binary) {
+        bytes += binary.usedBytes;
+      }
+      for (int i = 0; i < children.length; i++) {
+        children[i].add(
+            piece instanceof StructLayout struct
+                ? struct.child(i)
+                : ((OffsetListLayout) piece).ownElements());
+      }
+    }
+
+    void reserve() {
+      builder.reserve((int) Math.min(Integer.MAX_VALUE, rows));
+      if (builder instanceof BinaryLayout.Builder binary) {
+        binary.data.reserve(bytes);
+      }
+      Stream.of(children).forEach(Size::reserve);
+    }
   }
 }

@@ -56,8 +56,15 @@ final class NumberCasts {
     Bytes source = column.values.onHeap();
     byte[] ints = source.array();
     byte[] doubles = Gather.allocate((long) column.length * Double.BYTES);
-    for (int row = 0, start = source.start(), rows = column.length; row < rows; row++) {
-      Bytes.putDouble(doubles, row * Double.BYTES, Bytes.intAt(ints, start + row * Integer.BYTES));
+    int start = source.start();
+    for (int pair = 0, pairs = column.length / 2; pair < pairs; pair++) {
+      long both = Bytes.longAt(ints, start + pair * Long.BYTES);
+      Bytes.putDouble(doubles, pair * 2 * Double.BYTES, (int) both);
+      Bytes.putDouble(
+          doubles, pair * 2 * Double.BYTES + Double.BYTES, (int) (both >> Integer.SIZE));
+    }
+    if (column.length % 2 == 1) {
+      Bytes.putDouble(doubles, doubles.length - Double.BYTES, (int) column.bits(column.length - 1));
     }
     return new FixedLayout(
         DataType.FLOAT64, column.length, column.validity, Bytes.of(doubles), Double.BYTES);

@@ -69,9 +69,13 @@ final class TextCasts {
   private static Layout joined(ViewLayout column, DataType to) {
     int width = BinaryLayout.offsetWidth(to);
     byte[] offsets = Gather.allocate((column.length + 1L) * width);
+    Bytes onHeap = column.views.onHeap();
+    byte[] views = onHeap.array();
     long total = 0;
-    for (int row = 0; row < column.length; row++) {
-      total += column.isValid(row) ? column.size(row) : 0;
+    for (int row = 0, view = onHeap.start();
+        row < column.length;
+        row++, view += ViewLayout.VIEW_BYTES) {
+      total += column.isValid(row) ? Bytes.intAt(views, view) : 0;
       Bytes.putInt(offsets, (row + 1) * width, (int) total);
     }
     byte[] data = Gather.allocate(total);
@@ -83,16 +87,22 @@ final class TextCasts {
       if (!column.isValid(row)) {
         continue;
       }
-      boolean isLong = column.isLong(row);
-      Bytes buffer = isLong ? column.buffers[column.bufferIndex(row)] : column.views;
-      int at = isLong ? column.offset(row) : row * ViewLayout.VIEW_BYTES + ViewLayout.INLINE_AT;
+      int view = onHeap.start() + row * ViewLayout.VIEW_BYTES;
+      int size = Bytes.intAt(views, view);
+      boolean isLong = size > ViewLayout.LONGEST_INLINE;
+      Bytes buffer =
+          isLong ? column.buffers[Bytes.intAt(views, view + ViewLayout.BUFFER_AT)] : onHeap;
+      int at =
+          isLong
+              ? Bytes.intAt(views, view + ViewLayout.OFFSET_AT)
+              : row * ViewLayout.VIEW_BYTES + ViewLayout.INLINE_AT;
       if (at != end || !buffer.equals(source)) {
         source.copyTo(start, data, copied, end - start);
         copied += end - start;
         source = buffer;
         start = at;
       }
-      end = at + column.size(row);
+      end = at + size;
     }
     source.copyTo(start, data, copied, end - start);
     return new BinaryLayout(

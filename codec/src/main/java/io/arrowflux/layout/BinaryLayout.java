@@ -19,11 +19,15 @@ public final class BinaryLayout extends Layout {
   public final Offsets offsets;
   public final Bytes data;
 
+  /** How many bytes of the data the rows span. */
+  public final int usedBytes;
+
   public BinaryLayout(
       DataType type, int length, @Nullable Bitmap validity, Offsets offsets, Bytes data) {
     super(type, length, validity);
     this.offsets = offsets;
     this.data = data;
+    usedBytes = offsets.get(length) - offsets.get(0);
   }
 
   public static int offsetWidth(DataType type) {
@@ -85,7 +89,7 @@ public final class BinaryLayout extends Layout {
 
   @Override
   long valueBytes() {
-    return (long) length * offsets.width() + offsets.get(length) - offsets.get(0);
+    return (long) length * offsets.width() + usedBytes;
   }
 
   @Override

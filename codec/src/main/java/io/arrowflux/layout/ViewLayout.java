@@ -21,8 +21,8 @@ public final class ViewLayout extends Layout {
   public static final int LONGEST_INLINE = 12;
   static final int PREFIX_BYTES = 4;
   public static final int INLINE_AT = 4;
-  private static final int BUFFER_AT = 8;
-  static final int OFFSET_AT = 12;
+  public static final int BUFFER_AT = 8;
+  public static final int OFFSET_AT = 12;
 
   public final Bytes views;
 

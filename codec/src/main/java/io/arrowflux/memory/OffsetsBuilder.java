@@ -27,8 +27,9 @@ public final class OffsetsBuilder {
 
   /** Adds values with the sizes of the rows {@code from} up to {@code to}. */
   public void append(Offsets source, int from, int to) {
-    int shift = end - source.get(from);
-    end = endAfter(source.get(to) - source.get(from));
+    int first = source.get(from);
+    int shift = end - first;
+    end = endAfter(source.get(to) - first);
     bytes.appendShifted(source, from + 1, to - from, shift, width);
   }
 
