@@ -61,6 +61,7 @@ def upload(port: int, frame: pd.DataFrame) -> int:
     try:
         return int(urllib.request.urlopen(f"http://127.0.0.1:{port}/", body.getvalue()).status)
     except urllib.error.HTTPError as refusal:
+        print(refusal.code, refusal.read().decode())
         return refusal.code
 
 

@@ -6,7 +6,7 @@
   <groupId>demo</groupId>
   <artifactId>programs</artifactId>
   <version>1</version>
-  <description>A fresh project that has only the installed artifacts, a pool and a driver</description>
+  <description>A fresh project that has only the installed artifacts, a pool, a driver and a logger</description>
 
   <properties>
     <maven.compiler.source>17</maven.compiler.source>
@@ -48,6 +48,11 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.17</version>
     </dependency>
   </dependencies>
 </project>
