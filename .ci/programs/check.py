@@ -98,8 +98,8 @@ def check_table_service(running: ExitStack, folder: Path) -> None:
         }
     )
 
-    assert upload(http, frame) == 200
-    assert upload(http, frame) == 200  # the same keys again
+    assert upload(http, frame) == 204
+    assert upload(http, frame) == 204  # the same keys again
     assert upload(http, frame.assign(id=ids, fee=[Decimal("0.5")] * 4999 + [Decimal("0.001")])) == 400
     assert psql("select count(*), count(price), sum(fee) from trades") == "5000|4285|124975.00"
     assert psql("select * from trades order by id offset 1 limit 1") == (
