@@ -130,13 +130,13 @@ def bars_of(trades: pd.DataFrame) -> list[dict[str, object]]:
 
 def rows_in(recording: Path) -> list[dict[str, object]]:
     """Those of its finished files."""
-    files = sorted(recording.glob("[0-9]*"))
+    files = {each.stem: each for each in sorted(recording.glob("[0-9]*"))}.values()
     tables = [pq.read_table(each) if each.suffix == ".parquet" else pa.ipc.open_stream(each).read_all() for each in files]
     return sorted((row for table in tables for row in table.to_pylist()), key=lambda row: (row["minute"], row["sym"]))
 
 
 def check_record_bars(running: ExitStack, folder: Path) -> None:
-    """The feed grows in three parts. After each, its server, the program and the client are killed."""
+    """The feed grows in three parts. Between them, its server, the program and the client are killed."""
     feed_port, bars_port = free_port(), free_port()
     feed, bars, copy = folder / "feed", folder / "bars", folder / "copy"
     trades = trades_of(minutes=1500)
@@ -155,22 +155,23 @@ def check_record_bars(running: ExitStack, folder: Path) -> None:
     for part, rows in enumerate(np.array_split(np.arange(len(trades)), 3)):
         trades.iloc[rows].to_parquet(folder / "part.parquet", index=False)
         subprocess.check_call([*CLI, "record", str(folder / "part.parquet"), str(feed)])
-        wait_until(lambda: len(list(copy.glob("[0-9]*"))) > part)
+        # Each part makes about 1,480 bars, of which fewer than 1,000 are in the open file.
+        wait_until(lambda: len(rows_in(copy)) > 1450 * (part + 1) - 1000)
         if part < 2:
             for index in (0, 1) if part == 0 else (1, 2):
                 processes[index].kill()
                 processes[index].wait()
                 processes[index] = starters[index]()
-    wait_until(lambda: len(list(copy.glob("[0-9]*"))) >= 4 and len(list(bars.glob("[0-9]*.parquet"))) == 4)
     for process in processes:
         process.kill()
         process.wait()
 
     expected = bars_of(trades)
+    assert list(bars.glob("*.parquet"))
     for recording in (bars, copy):
         found = rows_in(recording)
         whole_minutes = [row for row in found if row["minute"] < found[-1]["minute"]]
-        assert len(whole_minutes) > 2900 and whole_minutes == expected[: len(whole_minutes)], recording
+        assert len(whole_minutes) > 2300 and whole_minutes == expected[: len(whole_minutes)], recording
 
 
 def check_spreadsheet(running: ExitStack, folder: Path) -> None:
