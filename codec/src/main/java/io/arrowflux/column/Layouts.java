@@ -12,10 +12,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one door between the public classes and their layouts, for the codec itself. Its types are
- * not exported, so users cannot call it.
+ * Gives our other packages the layouts behind the public classes, and wraps layouts in them. It is
+ * not for users.
+ *
+ * @hidden
  */
-@SuppressWarnings("exports")
+@SuppressWarnings({"exports", "InvalidBlockTag"}) // javadoc does take @hidden on a class
 public final class Layouts {
   private Layouts() {}
 

@@ -10,6 +10,7 @@ import io.arrowflux.Position;
 import io.arrowflux.PositionedBatch;
 import io.arrowflux.Resumable;
 import io.arrowflux.column.BatchBuilder;
+import io.arrowflux.column.Expr;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Compression;
@@ -26,12 +27,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.reactivestreams.Publisher;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -323,5 +327,56 @@ class RecordingTest {
     }
     List<Long> ids = ids(recording, Position.START);
     assertThat(ids).isNotEmpty().isEqualTo(range(0, ids.size()));
+  }
+
+  @Test
+  void aComputedStreamIsRecordedOnceAcrossRestarts() {
+    Recording recording = Recording.in(folder);
+    var lost = new IllegalStateException("lost");
+    Resumable cut =
+        Resumable.of(
+            "feed", row -> rows(0, 50).transform(batches -> batches.concatWith(Mono.error(lost))));
+    Resumable whole = Resumable.of("feed", row -> rows(0, 100));
+    UnaryOperator<ArrowStream> evens = in -> in.filter(Expr.col("id").mod(2).eq(0)).rebatch(7);
+
+    assertThatThrownBy(() -> recording.append(cut.computed("evens", evens)).blockLast())
+        .isSameAs(lost);
+    Position end = recording.append(whole.computed("evens", evens)).blockLast();
+
+    assertThat(end.row()).isEqualTo(50);
+    assertThat(
+            recording
+                .read(Position.START)
+                .concatMapIterable(each -> each.batch().column("id").asList())
+                .toIterable())
+        .containsExactlyElementsOf(
+            LongStream.range(0, 50).mapToObj(id -> (Object) (2 * id)).toList());
+  }
+
+  @Test
+  void aComputedStreamsPositionIsGoneWhenItsRowsWouldDiffer() {
+    Resumable feed = Resumable.of("feed", row -> rows(0, 100));
+    Position position = feed.computed("v1", in -> in).read(Position.START).blockLast().next();
+    Resumable withoutItsStart =
+        new Resumable() {
+          @Override
+          public <T> Flux<T> read(
+              Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
+            return Flux.from(scope.apply(new Position("feed", 10), rows(10, 200)));
+          }
+        };
+
+    assertThat(
+            List.of(
+                feed.computed("v2", in -> in),
+                feed.computed("v1", in -> in.limit(99)),
+                withoutItsStart.computed("v1", in -> in),
+                Resumable.of("other", row -> rows(0, 100)).computed("v1", in -> in)))
+        .allSatisfy(
+            other ->
+                assertThatThrownBy(() -> other.read(position).blockLast())
+                    .isInstanceOfSatisfying(
+                        ArrowException.class,
+                        e -> assertThat(e.kind()).isEqualTo(ArrowException.Kind.GONE)));
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\\R(.*?)```");
-  private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:|#)([^)#]+)");
+  private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)]+)");
+  private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)");
 
   @Test
   void everySnippetIsCodeThatTheBuildCompiles() throws IOException {
@@ -45,11 +47,23 @@ class ManualTest {
   }
 
   @Test
-  void everyLinkLeadsToAFile() throws IOException {
+  void everyLinkLeadsToAFileAndItsHeading() throws IOException {
     for (Path page : pages()) {
       assertThat(matches(LOCAL_LINK, page))
-          .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+          .allSatisfy(
+              link -> {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+                assertThat(target).exists();
+                if (parts.length > 1) {
+                  assertThat(matches(HEADING, target)).map(ManualTest::anchorOf).contains(parts[1]);
+                }
+              });
     }
+  }
+
+  private static String anchorOf(String heading) {
+    return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
   }
 
   private static List<Path> pages() throws IOException {

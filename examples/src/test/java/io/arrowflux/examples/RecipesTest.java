@@ -1,5 +1,7 @@
 package io.arrowflux.examples;
 
+import static io.arrowflux.column.SortKey.ascending;
+import static io.arrowflux.column.SortKey.descending;
 import static io.arrowflux.examples.OtherSide.JAVASCRIPT;
 import static io.arrowflux.examples.OtherSide.PYTHON;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,6 +21,8 @@ import io.arrowflux.PositionedBatch;
 import io.arrowflux.Resumable;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flatbuf.FlatBufferBuilder;
+import io.arrowflux.flatbuf.FlatReader;
 import io.arrowflux.ipc.Compression;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.ipc.Format;
@@ -43,17 +47,22 @@ import io.arrowflux.transport.flight.FlightCall;
 import io.arrowflux.transport.flight.FlightClient;
 import io.arrowflux.transport.flight.FlightData;
 import io.arrowflux.transport.flight.FlightDescriptor;
+import io.arrowflux.transport.flight.FlightEndpoint;
+import io.arrowflux.transport.flight.FlightInfo;
 import io.arrowflux.transport.flight.FlightService;
 import io.arrowflux.transport.flight.FlightStatus;
 import io.arrowflux.transport.flight.Payload;
 import io.arrowflux.transport.flight.sql.FlightSql;
 import io.arrowflux.transport.flight.sql.FlightSqlService;
 import io.arrowflux.transport.http.ArrowHttp;
+import io.arrowflux.transport.tcp.ArrowTcp;
 import io.arrowflux.transport.websocket.ArrowWebSocket;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -61,10 +70,14 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +85,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.tcp.TcpServer;
 
 /** The code of docs/recipes.md. Its Python and JavaScript run too, where they can. */
 @Timeout(120)
@@ -84,7 +98,15 @@ class RecipesTest {
 
   private final List<Long> saved = new ArrayList<>();
 
+  private final Set<OtherSide> missing = EnumSet.noneOf(OtherSide.class);
+
   @TempDir Path folder;
+
+  /** A recipe whose other side could not run is reported as skipped, and not as passed. */
+  @AfterEach
+  void reportWhatDidNotRun() {
+    Assumptions.assumeTrue(missing.isEmpty(), () -> "only the Java side ran, without " + missing);
+  }
 
   @Test
   void serveRecords() throws Exception {
@@ -137,7 +159,7 @@ class RecipesTest {
             Column.of(pair, List.of(1f, 2f), List.of(3f, 4f)));
     InputStream input =
         new ByteArrayInputStream(
-            PYTHON.isThere()
+            canRun(PYTHON)
                 ? PYTHON.run("Sum embeddings", folder, 0)
                 : ArrowMessages.encodeStream(two));
     double[] sum = new double[2];
@@ -312,6 +334,81 @@ class RecipesTest {
     }
   }
 
+  @Test
+  void compressWhatAServerSends() throws Exception {
+    TcpServer tcp = TcpServer.create().host("127.0.0.1");
+    TransportOptions zstd =
+        TransportOptions.defaults()
+            .withEncoding(EncodeOptions.defaults().withCompression(Compression.ZSTD));
+    RunningServer server = ArrowTcp.server(tcp, zstd).send(stream).bindNow();
+    try (server;
+        var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      byte[] sent = socket.getInputStream().readAllBytes();
+      assertThat(sent.length)
+          .isLessThan(ArrowMessages.encodeStream(ROWS.toBatch(trades.toIterable())).length * 3 / 4);
+      assertTrades(ArrowFlux.decode(Mono.just(ByteBuffer.wrap(sent))));
+    }
+  }
+
+  @Test
+  void answerGetFlightInfo() {
+    FlightService service =
+        new FlightService() {
+          @Override
+          public Mono<FlightInfo> getFlightInfo(FlightCall call, FlightDescriptor descriptor) {
+            List<FlightEndpoint> parts = List.of(FlightEndpoint.of(Payload.of("trades")));
+            return descriptor.equals(FlightDescriptor.path("trades"))
+                ? Mono.just(FlightInfo.of(descriptor, stream.schema(), parts))
+                : Mono.empty();
+          }
+
+          @Override
+          public Flux<FlightData> doGet(FlightCall call, Payload ticket) {
+            return FlightData.from(stream);
+          }
+        };
+    try (RunningServer server = ArrowFlight.server(http).serve(service).bindNow()) {
+      FlightClient client = ArrowFlight.client("grpc://127.0.0.1:" + server.port());
+      assertTrades(client.flight(FlightDescriptor.path("trades")).receive());
+      assertThatThrownBy(() -> client.flight(FlightDescriptor.path("other")).receive().blockLast())
+          .hasMessageContaining("NOT_FOUND");
+    }
+  }
+
+  @Test
+  void sortABatch() {
+    RecordBatch batch =
+        RecordBatch.builder(
+                Schema.of(
+                    Field.nullable("sym", DataType.UTF8),
+                    Field.nullable("price", DataType.FLOAT64)))
+            .addRow("B", 9.0)
+            .addRow("A", 1.0)
+            .addRow("A", Double.NaN)
+            .addRow("A", null)
+            .addRow("A", 2.0)
+            .build();
+    RecordBatch sorted = batch.sort(ascending("sym"), descending("price").withNullsFirst());
+    assertThat(sorted.column("price").asList()).containsExactly(null, Double.NaN, 2.0, 1.0, 9.0);
+  }
+
+  @Test
+  void writeAndReadAFlatBuffer() {
+    var builder = new FlatBufferBuilder();
+    int sym = builder.createString("ABC"); // what a table refers to is written before it
+    builder.startTable(2);
+    builder.addOffset(0, sym);
+    builder.addI64(1, 250, 0); // the slot, the value and the default
+    byte[] message = builder.finish(builder.endTable());
+
+    var reader = new FlatReader(message);
+    String symbol = reader.getString(reader.root(), 0);
+    long qty = reader.getI64(reader.root(), 1, 0);
+
+    assertThat(symbol).isEqualTo("ABC");
+    assertThat(qty).isEqualTo(250);
+  }
+
   private Path written(String name, ArrowStream rows) {
     ArrowFlux.write(folder.resolve(name), rows).block();
     return folder.resolve(name);
@@ -324,9 +421,16 @@ class RecipesTest {
 
   private void assertPrints(OtherSide side, String heading, int port, String printed)
       throws Exception {
-    if (side.isThere()) {
+    if (canRun(side)) {
       assertThat(new String(side.run(heading, folder, port), UTF_8).strip()).isEqualTo(printed);
     }
+  }
+
+  private boolean canRun(OtherSide side) {
+    if (!side.isThere()) {
+      missing.add(side);
+    }
+    return side.isThere();
   }
 
   @Test

@@ -13,7 +13,19 @@ import org.jspecify.annotations.Nullable;
 import reactor.util.Logger;
 import reactor.util.Loggers;
 
-/** How a server or client behaves. Immutable: each {@code with} method returns a changed copy. */
+/**
+ * How a server or client behaves. Immutable: each {@code with} method returns a changed copy.
+ *
+ * <ul>
+ *   <li>Data: {@link #withEncoding}, {@link #withDecoding}, {@link #withRequireEndMarker}
+ *   <li>Limits: {@link #withMaxMessageBytes}, {@link #withMaxConnections}, {@link
+ *       #withMaxMemoryBytes}, {@link #withMaxMemoryWait}, {@link #withMaxPartialBytes}, {@link
+ *       #withStallTimeout}, {@link #withPeerTimeout}
+ *   <li>Monitoring: {@link #withErrorHandler}, {@link #withListener}, {@link #withObserver}
+ * </ul>
+ *
+ * <p>The other four options each belong to one protocol, and say so.
+ */
 public final class TransportOptions {
   private static final Logger LOG = Loggers.getLogger("io.arrowflux.transport");
   private static final long HEAP = Runtime.getRuntime().maxMemory();
@@ -46,7 +58,7 @@ public final class TransportOptions {
     this.values = values;
   }
 
-  /** The codec's defaults, with all guards on. */
+  /** The codec's defaults, with all limits on. */
   public static TransportOptions defaults() {
     return DEFAULTS;
   }
@@ -144,53 +156,10 @@ public final class TransportOptions {
     return with(copy -> copy.peerTimeout = timeout);
   }
 
-  /**
-   * A path, such as {@code /healthz}, at which an HTTP or WebSocket server answers probes, with no
-   * token and no stream. Default: none.
-   */
-  public TransportOptions withHealthPath(String path) {
-    if (!path.startsWith("/")) {
-      throw new IllegalArgumentException("a path starts with /, unlike " + path);
-    }
-    return with(copy -> copy.healthPath = path);
-  }
-
   /** What wraps each call for tracing, such as {@code ArrowObservations}. */
   public TransportOptions withObserver(CallObserver observer) {
     Objects.requireNonNull(observer, "observer");
     return with(copy -> copy.observer = observer);
-  }
-
-  /**
-   * How long a TCP client's {@code send} waits, with everything written, for the server to promise
-   * a receipt or to close. After that it fails with {@code STALLED}. Default: 30 s.
-   */
-  public TransportOptions withCloseTimeout(Duration timeout) {
-    requirePositive("closeTimeout", timeout);
-    return with(copy -> copy.closeTimeout = timeout);
-  }
-
-  /**
-   * How far a Flight peer may send ahead of what was read, while memory is plentiful. A stream
-   * moves at most so much in each round trip. Default: 4 MiB.
-   */
-  public TransportOptions withWindowBytes(int bytes) {
-    requirePositive("windowBytes", bytes);
-    return with(copy -> copy.windowBytes = bytes);
-  }
-
-  /**
-   * The sites, such as {@code https://app.example.com}, whose pages may open a WebSocket to a
-   * server, or {@code *} for all. Default: none but the server's own.
-   */
-  public TransportOptions withAllowedOrigins(String... origins) {
-    for (String origin : origins) {
-      if (!origin.matches("\\*|null|[^:/]+://[^/*]+/?")) {
-        throw new IllegalArgumentException(
-            "an origin is a scheme, a host and maybe a port, or *, not " + origin);
-      }
-    }
-    return with(copy -> copy.allowedOrigins = List.of(origins));
   }
 
   /** Who hears of streams, batches, bytes and errors, such as {@code ArrowMetrics}. */
@@ -203,6 +172,49 @@ public final class TransportOptions {
   public TransportOptions withErrorHandler(BiConsumer<Peer, Throwable> handler) {
     Objects.requireNonNull(handler, "handler");
     return with(copy -> copy.errorHandler = handler);
+  }
+
+  /**
+   * TCP only. How long a TCP client's {@code send} waits, with everything written, for the server
+   * to promise a receipt or to close. After that it fails with {@code STALLED}. Default: 30 s.
+   */
+  public TransportOptions withCloseTimeout(Duration timeout) {
+    requirePositive("closeTimeout", timeout);
+    return with(copy -> copy.closeTimeout = timeout);
+  }
+
+  /**
+   * HTTP and WebSocket only. A path, such as {@code /healthz}, at which an HTTP or WebSocket server
+   * answers probes, with no token and no stream. Default: none.
+   */
+  public TransportOptions withHealthPath(String path) {
+    if (!path.startsWith("/")) {
+      throw new IllegalArgumentException("a path starts with /, unlike " + path);
+    }
+    return with(copy -> copy.healthPath = path);
+  }
+
+  /**
+   * WebSocket only. The sites, such as {@code https://app.example.com}, whose pages may open a
+   * WebSocket to a server, or {@code *} for all. Default: none but the server's own.
+   */
+  public TransportOptions withAllowedOrigins(String... origins) {
+    for (String origin : origins) {
+      if (!origin.matches("\\*|null|[^:/]+://[^/*]+/?")) {
+        throw new IllegalArgumentException(
+            "an origin is a scheme, a host and maybe a port, or *, not " + origin);
+      }
+    }
+    return with(copy -> copy.allowedOrigins = List.of(origins));
+  }
+
+  /**
+   * Flight only. How far a Flight peer may send ahead of what was read, while memory is plentiful.
+   * A stream moves at most so much in each round trip. Default: 4 MiB.
+   */
+  public TransportOptions withWindowBytes(int bytes) {
+    requirePositive("windowBytes", bytes);
+    return with(copy -> copy.windowBytes = bytes);
   }
 
   /** See {@link #withDecoding}. */

@@ -40,8 +40,9 @@ public final class Channels {
   }
 
   /**
-   * Netty 4.2.20's epoll transport fails after a FIN under backpressure, and NIO is no slower.
-   * Domain sockets keep what they have, since they may need the native transport.
+   * Chooses NIO, which is no slower than epoll. In Netty 4.2.20 to 4.2.22, epoll fails when a peer
+   * half-closes while a write is waiting. On a user's own epoll loops, {@code EpollRenewal} works
+   * around that. Domain sockets keep what they have, since they may need the native transport.
    */
   public static <T extends Transport<T, ?>> T onNio(
       T transport, @Nullable Supplier<? extends SocketAddress> address) {
