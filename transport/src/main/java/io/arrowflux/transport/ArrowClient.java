@@ -24,8 +24,8 @@ public interface ArrowClient {
   }
 
   /**
-   * Sends a stream. Completes once the server's sink has, or a foreign TCP server has not refused
-   * it.
+   * Sends a stream. Completes once the server's sink has completed. With a TCP server that is not
+   * arrowflux, success means only that the server did not refuse the stream.
    */
   Mono<Void> send(ArrowSource source);
 
@@ -60,14 +60,14 @@ public interface ArrowClient {
    */
   <T> Flux<T> exchange(ArrowSource request, Function<ArrowStream, ? extends Publisher<T>> scope);
 
-  /** The same, showing this bearer token to the server's {@link Authenticator}. */
+  /** Returns a client that sends this bearer token to the server's {@link Authenticator}. */
   default ArrowClient withToken(String token) {
     return withHeader("authorization", "Bearer " + token);
   }
 
   /**
-   * The same, with this header on each call. On TCP, headers go in a greeting that only our servers
-   * read.
+   * Returns a client that adds this header to each call. On TCP, headers go in a greeting before
+   * the stream, which only arrowflux servers can read.
    */
   default ArrowClient withHeader(String name, String value) {
     throw new UnsupportedOperationException("this client has no headers");

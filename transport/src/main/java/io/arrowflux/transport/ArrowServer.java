@@ -3,7 +3,10 @@ package io.arrowflux.transport;
 import java.util.Objects;
 import reactor.core.publisher.Mono;
 
-/** A server that knows what to do with its peers. Each binding has its own guards. */
+/**
+ * A server that has its handler and is ready to bind. Each binding has its own connection limit and
+ * memory budget.
+ */
 @FunctionalInterface
 public interface ArrowServer {
   /** Starts to listen when subscribed to. */

@@ -13,7 +13,10 @@ public interface Authenticator {
   /** The user whom a token stands for. An empty result refuses the caller as unauthenticated. */
   Mono<String> identify(String token);
 
-  /** Takes one token, whose holder has the name {@code user}. It compares in constant time. */
+  /**
+   * Accepts only this token, and names its holder {@code user}. Tokens are compared in constant
+   * time.
+   */
   static Authenticator ofToken(String token, String user) {
     if (token.isBlank()) {
       throw new IllegalArgumentException("the token is blank");

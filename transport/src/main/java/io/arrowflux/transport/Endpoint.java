@@ -40,7 +40,10 @@ public interface Endpoint<R> {
   /** Answers each peer's stream with what a source opens, such as another server's reply. */
   R exchangeWith(Function<ArrowStream, ArrowSource> reply);
 
-  /** Sends each peer the rows from the position that it asks for, and else from the start. */
+  /**
+   * Sends each peer the rows from the position that it asks for, or from the start if it names
+   * none.
+   */
   default R sendResumable(Resumable source) {
     throw new UnsupportedOperationException("this endpoint cannot resume");
   }
@@ -53,7 +56,10 @@ public interface Endpoint<R> {
     throw new UnsupportedOperationException("this endpoint cannot resume");
   }
 
-  /** The same, for none but the callers whom this lets in. {@link IncomingCall} names the user. */
+  /**
+   * Returns an endpoint that serves only the callers that the authenticator accepts. Handlers find
+   * the user's name in {@link IncomingCall}.
+   */
   default Endpoint<R> withAuthenticator(Authenticator authenticator) {
     throw new UnsupportedOperationException("this endpoint cannot authenticate");
   }

@@ -16,12 +16,12 @@ import reactor.core.publisher.Mono;
  *     greeting that the server has waited for
  */
 public record IncomingCall(Peer peer, Optional<String> user, Map<String, String> headers) {
-  /** Takes it from the Reactor context, where a handler finds it under this class. */
+  /** Reads the current call from the handler's Reactor context, where this class is its key. */
   public static Mono<IncomingCall> current() {
     return Mono.deferContextual(context -> Mono.just(context.get(IncomingCall.class)));
   }
 
-  /** Without the headers, which hold credentials. */
+  /** Leaves out the headers, because they hold credentials. */
   @Override
   public String toString() {
     return user.map(name -> name + " at " + peer).orElseGet(peer::toString);

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The other end of a connection.
  *
- * @param protocol {@code tcp}, {@code http}, {@code websocket}, {@code flight} or {@code webflux}
+ * @param protocol {@code tcp}, {@code http}, {@code websocket}, {@code flight}, {@code webflux} or
+ *     {@code mvc}
  * @param address where the peer is, if that is known
  */
 public record Peer(String protocol, @Nullable SocketAddress address) {

@@ -3,7 +3,10 @@ package io.arrowflux.transport;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Why a server turns a caller away. On every transport, the caller's error has the same one. */
+/**
+ * Why a server refuses a caller. On every transport, the caller reads the same value from {@link
+ * TransportException#refusal}.
+ */
 public enum Refusal {
   /** The credentials are missing or wrong. */
   UNAUTHENTICATED(401),
@@ -12,7 +15,7 @@ public enum Refusal {
   /** There is no such stream. */
   NOT_FOUND(404);
 
-  /** WebSocket leaves the close codes from here on to applications. */
+  /** WebSocket reserves the close codes from 4000 on for applications. */
   private static final int FIRST_OWN_CLOSE_CODE = 4000;
 
   private final int httpStatus;
@@ -31,7 +34,7 @@ public enum Refusal {
     return httpStatus;
   }
 
-  /** The code on a WebSocket that is open already: 4000 and the status. */
+  /** The close code for a WebSocket that is already open: 4000 plus the HTTP status. */
   public int closeCode() {
     return FIRST_OWN_CLOSE_CODE + httpStatus;
   }

@@ -1,8 +1,9 @@
 package io.arrowflux.transport;
 
 /**
- * A handler turns its caller away; see {@link Refusal#because}. A refusal that a handler gets from
- * a call of its own is a plain {@link TransportException}, and stays private.
+ * The error with which a handler refuses its caller; see {@link Refusal#because}. If the handler
+ * calls another server and is refused there, that error is a plain {@link TransportException}, so
+ * the refusal is not passed on to the handler's caller.
  */
 public final class RefusalException extends TransportException {
   private static final long serialVersionUID = 1L;

@@ -22,7 +22,10 @@ public interface ResumableSink {
    */
   Publisher<?> store(RecordBatch batch, Position next);
 
-  /** The upload is whole. This is repeated if the client does not hear of the success. */
+  /**
+   * Called when all rows of the upload are stored. It is called again if the client does not learn
+   * of the success and retries.
+   */
   default Publisher<?> finish(Position end) {
     return Mono.empty();
   }

@@ -45,22 +45,25 @@ public final class ResumeOptions {
   }
 
   /**
-   * Gives up after so many tries in a row that move no row. A quiet call that lasted a minute does
-   * not count. Default: 100.
+   * Gives up after this many consecutive tries that transfer no rows. A call that stayed open for a
+   * minute after the server answered resets the count, even without rows. Default: 100.
    */
   public ResumeOptions withMaxTries(int tries) {
     return new ResumeOptions(tries, firstWait, longestWait, maxUnacknowledgedBytes, retryListener);
   }
 
   /**
-   * The wait doubles with each try in vain, and is shortened at random by up to half. Default: 100
-   * ms to 10 s.
+   * Sets the wait between tries. It doubles with each try that transfers no rows, and is shortened
+   * at random by up to half. Default: 100 ms to 10 s.
    */
   public ResumeOptions withBackoff(Duration first, Duration longest) {
     return new ResumeOptions(maxTries, first, longest, maxUnacknowledgedBytes, retryListener);
   }
 
-  /** An upload keeps at most so many bytes, and one batch, to send again. Default: 32 MiB. */
+  /**
+   * Limits the unacknowledged bytes that an upload keeps in order to resend them. The upload may
+   * exceed the limit by one batch. Default: 32 MiB.
+   */
   public ResumeOptions withMaxUnacknowledgedBytes(long bytes) {
     return new ResumeOptions(maxTries, firstWait, longestWait, bytes, retryListener);
   }

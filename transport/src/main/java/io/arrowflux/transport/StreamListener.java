@@ -30,12 +30,15 @@ public interface StreamListener {
   /** A call has failed, or a connection was refused. An exchange fails once, not once each way. */
   default void onError(Peer peer, Throwable error) {}
 
-  /** A server holds so many more bytes for a peer or, if negative, fewer. */
+  /**
+   * The memory that a server holds for a peer has changed by this many bytes. A negative change is
+   * a release.
+   */
   default void onMemory(Peer peer, long change) {}
 
   /** A peer has to wait for memory, or for its connection to be let in. */
   default void onWait(Peer peer) {}
 
-  /** A peer that made no progress has lost its place to others. */
+  /** A peer was evicted to free its memory or its connection slot for other peers. */
   default void onEviction(Peer peer) {}
 }

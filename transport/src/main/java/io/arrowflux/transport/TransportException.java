@@ -50,7 +50,7 @@ public class TransportException extends RuntimeException {
     this(Kind.PEER_FAILED, message, null, status);
   }
 
-  /** The same, where the answer also tells what kind of failure it is. */
+  /** A peer's answer with an error status or code that also tells the kind of failure. */
   public TransportException(Kind kind, int status, String message) {
     this(kind, message, null, status);
   }

@@ -82,9 +82,10 @@ public final class TransportOptions {
   }
 
   /**
-   * Whether a stream must have its end marker, on every transport. By default it must wherever a
-   * writer that has crashed would look finished otherwise: on TCP, on WebSocket, and in an HTTP
-   * response that ends by closing. Set it if a proxy may pass on half a body as a whole one.
+   * Whether a stream must have its end marker, on every transport. By default the marker is
+   * required wherever a crashed writer would otherwise look like a finished one: on TCP, on
+   * WebSocket, and in an HTTP response that ends by closing the connection. Set this to true if a
+   * proxy may forward a truncated body as a complete one.
    */
   public TransportOptions withRequireEndMarker(boolean require) {
     return with(copy -> copy.requireEndMarker = require);
@@ -100,8 +101,9 @@ public final class TransportOptions {
   }
 
   /**
-   * Limits a server's connections, and as many Flight calls. At the limit, one that has been idle
-   * for two seconds gives way to a newcomer, which is otherwise reset. Default: 10,000.
+   * Limits a server's connections, and its Flight calls to the same number. At the limit, a new
+   * connection replaces one that has been idle for two seconds. If none is idle, the new connection
+   * is reset. Default: 10,000.
    */
   public TransportOptions withMaxConnections(int count) {
     requirePositive("maxConnections", count);
@@ -109,9 +111,9 @@ public final class TransportOptions {
   }
 
   /**
-   * Limits all the memory that a server's peers make it hold, in both directions. When it is spent,
-   * streams wait, and peers that make no progress fail. Default: a fifth of the heap, since the G1
-   * collector may spend twice a large array's size on it, and needs that room in one piece.
+   * Sets a server's memory budget: all that it holds for its peers, in both directions. When the
+   * budget is used up, streams wait, and peers that make no progress fail. Default: a fifth of the
+   * heap, because the G1 collector may need twice a large array's size, in contiguous space.
    */
   public TransportOptions withMaxMemoryBytes(long bytes) {
     requirePositive("maxMemoryBytes", bytes);
@@ -119,9 +121,9 @@ public final class TransportOptions {
   }
 
   /**
-   * How long calls may wait for memory without any of them getting it. Then they fail with {@code
-   * OVERLOADED}, the newest first, until the others can go on. If no call moves at all, that begins
-   * after a sixth of this time. Default: 60 s.
+   * How long calls may wait for memory while none of them is granted any. After that, waiting calls
+   * fail with {@code OVERLOADED}, the newest first, until the others can continue. If no call makes
+   * any progress, the failures begin after a sixth of this time. Default: 60 s.
    */
   public TransportOptions withMaxMemoryWait(Duration wait) {
     requirePositive("maxMemoryWait", wait);
@@ -129,9 +131,9 @@ public final class TransportOptions {
   }
 
   /**
-   * Limits the part of {@link #withMaxMemoryBytes} that partly received messages take. Past it, the
-   * stream that has held the most for the longest fails at once. Default: all of it, and at least a
-   * third of the heap.
+   * Limits the part of {@link #withMaxMemoryBytes} that partly received messages take. When the
+   * limit is exceeded, the stream that has held the most bytes for the longest time fails at once.
+   * Default: the whole budget or a third of the heap, whichever is larger.
    */
   public TransportOptions withMaxPartialBytes(long bytes) {
     requirePositive("maxPartialBytes", bytes);
@@ -148,8 +150,9 @@ public final class TransportOptions {
   }
 
   /**
-   * How long a peer may give no sign of life where one is due: the first byte of a download, a
-   * heartbeat, or the answer to a ping. A quiet feed is not timed. Default: 60 s.
+   * How long to wait for a sign of life that a peer owes: the first byte of a download, a
+   * heartbeat, or the answer to a ping. A stream that merely has no batches to send does not time
+   * out. Default: 60 s.
    */
   public TransportOptions withPeerTimeout(Duration timeout) {
     requirePositive("peerTimeout", timeout);
@@ -331,7 +334,7 @@ public final class TransportOptions {
     return new TransportOptions(copy);
   }
 
-  /** Only a fault of the application's own deserves a stack trace. */
+  /** Logs a stack trace only for the application's own errors, not for data or transport errors. */
   private static void log(Peer peer, Throwable error) {
     if (error instanceof ArrowException || error instanceof TransportException) {
       LOG.warn("{}: {}", peer, error.getMessage());

@@ -8,14 +8,20 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call holds of a {@link Ledger}, in both directions. Within its room it takes no lock.
- * Once closed, it counts nothing and grants everything.
+ * One call's account in a {@link Ledger}, for both directions. A charge that fits the call's room
+ * (the bytes reserved for it) takes no lock. A closed claim counts nothing and grants every
+ * request.
  */
 public final class Claim {
-  /** Fewer bytes within the ledger's patience are a trickle, which is no progress. */
+  /**
+   * A peer must transfer this many bytes within {@link Ledger#PATIENCE} to count as progressing.
+   */
   static final long PROGRESS_BYTES = 1 << 10;
 
-  /** Up to this much of a message is granted step by step, so an announced size costs nothing. */
+  /**
+   * Up to this size, a message's buffer is granted step by step, so a peer cannot reserve memory
+   * just by announcing a large message.
+   */
   private static final long FIRST_STEPS_BYTES = 16 << 10;
 
   /** So far below zero that no later charge brings it back. */
@@ -25,7 +31,10 @@ public final class Claim {
   public interface Owner {
     void resume(Runnable retry);
 
-    /** Asks it to look at its socket, and then to call {@link #blamePeer} if it waits for that. */
+    /**
+     * Asks the call to check its socket, and to call {@link #blamePeer} if it is waiting for the
+     * peer.
+     */
     void probe();
 
     void shed(TransportException reason);
@@ -41,7 +50,7 @@ public final class Claim {
   private final AtomicBoolean blamed = new AtomicBoolean();
   private volatile boolean writing;
 
-  /** The size of a batch that its source has been asked for. */
+  /** The estimated size of the batch that has been requested from the call's source. */
   volatile long expected;
 
   // Changed under the ledger's lock.
@@ -72,7 +81,7 @@ public final class Claim {
    * @param retry runs once after a refusal. Without one, only spare memory is granted
    */
   public boolean tryCharge(long bytes, long whole, @Nullable Runnable retry) {
-    // The last step copies from one a quarter its size.
+    // Reserve an extra quarter: the last step copies from a buffer a quarter of the final size.
     boolean onlyThisStep = bytes == whole || bytes <= FIRST_STEPS_BYTES || room >= held() + whole;
     boolean granted = findRoom(onlyThisStep ? bytes : whole + whole / 4, retry);
     if (granted) {
@@ -81,7 +90,7 @@ public final class Claim {
     return granted;
   }
 
-  /** Charges for memory that cannot wait, or gives it back if negative. */
+  /** Charges for memory that cannot wait for a grant. A negative count releases memory. */
   public void adjust(long bytes) {
     if (held.addAndGet(bytes) > CLOSED / 2) {
       owner.onMemory(bytes);
@@ -89,7 +98,10 @@ public final class Claim {
     }
   }
 
-  /** Keeps room for a batch that is about to be asked for. */
+  /**
+   * Reserves room for a batch before it is requested from the source. Returns false if the call
+   * must wait.
+   */
   public boolean tryExpect(long bytes, Runnable retry) {
     expected = 0;
     boolean granted = findRoom(bytes, retry);
@@ -99,7 +111,7 @@ public final class Claim {
     return granted;
   }
 
-  /** Keeps room for a batch that has come, or none for 0. */
+  /** Reserves room for a batch that has already arrived. 0 clears the reservation. */
   public void expect(long bytes) {
     expected = bytes;
     coverNeeds();
@@ -127,7 +139,10 @@ public final class Claim {
     }
   }
 
-  /** Answers a probe: it is the peer's turn to send or to read, or it has gone. */
+  /**
+   * Answers a probe: the call is waiting for its peer to send or to read, or the peer has
+   * disconnected.
+   */
   public void blamePeer() {
     blamed.set(true);
   }
@@ -156,7 +171,7 @@ public final class Claim {
     return ledger.share();
   }
 
-  /** Whether memory may go to what only makes things faster. */
+  /** Whether less than half of the budget is used, so that memory may be spent on speed alone. */
   public boolean hasPlenty() {
     return ledger.hasPlenty();
   }
@@ -177,7 +192,7 @@ public final class Claim {
     return held() + expected;
   }
 
-  /** How much its room must grow for all that it waits for. */
+  /** How many bytes this call's room must grow by to grant all its pending requests. */
   long lacks() {
     return needs() + asks.values().stream().mapToLong(Long::longValue).sum() - room;
   }

@@ -23,19 +23,31 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   public static final Duration TICK = Duration.ofMillis(100);
 
-  /** For how many ticks a peer may stall while other calls wait. */
+  /**
+   * For how many ticks a peer may stall before its call may be shed (failed) in favour of waiting
+   * calls.
+   */
   public static final int PATIENCE = 20;
 
-  /** For how many ticks a call keeps room that it does not use, or that others wait for. */
+  /**
+   * The length of a turn in ticks: how long a call keeps room that it does not use, or that other
+   * calls wait for.
+   */
   static final int TURN = 10;
 
-  /** So much is always granted, so that a call can begin and be told why it must end. */
+  /**
+   * Every call is granted this many bytes even if the budget is full, so that it can start and its
+   * peer can be told why it fails.
+   */
   static final long FREE_BYTES = 4 << 10;
 
-  /** After a waiting call is shed, those that depended on it get this long to end too. */
+  /**
+   * The pause after shedding a waiting call, so that calls that depended on it can end before
+   * another is shed.
+   */
   private static final int TICKS_BETWEEN_SHEDS = 5;
 
-  /** When no call moves at all, a wait ends so many times sooner. */
+  /** When no call makes any progress, the longest wait is divided by this factor. */
   static final int STANDSTILL_FACTOR = 6;
 
   private final long limit;
@@ -49,10 +61,15 @@ public final class Ledger {
   /** The sum of all rooms, without the loan. */
   private volatile long used;
 
-  /** The part of {@link #used} for calls that have yet to finish a batch. */
+  /**
+   * The part of {@link #used} that belongs to newcomers: calls that have not finished a batch yet.
+   */
   private long usedByNewcomers;
 
-  /** The largest room of any call that has finished a batch. Newcomers must leave so much. */
+  /**
+   * The largest room of any call that has finished a batch. Newcomers must leave this many bytes of
+   * the budget to such calls.
+   */
   private long reserve;
 
   private long heldByWaiters;
@@ -105,12 +122,15 @@ public final class Ledger {
     return used < limit / 2;
   }
 
-  /** So much for each call fills a quarter of the budget. */
+  /** Each call's equal share of a quarter of the budget. */
   long share() {
     return limit / 4 / Math.max(1, calls);
   }
 
-  /** Finds room for more bytes, or has the call wait for it if there is a retry. */
+  /**
+   * Grants room for more bytes if possible. Otherwise returns false, and queues the call if a retry
+   * is given.
+   */
   synchronized boolean ask(Claim claim, long bytes, @Nullable Runnable retry) {
     long growth = claim.needs() + bytes - claim.room;
     boolean minor = claim.isClosed() || isMinor(claim, growth);
@@ -141,7 +161,7 @@ public final class Ledger {
     }
   }
 
-  /** Makes room for memory that is already there. */
+  /** Grows a call's room to cover memory that is already allocated, even beyond the limit. */
   synchronized void cover(Claim claim) {
     resize(claim, Math.max(claim.room, claim.waiting ? claim.held() : claim.needs()));
   }
@@ -162,7 +182,11 @@ public final class Ledger {
     return partialLimit < limit || bytes > partialLimit;
   }
 
-  /** Refusing whoever asks last would let a hoarder shut out all others, so the hoarder goes. */
+  /**
+   * Records a call's bytes of partly received messages. Over the limit, sheds the call that has
+   * held the most for the longest. Refusing the latest request instead would let one call block all
+   * others.
+   */
   synchronized void holdsPartial(Claim claim, long bytes) {
     if (claim.isClosed()) {
       return;
@@ -214,14 +238,19 @@ public final class Ledger {
     }
   }
 
-  /** A call that needs more than half of the budget borrows. */
+  /**
+   * The reserve is capped at half of the budget, because a call that needs more borrows instead.
+   */
   private void reserveFor(Claim claim) {
     if (!claim.newcomer) {
       reserve = Math.max(reserve, Math.min(claim.peak, limit / 2));
     }
   }
 
-  /** Small steps pass the line, so that light calls are not held up by heavy ones. */
+  /**
+   * Whether a request is small enough to skip the line, so that light calls do not wait behind
+   * heavy ones.
+   */
   private boolean isMinor(Claim claim, long growth) {
     return growth <= 0
         || claim.room + growth <= FREE_BYTES
@@ -232,7 +261,7 @@ public final class Ledger {
     return bytes <= limit / 256;
   }
 
-  /** The last part of the budget is for small steps. */
+  /** Whether the growth fits the budget, less a margin that is kept for small requests. */
   private boolean fits(Claim claim, long growth) {
     return used + growth <= limit - limit / (claim.newcomer ? 8 : 16)
         && !takesTheReserve(claim, growth);
@@ -246,14 +275,18 @@ public final class Ledger {
     return claim.newcomer && usedByNewcomers + growth > limit - limit / 8 - reserve;
   }
 
-  /** Whether it might not fit even if all stalled calls were shed, and all busy ones gave way. */
+  /**
+   * Whether the call's request might not fit even if all stalled calls were shed and all busy calls
+   * released their room.
+   */
   private boolean mustBorrow(Claim claim) {
     long beyondReach = heldByWaiters + limit / 4 + (claim.newcomer ? reserve : 0);
     return claim.lacks() > limit - limit / 8 - beyondReach;
   }
 
   private void serve() {
-    // A loan that fits is no longer one. A running call returns a large one after its turn instead.
+    // Move the loan into the budget once it fits. If others wait, a running call with a large loan
+    // instead releases it after its turn.
     if (borrower != null
         && (line.isEmpty() || borrower.newcomer || isSmall(loan))
         && fits(borrower, loan)) {
@@ -280,7 +313,8 @@ public final class Ledger {
     if (running != null && fits(running, running.lacks())) {
       return running;
     } else if (borrower == null && now - lastServed >= TURN) {
-      // The holders may be waiting for the newest, as when a route forwards to its own server.
+      // The calls that hold memory may depend on the newest waiting call, as when a route forwards
+      // to its own server.
       borrower = now - lastServed < longestWait / 2 ? line.newest() : first;
       return borrower;
     }
@@ -297,7 +331,10 @@ public final class Ledger {
     line.leave(claim).forEach(claim.owner::resume);
   }
 
-  /** Calls that hold less than their share are spared: together they fill at most a quarter. */
+  /**
+   * Calls that hold no more than their share are not shed unless they borrow: together they fill at
+   * most a quarter of the budget.
+   */
   private boolean mayBeShed(Claim claim) {
     return claim.held() > share() || claim.equals(borrower);
   }
@@ -321,7 +358,8 @@ public final class Ledger {
   }
 
   /**
-   * The holders may be waiting for a call in the line, or never let go. Either way a wait must end.
+   * Fails the newest call that has waited too long. The calls that hold memory may depend on a
+   * waiting call, or may never release it, so a wait needs a time limit.
    */
   private void shedWaiting() {
     long standstill = longestWait / STANDSTILL_FACTOR;
@@ -339,7 +377,10 @@ public final class Ledger {
     }
   }
 
-  /** Its retries run too, so that it delivers what it has received before it fails. */
+  /**
+   * Fails a call with {@code OVERLOADED}. Its pending retries run too, so that it delivers what it
+   * has received before it fails.
+   */
   private void shed(Claim claim, String why) {
     claim.owner.shed(new TransportException(TransportException.Kind.OVERLOADED, why));
     line.leave(claim).forEach(claim.owner::resume);
@@ -347,7 +388,10 @@ public final class Ledger {
     close(claim); // another thread may be closing it, and waiting for our lock
   }
 
-  /** The borrower's room grows and shrinks at the cost of the loan first. */
+  /**
+   * Sets a call's room. For the borrower, the change applies to the loan first, and only the rest
+   * to {@link #used}.
+   */
   private void resize(Claim claim, long room) {
     long change = (claim.isClosed() ? 0 : room) - claim.room;
     claim.room += change;

@@ -9,8 +9,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that wait for memory. It is served from both ends by turns: the youngest call, so that
- * a newcomer need not outwait a crowd, and the longest wait, so that no call waits for ever.
+ * The queue of calls that wait for memory. It alternates between the most recently opened call, so
+ * that a new call need not wait behind all others, and the call that has waited longest, so that
+ * none starves.
  */
 final class Line {
   private final Set<Claim> oldestWaitFirst = new LinkedHashSet<>();
@@ -67,7 +68,7 @@ final class Line {
     return had;
   }
 
-  /** Returns the retries of the call's requests. */
+  /** Removes the call from the queue, and returns the retries of its pending requests. */
   List<Runnable> leave(Claim claim) {
     List<Runnable> retries = List.copyOf(claim.asks.keySet());
     claim.asks.clear();

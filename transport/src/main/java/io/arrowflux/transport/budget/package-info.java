@@ -1,4 +1,7 @@
-/** One server's memory: who may take some, who waits, and who has to give way. */
+/**
+ * One server's memory budget: decides which calls get memory, which wait, and which are failed to
+ * free some.
+ */
 @NullMarked
 package io.arrowflux.transport.budget;
 

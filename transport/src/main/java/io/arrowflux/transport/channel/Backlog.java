@@ -15,7 +15,7 @@ import reactor.netty.NettyPipeline;
 public final class Backlog extends ChannelOutboundHandlerAdapter {
   private final Channel channel;
 
-  // The event loop's own.
+  // Accessed only on the event loop.
   private int writes;
   private @Nullable MonoSink<Void> waiting;
 
@@ -34,7 +34,10 @@ public final class Backlog extends ChannelOutboundHandlerAdapter {
         backlog -> Channels.onLoop(channel, backlog::leave));
   }
 
-  /** Reactor Netty passes one promise for many writes, which takes no listener. */
+  /**
+   * Writes with a new promise, because Reactor Netty passes one promise for many writes, and that
+   * promise accepts no listener.
+   */
   @Override
   public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
     writes++;
@@ -61,7 +64,10 @@ public final class Backlog extends ChannelOutboundHandlerAdapter {
     }
   }
 
-  /** In a task of its own, since what was just emitted may not have reached the channel yet. */
+  /**
+   * Completes the sink when no write is pending. Checks in a separate event loop task, since a
+   * chunk that was just emitted may not have reached the channel yet.
+   */
   private void awaitNone(MonoSink<Void> sink) {
     channel
         .eventLoop()

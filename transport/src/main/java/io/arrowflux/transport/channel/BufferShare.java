@@ -4,8 +4,9 @@ import io.arrowflux.transport.budget.Claim;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * How much one stream may read or write at a time. Large pieces are fast, but a stream whose peer
- * or sink is slow sits on its last one, so the pieces shrink as the streams of a JVM multiply.
+ * How many bytes one stream may read or write at a time. Large buffers are fast, but a stream with
+ * a slow peer or sink holds its last buffer for long. So the size shrinks as the number of streams
+ * in the JVM grows.
  */
 public final class BufferShare {
   private static final long TOTAL = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -28,14 +29,14 @@ public final class BufferShare {
     return within(ofTheJvm());
   }
 
-  /** One stream's part of what all may buffer, however large or small that is. */
+  /** One stream's equal share of the JVM's total for buffers, with no lower or upper bound. */
   public static long ofTheJvm() {
     return TOTAL / Math.max(1, STREAMS.get());
   }
 
   /**
-   * The same, or less where a server's budget is short. Small writes also show a slow reader's
-   * progress.
+   * Like {@link #bytes()}, but smaller when the server's budget is low. Small writes also make a
+   * slow reader's progress visible.
    */
   public static int bytes(Claim claim) {
     return Math.min(

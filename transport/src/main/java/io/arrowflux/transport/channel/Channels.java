@@ -26,7 +26,7 @@ import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.transport.Transport;
 
-/** The ways to set up and to end a channel that keep a failure apart from the end of the data. */
+/** Sets up and closes channels so that the peer can tell a failure from the end of the data. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 public final class Channels {
   /** How long a source that computes on an event loop may run before others get their turn. */
@@ -61,20 +61,26 @@ public final class Channels {
     channel.config().setRecvByteBufAllocator(new ReadSizes());
   }
 
-  /** Makes any close but a gentle one a reset, even the kernel's when this process dies. */
+  /**
+   * Makes every close a TCP reset, even the kernel's when this process dies, unless {@link
+   * #lingerOnClose} is called first.
+   */
   public static void resetOnClose(Channel channel) {
     setLinger(channel, 0);
   }
 
-  /** Closes at once, and as no finished stream does: with a reset, and without TLS's farewell. */
+  /**
+   * Closes at once with a TCP reset and without TLS's close_notify, so that the peer cannot take
+   * the stream for finished.
+   */
   public static void reset(Channel channel) {
     resetOnClose(channel);
     closeNow(channel);
   }
 
   /**
-   * Resets a peer that does not read. What an HTTP/2 stream has written outlives it, so its
-   * connection goes too if that takes nothing either.
+   * Resets the channel of a peer that does not read. An HTTP/2 stream's unsent data stays queued on
+   * its connection, so the connection is reset too if it sends nothing within {@code patience}.
    */
   public static void evict(Channel channel, Duration patience) {
     if (channel instanceof Http2StreamChannel) {
@@ -107,7 +113,10 @@ public final class Channels {
     }
   }
 
-  /** Makes the coming close a gentle one, and drops all input from now on. */
+  /**
+   * Makes the next close a half-close that waits for the peer (see {@link Linger}), and drops all
+   * input from now on.
+   */
   public static void lingerOnClose(Channel channel, Duration timeout) {
     setLinger(channel, -1);
     if (channel instanceof DuplexChannel && channel.isActive()) {
@@ -190,7 +199,7 @@ public final class Channels {
     try {
       channel.config().setOption(ChannelOption.SO_LINGER, seconds);
     } catch (ChannelException alreadyClosed) {
-      // There is no close left to change.
+      // The channel is already closed, so the option no longer matters.
     }
   }
 }

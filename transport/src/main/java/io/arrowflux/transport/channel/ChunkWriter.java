@@ -39,7 +39,7 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   private volatile int limit;
   private long turnStart;
 
-  // The event loop's own.
+  // Accessed only on the event loop.
   private final List<ByteBuffer> joining = new ArrayList<>();
   private int writes;
   private int inFlight;
@@ -126,7 +126,10 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
     flush(limit + limit / 4 - inFlight); // a little more, to spare the last chunk a second write
   }
 
-  /** Copies so many bytes at most: the copies are off the heap, and one for each peer. */
+  /**
+   * Copies and writes at most this many bytes. The limit matters because the copies are in direct
+   * memory, and each peer has its own.
+   */
   @SuppressWarnings("ReferenceEquality") // the end of a message is one instance
   private void flush(int most) {
     flushIsDue.set(false);
@@ -205,8 +208,9 @@ public final class ChunkWriter extends QuietSubscriber<ByteBuffer> {
   }
 
   /**
-   * A peer may close on reading the end marker, before its completion has come here. So once the
-   * source has ended, it is for the last writes to say whether the stream got out.
+   * A peer may close as soon as it reads the end marker, before this writer sees {@code
+   * onComplete}. So once the source has ended, a close is no failure: the results of the last
+   * writes decide.
    */
   private void channelClosed() {
     if (!progress.hasAllBatches()) {

@@ -25,8 +25,9 @@ public final class GoAway {
   }
 
   /**
-   * Completes once the peer has heard, or the connection has closed. Calls that were on their way
-   * until then have arrived, since a ping follows the notice and its answer follows them.
+   * Sends GOAWAY and then a ping. Completes when the ping is answered or the connection closes. The
+   * answer follows any calls that the peer started before it saw the GOAWAY, so those have all
+   * arrived.
    */
   public static Mono<Void> announce(Channel socket) {
     return Mono.create(
@@ -66,8 +67,8 @@ public final class GoAway {
   }
 
   /**
-   * Turns a call down, and all later ones, so that their client tries again. Called on the event
-   * loop. gRPC's C core would pass a REFUSED_STREAM on to its user, so this is a GOAWAY too.
+   * Refuses this call and all later ones, so that the client retries them. Uses GOAWAY, because
+   * gRPC's C core would report a REFUSED_STREAM to its user. Called on the event loop.
    */
   public static void refuse(Http2StreamChannel stream) {
     endAfter(stream.parent(), Math.max(0, stream.stream().id() - 2));

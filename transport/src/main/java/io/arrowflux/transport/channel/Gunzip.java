@@ -31,7 +31,8 @@ public final class Gunzip {
   /** The subject names the input in errors. */
   public Gunzip(String subject) {
     this.subject = subject;
-    // Plain arrays, so that one that is dropped half way has nothing to release.
+    // Use unpooled heap buffers, so that an inflater that is abandoned halfway has nothing to
+    // release.
     inflater.config().setAllocator(new UnpooledByteBufAllocator(false, true));
   }
 
@@ -52,7 +53,10 @@ public final class Gunzip {
     return ByteBuffer.wrap(text.toByteArray());
   }
 
-  /** The inflater does not say where it stands, but only after a whole member can another start. */
+  /**
+   * Whether the input ended after a whole gzip member. The inflater does not expose its state, so
+   * this feeds it a known member, which inflates correctly only at a member boundary.
+   */
   public boolean hasEnded() {
     try {
       return inflate(PROBE, 0).equals(PROBE_TEXT);

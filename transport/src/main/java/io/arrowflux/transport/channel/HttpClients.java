@@ -36,8 +36,9 @@ public final class HttpClients {
   }
 
   /**
-   * Makes a request whose answer stays open for the subscriber. Were that cancelled just as the
-   * answer comes, Reactor Netty would keep the connection and what it has read.
+   * Makes a request whose response stays open for the subscriber, and closes the connection on
+   * cancel. Otherwise a cancel just as the response arrives would leave Reactor Netty holding the
+   * connection and the bytes read.
    */
   public static <T> Mono<T> dial(HttpClient client, Function<HttpClient, Mono<T>> request) {
     return Mono.defer(
@@ -52,13 +53,19 @@ public final class HttpClients {
         });
   }
 
-  /** Elsewhere, it could close a channel that has just gone back to the pool. */
+  /**
+   * Closes on the event loop. From another thread, the close could hit a channel that has just gone
+   * back to the pool.
+   */
   private static Disposable closingOnItsLoop(Connection connection) {
     Channel channel = connection.channel();
     return () -> Channels.onLoop(channel, connection::dispose);
   }
 
-  /** A limit that the user has set stays. Reactor Netty takes its settings only all at once. */
+  /**
+   * Raises the header size limits, unless the user has set them. Reactor Netty replaces all decoder
+   * settings at once, so the others are copied.
+   */
   private static HttpClient withLargeHeaders(HttpClient client) {
     HttpClient both =
         client.configuration().http2SettingsSpec() == null

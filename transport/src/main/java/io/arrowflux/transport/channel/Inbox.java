@@ -74,7 +74,10 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
         : ((ByteBuf) message).retain();
   }
 
-  /** Trades a buffer that is a small part of a large one for a copy, since it has to wait. */
+  /**
+   * Copies a buffer that is a small slice of a large one, and releases the original, so that the
+   * slice does not keep the large buffer alive while it is queued.
+   */
   static ByteBuf compacted(ByteBuf bytes) {
     ByteBuf whole = bytes;
     while (whole.unwrap() != null) {
@@ -90,7 +93,7 @@ public final class Inbox extends Flux<ByteBuffer> implements Subscription {
     }
   }
 
-  /** Takes over a buffer. */
+  /** Queues a buffer, and takes ownership of it. */
   public void add(ByteBuf bytes) {
     if (ended || discarding || !bytes.isReadable()) {
       bytes.release();

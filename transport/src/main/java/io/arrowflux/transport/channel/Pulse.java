@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Sends signs of life on a socket, and gives up on a peer whose own have stopped. It counts ticks
- * and not time, so a pause of ours is not the peer's silence. All but its start is for the event
- * loop.
+ * Sends heartbeats on a socket, and resets it when the peer's signs of life stop. Silence is
+ * counted in ticks, not in elapsed time, so that a pause of this process is not blamed on the peer.
+ * Once started, it runs on the event loop.
  */
 public final class Pulse extends ChannelInboundHandlerAdapter {
-  /** So many beats fit a timeout. */
+  /** The number of heartbeats in one timeout. */
   public static final int BEATS = 4;
 
   private static final Duration SHORTEST = Duration.ofMillis(20);

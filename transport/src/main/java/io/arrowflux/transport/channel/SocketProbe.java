@@ -54,7 +54,10 @@ public final class SocketProbe {
     return lost;
   }
 
-  /** A connected socket is ready for connecting only if it has an error. */
+  /**
+   * Detects a reset without reading: a selector reports OP_CONNECT for a connected socket only if
+   * the socket has an error.
+   */
   private boolean isReset() {
     if (channel instanceof Http2StreamChannel stream) { // it stays open until its frames are read
       return stream.stream().state() == Http2Stream.State.CLOSED;

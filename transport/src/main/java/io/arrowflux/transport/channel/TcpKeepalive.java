@@ -15,7 +15,7 @@ import jdk.net.ExtendedSocketOptions;
 public final class TcpKeepalive {
   private static final int PROBES = 3;
 
-  /** Linux takes no more. */
+  /** The largest keepalive time that Linux accepts. */
   private static final int MOST_SECONDS = 32_767;
 
   private TcpKeepalive() {}
@@ -36,7 +36,7 @@ public final class TcpKeepalive {
         set(config, ExtendedSocketOptions.TCP_KEEPCOUNT, "TCP_KEEPCNT", PROBES);
       }
     } catch (ChannelException alreadyClosed) {
-      // Its call hears of that.
+      // The call learns of the close from its channel.
     }
   }
 

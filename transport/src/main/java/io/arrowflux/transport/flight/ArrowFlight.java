@@ -31,7 +31,7 @@ public final class ArrowFlight {
   /** The template of all calls' paths, for a POST route of a server that has others too. */
   public static final String ROUTE = Method.SERVICE + "{call}";
 
-  /** The same for gRPC's health service, which {@link #respond} also answers. */
+  /** The path template of gRPC's health service, which {@link #respond} also answers. */
   public static final String HEALTH_ROUTE = Health.SERVICE + "{call}";
 
   static final String PROTOCOL = "flight";

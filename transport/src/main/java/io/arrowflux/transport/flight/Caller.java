@@ -229,7 +229,10 @@ final class Caller {
     }
   }
 
-  /** However it ends, its stream is closed, which cancels it at the server unless it is over. */
+  /**
+   * A client's call. Every ending closes the stream, which cancels the call at the server unless it
+   * has finished.
+   */
   private record Outgoing<T>(
       ClientStream stream,
       GuardedCall streams,
@@ -266,7 +269,8 @@ final class Caller {
             request.chunks.apply(streams, progress), stream, progress, streams.claim())
         .doOnSuccess(written -> stream.endRequest())
         .onErrorComplete(ChunkWriter.WriteFailure.class)
-        // A reset would overtake the sound batches that wait for the server's window.
+        // Drain first: a reset would overtake the valid batches that still wait for the server's
+        // flow-control window.
         .onErrorResume(
             error -> stream.drained(streams.options().stallTimeout()).then(Mono.error(error)))
         .then(Mono.never());

@@ -95,7 +95,7 @@ final class DataWriter implements Stage<FlightData, ByteBuffer> {
     }
     if (encoder != null && element.batch() != null) {
       RecordBatch batch = element.batch();
-      // Its metadata may speak of exactly these rows.
+      // Do not split a batch that has app_metadata, which may describe exactly these rows.
       List<RecordBatch> pieces =
           cuts && element.metadata().isEmpty() ? MessageSize.cut(batch) : List.of(batch);
       for (RecordBatch piece : pieces.subList(0, pieces.size() - 1)) {

@@ -28,7 +28,7 @@ public final class FlightClient {
     this.caller = caller;
   }
 
-  /** The same, with these headers too on each call. */
+  /** Returns a client that also sends these headers on each call. */
   public FlightClient withHeaders(FlightHeaders headers) {
     return with(
         caller.options.withHeaders(
@@ -38,15 +38,15 @@ public final class FlightClient {
                 : caller.options.state().fresh()));
   }
 
-  /** The same, with a bearer token in place of any other credentials. */
+  /** Returns a client that sends this bearer token in place of any other credentials. */
   public FlightClient withToken(String token) {
     return authorized(Authorization.bearer(token));
   }
 
   /**
-   * The same, with tokens from a source. It is subscribed to before the first call, and again when
-   * a server refuses the token as UNAUTHENTICATED. That call is then repeated, unless it is an
-   * upload.
+   * Returns a client that gets its tokens from this Mono. The Mono is subscribed to before the
+   * first call, and again when a server refuses the token as UNAUTHENTICATED. The refused call is
+   * then repeated, unless it is an upload.
    */
   public FlightClient withTokens(Mono<String> tokens) {
     return with(
@@ -55,8 +55,8 @@ public final class FlightClient {
   }
 
   /**
-   * Trades a name and a password for a token, in a handshake, and gives a client that has it. That
-   * logs in again when its token has expired.
+   * Exchanges a name and a password for a token in a handshake, and emits a client that uses the
+   * token. That client logs in again when the token expires.
    */
   public Mono<FlightClient> logIn(String user, String password) {
     FlightHeaders basic =
@@ -101,14 +101,17 @@ public final class FlightClient {
   }
 
   /**
-   * The same, for long queries: a whole flight is polled for, and its endpoints are read as they
-   * become ready.
+   * Returns a client for long queries. It polls for a flight's info, and reads the endpoints as
+   * they become ready.
    */
   public FlightClient withPolling() {
     return with(caller.options.polling());
   }
 
-  /** The same, with a time after which each call fails, at both ends. By default there is none. */
+  /**
+   * Returns a client whose calls fail after this time, at both ends. By default there is no
+   * timeout.
+   */
   public FlightClient withTimeout(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new IllegalArgumentException("timeout must be positive, not " + timeout);
@@ -117,14 +120,18 @@ public final class FlightClient {
   }
 
   /**
-   * The same, sending its headers to these locations too when a flight has endpoints there. Any
-   * other location than the client's own gets no headers, and so no credentials.
+   * Returns a client that also sends its headers to these locations when a flight has endpoints
+   * there. Apart from these and the client's own, no location gets headers, and so none gets
+   * credentials.
    */
   public FlightClient withTrustedLocations(String... locations) {
     return with(caller.options.trusting(Stream.of(locations).map(Location::of)));
   }
 
-  /** The same, telling of each response's headers and trailers, on an event loop. */
+  /**
+   * Returns a client that passes each response's headers and trailers to these listeners, on an
+   * event loop.
+   */
   public FlightClient withListeners(
       Consumer<FlightHeaders> onHeaders, Consumer<FlightHeaders> onTrailers) {
     return with(caller.options.listening(onHeaders, onTrailers));
@@ -138,7 +145,7 @@ public final class FlightClient {
     return new WholeFlight(caller, descriptor, null);
   }
 
-  /** The same for a flight whose info is known. */
+  /** Like {@link #flight(FlightDescriptor)}, for a flight whose info is already known. */
   public ArrowClient flight(FlightInfo info) {
     return new WholeFlight(caller, info.descriptor(), info);
   }

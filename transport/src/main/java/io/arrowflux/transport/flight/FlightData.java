@@ -108,7 +108,10 @@ public record FlightData(@Nullable Schema schema, @Nullable RecordBatch batch, P
     return batch == null ? schema : batch.schema();
   }
 
-  /** Each endpoint of a flight has a schema of its own. */
+  /**
+   * Checks that a later schema has the fields of the first, since each endpoint of a flight sends
+   * its own.
+   */
   private @Nullable RecordBatch batchOf(Schema first) {
     if (schema != null) {
       first.requireSameFields(schema);

@@ -57,7 +57,7 @@ public final class FlightException extends TransportException {
 
   /** The call has ended without a word from the server. */
   static FlightException lost(FlightStatus status, String description, @Nullable Throwable cause) {
-    // That status comes of a reset that asks us to calm down.
+    // Here, RESOURCE_EXHAUSTED comes from an HTTP/2 reset with ENHANCE_YOUR_CALM.
     Kind kind = status == FlightStatus.RESOURCE_EXHAUSTED ? Kind.OVERLOADED : Kind.CONNECTION_LOST;
     return new FlightException(kind, status, description, FlightHeaders.EMPTY, cause, false);
   }

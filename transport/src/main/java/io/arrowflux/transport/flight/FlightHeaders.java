@@ -52,7 +52,7 @@ public final class FlightHeaders {
     return new FlightHeaders(more);
   }
 
-  /** These and one more, whose name must end in {@code -bin}. */
+  /** Returns a copy with one more binary header, whose name must end in {@code -bin}. */
   public FlightHeaders with(String name, Payload value) {
     if (!keyOf(name).endsWith(BINARY)) {
       throw new IllegalArgumentException("a header of bytes must end in -bin, unlike " + name);

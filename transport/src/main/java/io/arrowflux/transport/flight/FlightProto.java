@@ -54,7 +54,7 @@ final class FlightProto {
   private static final int TIME_SECONDS = 1;
   private static final int TIME_NANOS = 2;
 
-  // Two bytes of input make an element, which takes far more memory than that.
+  // Limits on list lengths: two bytes of input can make an element that takes far more memory.
   private static final int MOST_NAMES = 1_000;
   private static final int MOST_ENDPOINTS = 1_000_000;
 
@@ -220,7 +220,10 @@ final class FlightProto {
         readTime(readNested(message, POLL_EXPIRATION)));
   }
 
-  /** Null if it is absent. One that occurs several times is, by protobuf's rule, their merger. */
+  /**
+   * Reads a nested message, or returns null if it is absent. Repeated occurrences are merged, as
+   * protobuf requires.
+   */
   static @Nullable ByteBuffer readNested(ByteBuffer message, int field) {
     ProtoWriter merged = null;
     for (var in = new ProtoReader(message); in.next(); ) {

@@ -54,8 +54,8 @@ public final class FlightServer<R> implements Endpoint<R> {
   }
 
   /**
-   * The same, for none but the callers whom this lets in. A {@link FlightAuthenticator} may also
-   * take passwords.
+   * Returns a server that serves only the callers that the authenticator accepts. A {@link
+   * FlightAuthenticator} may also accept passwords.
    */
   @Override
   public FlightServer<R> withAuthenticator(Authenticator authenticator) {

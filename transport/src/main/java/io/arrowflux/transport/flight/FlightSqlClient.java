@@ -111,7 +111,7 @@ public final class FlightSqlClient {
     return client.flight(FlightDescriptor.command(command));
   }
 
-  /** Some servers report each batch of parameters by itself. */
+  /** Sums the row counts, because some servers report one for each batch of parameters. */
   private Mono<Long> count(Payload command, Flux<FlightData> parameters) {
     return client
         .doPut(FlightDescriptor.command(command), parameters)
@@ -128,7 +128,7 @@ public final class FlightSqlClient {
 
     private final SqlProto.Prepared created;
 
-    /** A server that keeps no state gives a new one for each binding. */
+    /** A stateless server returns a new handle each time parameters are bound. */
     private volatile Payload handle;
 
     private Prepared(SqlProto.Prepared created) {

@@ -13,7 +13,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.util.context.ContextView;
 
-/** Turns a source inside out: from one that is given a writer, to elements that can be pulled. */
+/** Adapts an {@link ArrowSource}, which passes its stream to a callback, to a Flux of elements. */
 final class OpenedSource {
   private final Sinks.One<Flux<FlightData>> opened = Sinks.unsafe().one();
   private final Sinks.Empty<Void> ended = Sinks.unsafe().empty();

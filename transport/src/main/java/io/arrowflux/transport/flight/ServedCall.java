@@ -130,7 +130,10 @@ final class ServedCall implements Call<Void> {
     };
   }
 
-  /** Clients send a cancel unasked, so a service that has none is not at fault. */
+  /**
+   * Runs an action. Clients send CancelFlightInfo on their own, so a service that lacks it answers
+   * "not cancellable" instead of failing.
+   */
   private Flux<Payload> act(FlightProto.Action action) {
     if (action.type().equals("CreatePreparedStatement")) {
       Authorization.offerAsCookie(call);
@@ -144,7 +147,10 @@ final class ServedCall implements Call<Void> {
             error -> Mono.just(StandardActions.NOT_CANCELLABLE));
   }
 
-  /** One that only trades a password for a token is over already. */
+  /**
+   * A handshake that only exchanges a password for a token is already done by authentication, and
+   * does not reach the service.
+   */
   private Mono<Void> handshake() {
     if (authenticator != null && Authorization.hasPassword(call.headers())) {
       return messages().then();
@@ -195,7 +201,10 @@ final class ServedCall implements Call<Void> {
         });
   }
 
-  /** Until there is something to write, a lost peer shows to the sink behind its sound batches. */
+  /**
+   * Starts to write only at the first result. Until then, the sink learns of a lost peer from its
+   * input, after the valid batches.
+   */
   private Mono<Void> acknowledge(Flux<Payload> results) {
     return results
         .switchOnFirst(

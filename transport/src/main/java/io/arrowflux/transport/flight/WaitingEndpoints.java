@@ -52,7 +52,7 @@ final class WaitingEndpoints implements Disposable {
     renewals.dispose();
   }
 
-  /** After half of its life. One that the server has stopped extending is left alone. */
+  /** Renews an endpoint after half of its remaining life, until the server stops extending it. */
   private void renewLater(
       AtomicReference<@Nullable FlightEndpoint> place, FlightEndpoint endpoint) {
     Instant expiration = endpoint.expiration();

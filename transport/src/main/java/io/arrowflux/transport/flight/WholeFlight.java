@@ -151,8 +151,8 @@ final class WholeFlight implements ArrowClient {
   }
 
   /**
-   * Each has all the endpoints of the one before. A server may offer only one of the two ways to
-   * ask.
+   * The flight's infos, each with all endpoints of the previous one. A server may offer only one of
+   * GetFlightInfo and PollFlightInfo.
    */
   private Flux<FlightInfo> infos(FlightClient client) {
     if (known != null) {
@@ -209,7 +209,10 @@ final class WholeFlight implements ArrowClient {
         : fromFirstThatAnswers(caller, locations, get);
   }
 
-  /** Once a location has sent anything, another would repeat it. */
+  /**
+   * Tries the locations in order, but only until one has sent data, since the next would repeat
+   * that data.
+   */
   private static <T> Flux<T> fromFirstThatAnswers(
       Caller caller, List<Location> locations, Function<Caller, Flux<T>> get) {
     Flux<T> first = get.apply(caller.at(locations.get(0)));

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a reader why its call failed, where the protocol has no way left to say so. The reason goes
- * out as the start of a message that is longer than it, so other Arrow readers see a cut stream.
+ * Tells a reader why its call failed, when the protocol can no longer carry an error. The reason is
+ * sent as an incomplete Arrow message, whose prefix announces more bytes than follow. Other Arrow
+ * readers therefore see a truncated stream.
  */
 public final class FailureNotice {
   private static final int CONTINUATION = -1;
@@ -49,7 +50,10 @@ public final class FailureNotice {
         input.framers());
   }
 
-  /** The server's reason, if the error says only that the stream was cut. */
+  /**
+   * Replaces a truncation or a lost connection by the server's reason, if the input ended with a
+   * notice.
+   */
   public Throwable explain(Throwable error) {
     boolean cut =
         error instanceof ArrowException fault

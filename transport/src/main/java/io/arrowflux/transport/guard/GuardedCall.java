@@ -36,7 +36,7 @@ import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 
-/** One call's streams, decoded and encoded under its limits and in sight of its listener. */
+/** Decodes and encodes one call's streams under its limits, and reports them to its listener. */
 public final class GuardedCall {
   private final SharedLimits limits;
   private final Peer peer;
@@ -97,7 +97,10 @@ public final class GuardedCall {
     return claim;
   }
 
-  /** Gives the operators in a handler's chain what they need to be fair and to be charged. */
+  /**
+   * Adds this call, its memory gate and its pace to a handler's context, so that operators can
+   * charge memory to the budget and yield the event loop.
+   */
   public Context addTo(Context context) {
     Context charged =
         context
@@ -146,7 +149,7 @@ public final class GuardedCall {
     return paced(source, GuardedCall::ifBatch);
   }
 
-  /** The same for items that may hold a batch. */
+  /** Like {@link #paced(Flux)}, for items that may hold a batch. */
   public <T> Flux<T> paced(Flux<T> source, Function<T, @Nullable RecordBatch> batchOf) {
     return limits.serves
         ? output
@@ -164,7 +167,8 @@ public final class GuardedCall {
   }
 
   /**
-   * The items, unless the server ends the call first. If it already has, they are never asked for.
+   * Emits the items until the call is interrupted. If it is already interrupted, the items are
+   * never subscribed to.
    */
   public <T> Flux<T> unlessInterrupted(Flux<T> items) {
     return Flux.defer(
@@ -205,7 +209,10 @@ public final class GuardedCall {
     return !isPeersTurn() && (input != null || claim.isWaiting());
   }
 
-  /** Ends the call to make room for others. A peer that does not read cannot be told why. */
+  /**
+   * Ends the call to free resources for others. If a write is pending, the peer is not reading and
+   * cannot be told why, so its channel is reset.
+   */
   public void shed(TransportException reason) {
     boolean deaf = claim.isWriting();
     listener.onEviction(peer);
@@ -269,7 +276,7 @@ public final class GuardedCall {
         scope.apply(ArrowStream.of(schema, counted(Direction.IN, batches, batch -> batch)));
   }
 
-  /** The error follows the batches that are already whole. */
+  /** Fails the input. The subscriber first gets the batches that were completely received. */
   private void failInput(Throwable error) {
     var unused = inputFailure.tryEmitError(error); // only the first reason counts
   }
@@ -303,7 +310,10 @@ public final class GuardedCall {
     return item instanceof RecordBatch batch ? batch : null;
   }
 
-  /** Between messages, a peer may rightly wait for our answer to its last batch. */
+  /**
+   * Whether the call is waiting for its peer to read or to send. Silence between messages does not
+   * count while the peer may be waiting for the reply to its last batch.
+   */
   private boolean isPeersTurn() {
     InputGate gate = input;
     return claim.isWriting()
@@ -332,7 +342,10 @@ public final class GuardedCall {
       }
     }
 
-    /** On the event loop, after it has served its sockets. If that is busy, no blame falls. */
+    /**
+     * Runs the check on the event loop, after the loop has served its sockets. A busy event loop
+     * thus delays the check, and the peer is not blamed for the delay.
+     */
     @Override
     public void probe() {
       resume(

@@ -30,11 +30,13 @@ public record Input(
 
   /** What ends the stream. */
   public enum End {
-    /** The end marker does, since the peer may stay open and wait for a reply. */
+    /** The end marker ends the stream, since the peer may stay connected and wait for a reply. */
     MARKER,
-    /** The last chunk does, but only the end marker shows that the peer did not crash. */
+    /**
+     * The last chunk ends the stream, but only the end marker shows that the peer did not crash.
+     */
     CLOSE,
-    /** The last chunk does, and the protocol fails a body that is cut short. */
+    /** The last chunk ends the stream, and the protocol itself reports a truncated body. */
     BODY;
 
     /** A response with neither of these headers ends when its connection does. */

@@ -17,8 +17,8 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Watches one decoder: it knows when that waits for its peer, and fails a peer that stalls in a
- * message.
+ * Tracks when one decoder is waiting for input, and fails the stream if the peer stalls in the
+ * middle of a message.
  */
 final class InputGate extends ClaimGate {
   private final Duration stallTimeout;
@@ -49,7 +49,10 @@ final class InputGate extends ClaimGate {
     this.fail = fail;
   }
 
-  /** Reading ahead never waits. The decoder asks again when its subscriber wants more. */
+  /**
+   * A decoder that reads ahead of demand gets only spare memory, and is never queued. It asks again
+   * when its subscriber requests more.
+   */
   @Override
   public boolean tryCharge(long bytes, long whole, Runnable retry) {
     if (!wanted) {

@@ -5,7 +5,10 @@ import io.arrowflux.flux.Pace;
 import io.arrowflux.transport.budget.Claim;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a source be asked for a batch only when there is room for one like its last. */
+/**
+ * Delays the request for a source's next batch until the budget has room for a batch the size of
+ * the last one.
+ */
 final class OutputGate extends ClaimGate implements Pace {
   private final SharedLimits limits;
 
@@ -32,7 +35,10 @@ final class OutputGate extends ClaimGate implements Pace {
         claim.isWaiting(), claim.tryExpect(known == 0 ? limits.usualBatchBytes : known, later));
   }
 
-  /** The first may have to wait for a response's headers before the encoder takes it. */
+  /**
+   * Reserves room for the first batch, which may have to wait for the response's headers before the
+   * encoder takes it.
+   */
   void arrived(@Nullable RecordBatch batch) {
     if (batchBytes == 0 && batch != null) {
       remember(1 + batch.byteSize());
@@ -52,7 +58,10 @@ final class OutputGate extends ClaimGate implements Pace {
     }
   }
 
-  /** The source has ended, which it may do unasked. */
+  /**
+   * Withdraws any pending request for memory. A source may end without demand, while that request
+   * still waits.
+   */
   void close() {
     Runnable asked = retry;
     retry = null;
@@ -61,7 +70,10 @@ final class OutputGate extends ClaimGate implements Pace {
     }
   }
 
-  /** Only when sizes change much, since writing to shared fields is slow. */
+  /**
+   * Updates the size estimate. Called only for the first batch and for large changes, since writing
+   * to shared fields is slow.
+   */
   private void remember(long bytes) {
     batchBytes = bytes;
     limits.usualBatchBytes = bytes;

@@ -21,7 +21,7 @@ public final class SharedLimits {
   final Ledger ledger;
   final boolean serves;
 
-  /** How large a stream's first batch is likely to be: as the last one of any other. */
+  /** The estimate for a stream's first batch: the batch size that any stream recorded last. */
   volatile long usualBatchBytes = FIRST_GUESS_AT_A_BATCH;
 
   private final TransportOptions options;
@@ -88,7 +88,10 @@ public final class SharedLimits {
     }
   }
 
-  /** One tick at a time, so that a pause of ours counts as no more than one. */
+  /**
+   * Schedules each tick after the previous one, so that a pause of this process counts as one tick
+   * at most.
+   */
   private void tickLater() {
     Runnable tick =
         () -> {

@@ -4,11 +4,13 @@ import io.arrowflux.flux.Pace;
 import io.arrowflux.transport.channel.Channels;
 import io.netty.channel.EventLoop;
 
-/** Keeps a source that is always ready from holding an event loop, even if nothing comes of it. */
+/**
+ * Makes a source that is always ready yield the event loop, even if its batches lead to no output.
+ */
 final class Turns implements Pace {
   private final EventLoop loop;
 
-  // The event loop's own.
+  // Accessed only on the event loop.
   private boolean inTurn;
   private long turnStart;
 

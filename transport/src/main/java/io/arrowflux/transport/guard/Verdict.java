@@ -17,7 +17,10 @@ public record Verdict(int httpStatus, int closeCode, String text) {
 
   public static final int GONE_CLOSE_CODE = FIRST_OWN_CLOSE_CODE + GONE;
 
-  /** The application's errors may hold secrets, so their text stays here. */
+  /**
+   * The verdict for the application's errors. Their text may hold secrets, so it is not sent to the
+   * peer.
+   */
   public static final Verdict INTERNAL =
       new Verdict(500, 1011, "the stream failed at its other end");
 
@@ -61,7 +64,10 @@ public record Verdict(int httpStatus, int closeCode, String text) {
     return INTERNAL;
   }
 
-  /** Gives a client's error the kind that our server's verdict had, if that was an overload. */
+  /**
+   * On a client, changes the kind from {@code PEER_FAILED} to {@code OVERLOADED} if the server's
+   * answer reports an overload.
+   */
   public static Throwable asHeard(Throwable error) {
     if (error instanceof TransportException refusal
         && refusal.kind() == TransportException.Kind.PEER_FAILED) {

@@ -1,4 +1,6 @@
-/** A call's decoding and encoding, under its server's limits and as a listener hears it. */
+/**
+ * Decodes and encodes a call's streams under its server's limits, and reports them to the listener.
+ */
 @NullMarked
 package io.arrowflux.transport.guard;
 

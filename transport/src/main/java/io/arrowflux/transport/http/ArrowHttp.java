@@ -50,8 +50,8 @@ public final class ArrowHttp {
   }
 
   /**
-   * A server that answers on any path: GET and HEAD if it sends, and else POST and PUT. The given
-   * one must have no handler.
+   * A server that answers on any path: GET and HEAD if it sends, and POST and PUT otherwise. The
+   * given {@code HttpServer} must have no handler.
    */
   public static Endpoint<ArrowServer> server(HttpServer server, TransportOptions options) {
     return Handler.endpoint(
@@ -142,7 +142,7 @@ public final class ArrowHttp {
       response.header(HttpHeaderNames.CACHE_CONTROL, "no-store");
     }
     if (request.method().equals(HttpMethod.HEAD)) {
-      // Netty would drop the body as fast as the source could make it.
+      // Do not run the source for HEAD: Netty would discard the body without any backpressure.
       return Requests.ifAdmitted(
           PROTOCOL,
           request,

@@ -29,7 +29,10 @@ import reactor.netty.http.client.HttpClientResponse;
 final class RequestLink implements ClientLink {
   private static final int BYTES_QUOTED = 512;
 
-  /** The status is the news, so a slow error body is not waited for long. */
+  /**
+   * How long to wait for an error response's body. It is short, since the status already reports
+   * the failure.
+   */
   private static final Duration QUOTING_TIME = Duration.ofSeconds(2);
 
   record Response(HttpClientResponse head, Connection connection) {}
@@ -106,7 +109,8 @@ final class RequestLink implements ClientLink {
   }
 
   /**
-   * A gentle close lets the server read the batches before the failure, and miss the last chunk.
+   * Between messages, closes gently: the server can then read the batches sent so far, and sees the
+   * failure because HTTP's last chunk is missing.
    */
   @Override
   public Mono<Void> fail(Verdict verdict, boolean betweenMessages) {

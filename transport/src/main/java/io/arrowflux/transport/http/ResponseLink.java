@@ -120,7 +120,8 @@ final class ResponseLink implements Link {
     if (!betweenMessages) {
       return Mono.fromRunnable(this::abort);
     }
-    // The missing last chunk would do, but HTTP/1.0, which proxies still speak, has no chunks.
+    // Send a failure marker. Omitting the last chunk would show the failure on HTTP/1.1, but
+    // HTTP/1.0, which proxies still speak, has no chunks.
     return Channels.closeAfter(
         channel.write(Unpooled.wrappedBuffer(FailureNotice.orFailureMarker(verdict))), timeout);
   }

@@ -22,8 +22,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Tries Jackson on enums and times. Annotations, features, overrides and modules can all change how
- * it writes them, and the result is the one thing that tells of all.
+ * Runs Jackson on sample enums and times. Annotations, features, overrides and modules can all
+ * change how it writes them, and only the output shows their combined effect.
  */
 final class Leaves {
   private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("1987-10-23T03:45:56.123456781Z");
@@ -45,7 +45,10 @@ final class Leaves {
 
   private Leaves() {}
 
-  /** A format such as "yyyy" gives a birth year, where a column would give the day. */
+  /**
+   * Refuses a format that drops part of a time. With "yyyy", JSON shows only a birth year, while a
+   * column would reveal the day.
+   */
   static void requireWholeTimes(Site site) {
     Function<ZonedDateTime, Object> convert = TIMES.get(site.type());
     if (convert == null) {
@@ -80,7 +83,10 @@ final class Leaves {
     return texts;
   }
 
-  /** Of a key, JSON has only some text. That is all of a JDK value, and an enum's name may be. */
+  /**
+   * JSON shows a map's key only as text. So a key must be a JDK value, whose text shows all of it,
+   * or an enum that is written by its name.
+   */
   static void requirePlainKeys(Site map, Class<?> key) {
     require(
         Settings.isStock(map.keyHandler()) && (key.isEnum() || Follower.isOfTheJdk(key)),

@@ -115,7 +115,9 @@ public final class ArrowMetrics implements StreamListener {
         open);
   }
 
-  /** Not Tags, for which only newer versions of Micrometer have overloads. */
+  /**
+   * Returns an Iterable, because only newer versions of Micrometer have overloads that take Tags.
+   */
   private Iterable<Tag> tags(String protocol, String key, String value) {
     return Tags.of("name", name, "protocol", protocol, key, value.toLowerCase(Locale.ROOT));
   }

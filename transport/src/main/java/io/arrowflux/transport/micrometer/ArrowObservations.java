@@ -76,7 +76,9 @@ public final class ArrowObservations implements CallObserver {
         .lowCardinalityKeyValue("protocol", protocol);
   }
 
-  /** Starting it is what has a tracer write the headers. */
+  /**
+   * Starts the observation before making the call, because a tracer writes the headers on start.
+   */
   private static <T> Flux<T> during(Observation observation, Supplier<Flux<T>> call) {
     return Flux.using(
             observation::start, started -> call.get().doOnError(started::error), Observation::stop)

@@ -26,7 +26,7 @@ final class Heartbeats implements Stage<RecordBatch, RecordBatch> {
   private @Nullable RecordBatch next;
   private boolean ended;
 
-  /** With two ticks to an interval, no silence is longer than one. */
+  /** Checks twice per interval, so that the stream is never silent for longer than one interval. */
   private Heartbeats(Schema schema, Duration interval, Runnable wake) {
     heartbeat = ResumeProtocol.heartbeat(schema);
     long tick = interval.toNanos() / 2;
@@ -51,8 +51,8 @@ final class Heartbeats implements Stage<RecordBatch, RecordBatch> {
   }
 
   /**
-   * Has the call whose stream this is fail when the peer's heartbeats stop. Flight's client has
-   * pings for that.
+   * Makes the call in this context fail when the peer's heartbeats stop. Flight's client uses pings
+   * instead.
    */
   static void expect(ContextView context, Duration theirInterval) {
     context

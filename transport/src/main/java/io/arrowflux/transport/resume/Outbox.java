@@ -37,7 +37,7 @@ final class Outbox extends DrainLoop implements Disposable {
   private volatile @Nullable Throwable sourceError;
   private volatile long end;
 
-  // The loop's own.
+  // Accessed only inside the drain loop.
   private final Queue<Kept> sent = new ArrayDeque<>();
   private final Queue<Kept> unsent = new ArrayDeque<>();
   private @Nullable Reader reader;

@@ -15,9 +15,9 @@ import reactor.netty.Connection;
 import reactor.util.context.ContextView;
 
 /**
- * How a server knows that the reader of a download lives, on TCP and HTTP/1.1: the reader sends
- * empty lines, which HTTP allows between requests. A proxy drops them, so the server counts on them
- * only once one has come. The other transports have pings.
+ * Lets a server detect that the reader of a download is alive, on TCP and HTTP/1.1. The reader
+ * sends empty lines, which HTTP allows between requests. A proxy drops such lines, so the server
+ * expects them only after the first has arrived. The other transports use pings.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 final class ReaderPulse implements Pulse.Rhythm {

@@ -23,15 +23,18 @@ public final class ResumeProtocol {
 
   static final String POSITION = "arrowflux:position";
 
-  /** In an upload's schema, as the header. In an empty batch, marks it as a heartbeat. */
+  /**
+   * A metadata key. In an upload's schema, it holds the heartbeat interval, like {@link
+   * #HEARTBEAT_HEADER}. In an empty batch, it marks the batch as a heartbeat.
+   */
   static final String HEARTBEAT = "arrowflux:heartbeat";
 
   static final Schema ACKNOWLEDGEMENTS =
       Schema.of(Field.required("arrowflux:stored_rows", DataType.INT64));
 
   /**
-   * A TCP server's refusal. A resuming client always sends at once, so for it this means a delay on
-   * the way.
+   * The text with which a TCP server refuses a client whose greeting is late. A resuming client
+   * always greets at once, so it treats this refusal as a network delay, and retries.
    */
   public static final String NO_GREETING = "no greeting with a token came in time";
 

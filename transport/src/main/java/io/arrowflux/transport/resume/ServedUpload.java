@@ -86,7 +86,8 @@ public final class ServedUpload {
                     Mono.just(rows)
                         .concatWith(Mono.delay(BETWEEN_ACKNOWLEDGEMENTS).then(Mono.empty())),
                 0);
-    // The client starts at the first count, so that one is never replaced by a later one.
+    // The client starts sending at the first count, so that count bypasses onBackpressureLatest,
+    // which could replace it with a later one.
     return lock.run(this, undisturbed -> askSink())
         .then(Mono.fromSupplier(() -> arriving = stored))
         .concatWith(later)

@@ -29,8 +29,8 @@ final class Tries {
   private static final long LONG_CALL_NANOS = Duration.ofMinutes(1).toNanos();
 
   /**
-   * HTTP statuses and WebSocket close codes. Over TCP, a handler's failure looks like a lost
-   * connection, so it counts everywhere.
+   * The HTTP statuses and WebSocket close codes that are retried. They include a handler's failure,
+   * because on TCP that looks like a lost connection, and all transports should retry alike.
    */
   private static final Set<Integer> PASSING =
       Set.of(408, 429, 500, 502, 503, 504, 1001, 1006, 1008, 1011, 1012, 1013, 1014);
@@ -58,8 +58,8 @@ final class Tries {
   }
 
   /**
-   * Makes the call again after each failure that may pass, and that {@code finalError} maps to
-   * null.
+   * Repeats the call after each failure that may be temporary. If {@code finalError} returns an
+   * error for the failure, the stream ends with that error instead.
    */
   <T> Flux<T> repeat(Supplier<Flux<T>> call, Function<Throwable, @Nullable Throwable> finalError) {
     return Flux.defer(call)

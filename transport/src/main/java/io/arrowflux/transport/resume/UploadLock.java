@@ -52,8 +52,8 @@ final class UploadLock {
   }
 
   /**
-   * Runs a step when it is the holder's turn, and to its end even if the subscriber leaves. The
-   * step is told whether the last one was the same holder's.
+   * Runs a step once the holder has the lock. A step that has started runs to its end even if the
+   * subscriber cancels. Its argument says whether the previous step had the same holder.
    */
   Mono<Void> run(Object holder, Function<Boolean, Mono<Void>> step) {
     return Mono.create(

@@ -17,6 +17,6 @@ public interface Call<T> {
   /** Tells the peer of a failure. Completes once nothing is left to write. */
   Mono<Void> fail(Throwable error);
 
-  /** Ends it at once, visibly, from any thread. */
+  /** Ends the call at once, so that the peer sees a failure. May be called from any thread. */
   void abort();
 }

@@ -6,7 +6,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes a call of either side through its course to its ending, and then gives back what it holds.
+ * Runs a server's or a client's call, ends it by finish, fail or abort, and then releases its
+ * memory.
  */
 public record CallLife<T>(Call<T> call, GuardedCall guarded) {
   /** Runs the call that a server has accepted, or that a client has connected. */

@@ -92,7 +92,8 @@ public final class Client implements ArrowClient {
   }
 
   /**
-   * A plain TCP server would take a greeting for data, so a trace alone is no reason to send one.
+   * Adds the tracing headers, except on TCP when the call has no other headers. TCP sends headers
+   * in a greeting, which a plain TCP server would take for data.
    */
   private Map<String, String> with(Map<String, String> traced) {
     Map<String, String> all = headers;
@@ -137,8 +138,9 @@ public final class Client implements ArrowClient {
     }
 
     /**
-     * A failure of the source ends the answer at once. A failure to write waits for the answer,
-     * which may hold sound batches yet, and a better reason.
+     * Sends the source while emitting the answer. An error of the source fails the result at once.
+     * A write error is held back until the answer ends, since the answer may still bring valid
+     * batches and a better reason for the failure.
      */
     Flux<T> whileSending(ArrowSource source, Flux<T> answer) {
       Sinks.Empty<Void> sent = Sinks.unsafe().empty();

@@ -20,13 +20,17 @@ import reactor.core.publisher.Mono;
 import reactor.netty.FutureMono;
 
 /**
- * Lets a server's connections in up to its limit, and keeps them so that they can be closed. At the
- * limit, the one that has been idle the longest gives way, if it has had its time.
+ * Admits a server's connections up to its limit, and tracks them so that they can be closed. At the
+ * limit, a new connection evicts the one that has been idle the longest, if that has been idle for
+ * {@link #PATIENCE_NANOS}.
  */
 final class ConnectionLimit {
   private static final long PATIENCE_NANOS = Ledger.PATIENCE * Ledger.TICK.toNanos();
 
-  /** Enough rounds for any connection that was silent at the first to have had its time. */
+  /**
+   * For how many ticks a new connection may wait: long enough for a connection that was silent at
+   * the first tick to become evictable.
+   */
   private static final long ROUNDS = Ledger.PATIENCE + 1;
 
   private final String protocol;
@@ -76,8 +80,8 @@ final class ConnectionLimit {
   }
 
   /**
-   * An HTTP/2 peer acknowledges as it reads. A closed socket would answer that with a reset, and
-   * drop the rest.
+   * Closes HTTP/2 connections gently. Their peer sends acknowledgements as it reads, and a closed
+   * socket would answer those with a reset, which drops the data that the peer has not read.
    */
   private static void close(Channel channel) {
     if (GoAway.speaksHttp2(channel)) {
@@ -144,7 +148,10 @@ final class ConnectionLimit {
     return found;
   }
 
-  /** Whether more connections have yet to say anything than newcomers wait for them. */
+  /**
+   * Whether the connections that have made no progress yet, and so may soon be evicted, outnumber
+   * the new connections that wait.
+   */
   private boolean maySoonHaveRoom() {
     return open.stream().filter(slot -> !slot.hasProgressed()).count() > waiting.size();
   }

@@ -44,6 +44,6 @@ public interface Link extends Output {
    */
   Mono<Void> fail(Verdict verdict, boolean betweenMessages);
 
-  /** Ends a call at once, visibly. */
+  /** Ends a call at once, so that the peer sees a failure. */
   void abort();
 }

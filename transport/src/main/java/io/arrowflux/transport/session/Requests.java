@@ -31,7 +31,7 @@ import reactor.util.context.Context;
 public final class Requests {
   private static final AttributeKey<Server> SERVER = AttributeKey.valueOf(Server.class, "binding");
 
-  /** For requests to servers that were bound without us. */
+  /** The default limits, for requests to a server that was not bound through {@link #guarded}. */
   private static final Server WITH_DEFAULTS = new Server("http", TransportOptions.defaults());
 
   private Requests() {}
@@ -92,8 +92,8 @@ public final class Requests {
   }
 
   /**
-   * For an answer that is no call yet: gives it to an admitted caller, and an error status to any
-   * other.
+   * Authenticates a request before any call is started for it. Runs {@code answer} if the caller is
+   * admitted, and responds with an error status otherwise.
    */
   public static Mono<Void> ifAdmitted(
       String protocol,

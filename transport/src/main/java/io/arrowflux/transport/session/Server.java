@@ -34,7 +34,7 @@ public final class Server {
   private final SharedLimits limits;
   private final ConnectionLimit admission;
 
-  /** Of calls that share connections, as HTTP/2's streams do. */
+  /** Limits the calls that share connections, such as HTTP/2 streams. */
   private final ConnectionLimit streamAdmission;
 
   private final Map<GuardedCall, Call<Void>> calls = new ConcurrentHashMap<>();
@@ -160,7 +160,8 @@ public final class Server {
       return Mono.defer(
           () -> {
             if (closing.compareAndSet(false, true)) {
-              // Its dispose() would also cut this JVM's pooled client connections to it.
+              // Close only the channel: dispose() would also close this JVM's pooled client
+              // connections to the server.
               var unused = listening.channel().close();
               var ignored = shutdownBegun.tryEmitEmpty();
               admission

@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** One connection of a server. It notes when bytes last moved, and is inert until it is let in. */
+/**
+ * One connection of a server. Records when bytes last moved, and holds back reads and {@code
+ * channelActive} until the connection is admitted.
+ */
 final class Slot extends ChannelDuplexHandler {
   /** Fewer bytes are no progress, so that a trickle cannot keep a slot. */
   private static final int PROGRESS_BYTES = 512;
@@ -23,7 +26,7 @@ final class Slot extends ChannelDuplexHandler {
   private volatile long lastProgress = System.nanoTime();
   private volatile boolean hasProgressed;
 
-  // The event loop's own.
+  // Accessed only on the event loop.
   private long moved;
   private boolean admitted;
   private boolean activeIsDue;
@@ -33,7 +36,7 @@ final class Slot extends ChannelDuplexHandler {
     this.channel = channel;
   }
 
-  /** Its own and, for an HTTP/2 stream, that of its connection, as far as they have one. */
+  /** The channel's slot and, for an HTTP/2 stream, its connection's slot. Either may be absent. */
   static List<Slot> of(Channel channel) {
     return Stream.iterate(channel, Objects::nonNull, Channel::parent)
         .map(each -> each.pipeline().get(Slot.class))
@@ -58,7 +61,7 @@ final class Slot extends ChannelDuplexHandler {
     return hasProgressed;
   }
 
-  /** 0 while it is we who keep the peer waiting. */
+  /** The time since the last progress, or 0 while this server keeps the peer waiting. */
   long idleNanos(long now) {
     if (!calls.isEmpty() && calls.stream().anyMatch(GuardedCall::isHeldUp)) {
       lastProgress = now;

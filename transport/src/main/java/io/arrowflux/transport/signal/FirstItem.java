@@ -78,7 +78,10 @@ public final class FirstItem<T> extends QuietSubscriber<T> {
     unused = error == null ? first.tryEmitEmpty() : first.tryEmitError(error);
   }
 
-  /** The source may be the user's, whose own errors are news even then. */
+  /**
+   * Reports unexpected errors even after the end or a cancel, since they may come from the user's
+   * own source.
+   */
   @Override
   protected void onLateError(Throwable error) {
     if (!(error instanceof TransportException
@@ -88,7 +91,10 @@ public final class FirstItem<T> extends QuietSubscriber<T> {
     }
   }
 
-  /** Whoever still reads the rest, outside the scope, must not take this for its end. */
+  /**
+   * Cancels the source, and fails any subscriber that still reads the rest outside the scope, so
+   * that it does not take the stream for complete.
+   */
   private void close() {
     dispose();
     var unused = end.tryEmitError(new CancellationException("the stream's scope has ended"));

@@ -65,7 +65,8 @@ final class ArrowReader implements HttpMessageReader<Object> {
   }
 
   /**
-   * Batches can only be Arrow, whatever the label; if they are not, the decoder says what they are.
+   * Batches are read as Arrow whatever their media type. If the body is not Arrow, the decoder's
+   * error says what it is.
    */
   @Override
   public boolean canRead(ResolvableType element, @Nullable MediaType type) {
@@ -145,7 +146,10 @@ final class ArrowReader implements HttpMessageReader<Object> {
         .doOnError(error -> limits.report(peer, error));
   }
 
-  /** If a response is made from the request, they share an account, and so a place in its line. */
+  /**
+   * If the response is made from the request, both share one claim on the memory budget, and so one
+   * place in its queue.
+   */
   private Flux<Object> decodeRequest(
       ServerHttpRequest request,
       Flux<ByteBuffer> chunks,

@@ -80,7 +80,8 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
     if (type == null || found instanceof BodyType.Own) {
       return candidate;
     }
-    // What is declined can be asked for all the same, if a route lists Arrow. It falls back here.
+    // A declined type can still be requested as Arrow if a route lists Arrow. Accept it here, so
+    // that this writer can fall back to another.
     boolean taken = others(element, type).findAny().isPresent();
     return isArrow(type) ? candidate || !taken : candidate && taken;
   }
@@ -165,7 +166,7 @@ final class ArrowWriter implements HttpMessageWriter<Object> {
       if (usable instanceof BodyType.Declined || client.refusesArrow(asked)) {
         return fallBack(body, usable);
       }
-      // For HEAD, Spring would drop the body as fast as the source could make it.
+      // Do not run the source for HEAD: Spring would discard the body without any backpressure.
       return respond(
           request.getMethod().equals(HttpMethod.HEAD) ? Flux.empty() : body,
           usable,

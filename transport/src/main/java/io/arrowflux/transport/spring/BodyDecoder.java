@@ -80,7 +80,9 @@ record BodyDecoder(
         : decode.apply(this::one).singleOrEmpty();
   }
 
-  /** What is sent for no values at all when their type is not known. */
+  /**
+   * Whether the stream has no columns, which is how an empty collection of unknown type is sent.
+   */
   private static boolean isBlank(ArrowStream in) {
     return in.schema().fields().isEmpty();
   }

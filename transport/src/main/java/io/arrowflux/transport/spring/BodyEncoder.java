@@ -90,7 +90,8 @@ record BodyEncoder(
 
   /**
    * Spring may pull a body after its {@code writeWith} has completed, so the source's scope is tied
-   * to the chunks. They end as the scope does, which has heard how they fared.
+   * to the chunks. The scope is told whether they were written, and the chunks then end with the
+   * scope's outcome.
    */
   private Flux<ByteBuffer> encode(ArrowSource source) {
     Sinks.One<ArrowStream> opened = Sinks.one();

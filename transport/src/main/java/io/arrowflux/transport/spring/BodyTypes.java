@@ -25,7 +25,10 @@ final class BodyTypes {
   private final Function<ResolvableType, Optional<?>> jsonCodec;
   private final Map<ResolvableType, BodyType> known = new ConcurrentHashMap<>();
 
-  /** Takes the way to the encoder, decoder or converter that would have a type without us. */
+  /**
+   * {@code jsonCodec} finds the encoder, decoder or converter that would handle a type without
+   * Arrow.
+   */
   BodyTypes(boolean writing, Function<ResolvableType, Optional<?>> jsonCodec) {
     this.writing = writing;
     this.jsonCodec = jsonCodec;

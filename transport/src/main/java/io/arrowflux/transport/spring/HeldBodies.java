@@ -44,7 +44,8 @@ final class HeldBodies {
                         : "the bodies that are read whole take over %d bytes together")
                     .formatted(limit)
                 + "; the option is maxMemoryBytes";
-        // Any other exception would be taken for one of the row's constructor.
+        // Must be an ArrowException: any other would be taken for a failure of the row's
+        // constructor.
         refusal =
             new ArrowException(
                 ArrowException.Kind.LIMIT_EXCEEDED,

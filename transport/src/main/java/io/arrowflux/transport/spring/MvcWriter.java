@@ -53,7 +53,10 @@ import reactor.core.publisher.Mono;
  * would gather a Flux into a List first.
  */
 final class MvcWriter implements HandlerMethodReturnValueHandler {
-  /** What stands for a body rather than being one. A value that comes later comes back here. */
+  /**
+   * Return types that stand in for a body. When one yields its value later, Spring passes that
+   * value to this handler again.
+   */
   private static final List<Class<?>> NOT_BODIES =
       List.of(
           Callable.class,
@@ -152,7 +155,7 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     if (request.getMethod().equals("HEAD")) {
       return Flux.empty();
     }
-    // Spring has no getter for it.
+    // Spring has no getter for the async request timeout.
     Object timeout = new DirectFieldAccessor(adapter).getPropertyValue("asyncRequestTimeout");
     boolean comesLater = body.many() || body.type() instanceof BodyType.Own;
     long start = System.nanoTime();
@@ -191,7 +194,7 @@ final class MvcWriter implements HandlerMethodReturnValueHandler {
     if (value == null) {
       return null;
     }
-    // First, since a Flux of one constant is also a Callable.
+    // Check for a reactive type first, since a Flux of one constant is also a Callable.
     ReactiveAdapter reactive = reactiveTypes.getAdapter(value.getClass());
     if (reactive == null) {
       if (NOT_BODIES.stream().anyMatch(type -> type.isInstance(value))) {

@@ -70,7 +70,10 @@ public final class ArrowTcp {
         (verb, headers) -> dial(tcp, verb, options).doOnNext(link -> link.greet(headers)));
   }
 
-  /** If connecting were cancelled, the pool would keep the connection, and the server its call. */
+  /**
+   * Lets a cancelled connect finish, and then aborts the link. If the cancel reached Reactor Netty,
+   * the pool would keep the connection open and the server would keep its call running.
+   */
   private static Mono<TcpLink> dial(TcpClient tcp, Verb verb, TransportOptions options) {
     Mono<TcpLink> link =
         tcp.connect().map(connection -> new TcpLink(connection, verb, false, options)).cache();

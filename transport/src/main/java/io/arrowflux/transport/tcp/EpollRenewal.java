@@ -5,9 +5,10 @@ import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 
 /**
- * Lets an epoll channel go on writing after its peer has half-closed. Netty 4.2 takes a socket out
- * of epoll once it waits for nothing, and cannot put it back, so the next write that has to wait
- * fails. A channel that is registered anew can wait, so this does that before each flush.
+ * Lets an epoll channel keep writing after its peer has half-closed. Netty 4.2 removes a socket
+ * from epoll once it waits for no event, and cannot add it again, so the next write that has to
+ * wait fails. A freshly registered channel can wait, so this handler re-registers the channel
+ * before each flush.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 final class EpollRenewal extends ChannelDuplexHandler {
@@ -18,14 +19,15 @@ final class EpollRenewal extends ChannelDuplexHandler {
   /** For a channel whose input has ended. */
   static void installIfNeeded(Channel channel) {
     if (channel.getClass().getPackageName().equals("io.netty.channel.epoll")) {
-      channel.config().setWriteSpinCount(Integer.MAX_VALUE); // or it flushes again by itself
+      channel.config().setWriteSpinCount(Integer.MAX_VALUE); // else Netty schedules its own flush
       channel.pipeline().addFirst(new EpollRenewal());
     }
   }
 
   @Override
   public void read(ChannelHandlerContext context) {
-    // Nothing is left to read, and waiting for it would fail too.
+    // Ignore the read: the input has ended, and waiting for more would fail as a waiting write
+    // does.
   }
 
   @Override

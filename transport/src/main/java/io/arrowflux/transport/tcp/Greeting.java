@@ -107,7 +107,7 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     }
   }
 
-  /** What was taken for a greeting is none. */
+  /** Passes the bytes consumed so far on as data, because they turned out not to be a greeting. */
   private void giveBack(ChannelHandlerContext context) {
     if (!over) {
       over = true;

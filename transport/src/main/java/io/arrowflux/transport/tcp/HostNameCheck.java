@@ -12,7 +12,10 @@ final class HostNameCheck {
   /** One instance, since a client's connection pools are keyed by it. */
   static final ChannelPipelineConfigurer INSTALL = (observer, channel, address) -> install(channel);
 
-  /** From 4.2 on, a context without the check is one whose user has turned it off. */
+  /**
+   * Whether Netty is 4.2 or later, which checks by default. There, a context without the check
+   * means that the user has turned it off.
+   */
   private static final boolean IS_NETTYS_DEFAULT =
       Channel.class.getResource("IoHandler.class") != null;
 

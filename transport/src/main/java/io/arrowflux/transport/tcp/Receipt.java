@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * How our server tells our client that an upload is stored. The client asks in its schema's
- * message, where other readers ignore it. The server promises at once, and sends the outcome when
- * it knows. Nothing is sent unasked: a peer that never reads would reset on closing, and lose its
- * own tail.
+ * How an arrowflux server tells an arrowflux client that an upload is stored. The client asks for a
+ * receipt in its schema message, where other readers ignore the request. The server promises the
+ * receipt at once, and sends the outcome when it is known. No receipt is sent unasked: a peer that
+ * closes with unread input resets the connection, and loses the end of its own upload.
  */
 final class Receipt {
   private static final String KEY = "arrowflux:receipt";

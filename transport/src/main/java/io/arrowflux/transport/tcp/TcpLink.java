@@ -44,13 +44,14 @@ final class TcpLink implements ClientLink {
   private static final Duration GREETING_TIME = Duration.ofSeconds(2);
 
   /**
-   * How long a refused sender gets to read why, before the reset that tells any other kind of
-   * sender.
+   * How long a refused sender has to read the reason. Then the connection is reset, so that a
+   * sender that does not read sees the failure too.
    */
   private static final Duration READING_TIME = Duration.ofMillis(500);
 
   /**
-   * In the schema's message: the server gave up on a greeting, so one that came later went unread.
+   * A key in the schema message. It says that the server stopped waiting for a greeting, and so
+   * ignored any that arrived later.
    */
   private static final String UNGREETED = "arrowflux:ungreeted";
 

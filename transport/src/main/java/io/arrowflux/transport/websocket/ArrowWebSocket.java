@@ -146,7 +146,7 @@ public final class ArrowWebSocket {
   }
 
   private static Throwable refusal(WebSocketClientHandshakeException error) {
-    // A head that is cut short has the right status, and lacks its headers.
+    // Status 101 here means that the response was cut off before its headers were complete.
     if (error.response() == null
         || error.response().status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
       return Channels.lost(error);

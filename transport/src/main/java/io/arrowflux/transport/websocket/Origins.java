@@ -9,14 +9,18 @@ import reactor.netty.http.server.HttpServerRequest;
 /** Which web pages may open a WebSocket. A browser lets any page try, and says which one it is. */
 final class Origins {
   /**
-   * Our client sends this, since Netty adds an Origin that no longer fits behind a proxy. A page
-   * cannot set a WebSocket's headers.
+   * A header that exempts arrowflux's client from the origin check, since Netty adds an Origin that
+   * no longer matches behind a proxy. A web page cannot forge it, because pages cannot set a
+   * WebSocket's headers.
    */
   private static final String NO_BROWSER = "arrowflux-no-browser";
 
   private Origins() {}
 
-  /** An Origin that the user has set is meant to be checked. */
+  /**
+   * Marks requests as not from a browser, unless the user has set an Origin, which should then be
+   * checked.
+   */
   static HttpClient asNoBrowser(HttpClient client) {
     return client.doOnRequest(
         (request, connection) -> {
@@ -34,7 +38,8 @@ final class Origins {
     }
     String origin = normal(header);
     String host = request.requestHeaders().get(HttpHeaderNames.HOST, "");
-    // The latter is what a proxy has forwarded, if the server is told to believe it.
+    // hostName() and hostPort() hold what a proxy has forwarded, if the server is set to trust
+    // that.
     return List.of(host, request.hostName() + ":" + request.hostPort()).stream()
             .anyMatch(
                 own ->

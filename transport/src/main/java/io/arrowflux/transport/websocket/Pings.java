@@ -13,9 +13,9 @@ import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import java.time.Duration;
 
 /**
- * Finds a dead WebSocket peer. One of ours pings even while it does not read, and says how often.
- * Another may pause with our ping unread behind the data, so it owes an answer only while it has
- * read all.
+ * Detects a dead WebSocket peer. An arrowflux peer sends pings even while it does not read, and
+ * states their interval. Any other peer may pause with a ping unread behind the data, so it must
+ * answer only when it has read all the data.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 final class Pings implements Pulse.Rhythm {

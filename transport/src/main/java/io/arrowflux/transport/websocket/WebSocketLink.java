@@ -112,7 +112,8 @@ final class WebSocketLink implements ClientLink {
                 ClientLink.super
                     .encode(ArrowStream.of(stream.schema(), batch), options, guard)
                     .concatWithValues(END_OF_MESSAGE))
-        // As an item, or it overtakes the last message. Hidden, or concatMap would throw an Error.
+        // Pass an error on as an item, or it would overtake the last message. Without hide(),
+        // concatMap would throw an Error instead of signalling it.
         .onErrorResume(error -> Mono.just(Flux.<ByteBuffer>error(error).hide()))
         .concatMap(message -> message, 0);
   }
@@ -137,7 +138,10 @@ final class WebSocketLink implements ClientLink {
     return Objects.requireNonNullElseGet(peerError, () -> Channels.lost(cause));
   }
 
-  /** A close would end the reply too, so whole streams in an exchange end with an empty message. */
+  /**
+   * Ends the request. In an exchange, a close frame would end the reply too, so a self-contained
+   * request ends with an empty message.
+   */
   @Override
   public void endRequest() {
     requestEnded = true;
@@ -181,7 +185,10 @@ final class WebSocketLink implements ClientLink {
     return channel.write(frame);
   }
 
-  /** A peer that closes normally has ended its own stream, but has walked out on ours. */
+  /**
+   * Handles the peer's close frame. A normal close ends the peer's stream cleanly, but fails a
+   * stream that this end is still sending.
+   */
   private void peerClosed(@Nullable Throwable error) {
     peerError = error;
     pings.stop();

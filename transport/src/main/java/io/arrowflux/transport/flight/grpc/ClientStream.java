@@ -199,7 +199,10 @@ public final class ClientStream implements Output {
       }
     }
 
-    /** A reset overtakes the data that is yet to be read, so it only gives the reason for later. */
+    /**
+     * A reset overtakes data that is still unread. So this only records its code, to report when
+     * the stream ends.
+     */
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
       if (event instanceof Http2ResetFrame frame) {
@@ -233,7 +236,10 @@ public final class ClientStream implements Output {
     }
   }
 
-  /** Netty would end the connection over a call that passes it. */
+  /**
+   * The peer's limit on header size. Netty would close the whole connection if one call exceeded
+   * it.
+   */
   private static long headerLimitOf(Channel stream) {
     Http2FrameCodec codec = stream.parent().pipeline().get(Http2FrameCodec.class);
     return codec == null
@@ -241,7 +247,10 @@ public final class ClientStream implements Output {
         : codec.encoder().configuration().headersConfiguration().maxHeaderListSize();
   }
 
-  /** Other failures before the headers are out come of a connection that was closing. */
+  /**
+   * Whether no connection could be made. Any other failure before the headers are sent comes from a
+   * connection that was closing.
+   */
   private static boolean cannotConnect(Throwable error) {
     return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
         .anyMatch(

@@ -30,7 +30,10 @@ public final class GrpcHeaders {
   /** What HTTP/2 counts for each header, besides its name and value. */
   private static final int BYTES_PER_HEADER = 32;
 
-  /** Three times this, once escaped, stays under the 8 KB at which peers lose the status. */
+  /**
+   * Escaping can triple a message's size. This limit keeps it under the 8 KB at which peers lose
+   * the status.
+   */
   private static final int MOST_MESSAGE_BYTES = 2_000;
 
   private static final Pattern TIMEOUT_FORM = Pattern.compile("([0-9]{1,8})([numSMH])");

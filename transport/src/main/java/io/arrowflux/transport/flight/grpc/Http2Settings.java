@@ -10,7 +10,10 @@ import reactor.netty.http.server.HttpServerConfig;
 
 /** Makes a user's server or client speak HTTP/2 as gRPC needs it. Their own settings stay. */
 public final class Http2Settings {
-  /** Netty's 200 in 30 s would end a connection whose client merely cancels many calls. */
+  /**
+   * Netty's default of 200 resets in 30 s would close a connection whose client merely cancels many
+   * calls.
+   */
   private static final int MOST_RESETS = 20_000;
 
   private static final int SECONDS_OF_RESETS = 10;
@@ -24,7 +27,8 @@ public final class Http2Settings {
   private static final int MOST_HEADER_BYTES = 1 << 20;
 
   /**
-   * Past this Netty ends the whole connection. So it is far above the limit at which a call fails.
+   * Netty closes the whole connection when headers exceed this, so it is far above the limit at
+   * which a single call fails.
    */
   private static final int MOST_REQUEST_HEADER_BYTES = 8 * GrpcHeaders.MOST_REQUEST_BYTES;
 

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failure shows as the closing of the channel
 final class Keepalive extends ChannelDuplexHandler {
-  /** In a ping, says that its sender is one of ours, and takes any number of pings. */
+  /** A ping payload that marks its sender as arrowflux, which accepts any number of pings. */
   static final long OUR_PING = 0x6172_726f_7766_6c78L;
 
   private static final int SILENT_SECONDS_BEFORE_PING = 5;
@@ -87,7 +87,10 @@ final class Keepalive extends ChannelDuplexHandler {
     context.fireChannelRead(frame);
   }
 
-  /** Any calls hear of it as the connection closes. Netty would also log it. */
+  /**
+   * Closes on an I/O error, which Netty would otherwise log. Running calls learn of it from the
+   * close.
+   */
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
     if (error instanceof IOException) {

@@ -16,14 +16,20 @@ import java.util.regex.Pattern;
 
 /** Adapts a server's connection to gRPC's clients, as soon as it turns out to speak HTTP/2. */
 final class ServerConnection extends ChannelOutboundHandlerAdapter {
-  /** A TLS handshake and HTTP/2's settings take fewer. */
+  /**
+   * Stop looking for HTTP/2 after this many writes. A TLS handshake and HTTP/2's settings take
+   * fewer.
+   */
   private static final int MOST_WRITES = 16;
 
   private static final Pattern ONE_HOST = Pattern.compile("(\\[[^]]*]|[^:,]*)(:\\d{1,5})?");
 
   private int writes;
 
-  /** Netty adds its codec while it reads, but that writes its settings before it sees a call. */
+  /**
+   * Detects HTTP/2 on a write. Netty adds the codec during a read, but the codec writes its
+   * settings before it handles any call.
+   */
   @Override
   public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
     Http2FrameCodec codec = context.pipeline().get(Http2FrameCodec.class);
@@ -66,7 +72,10 @@ final class ServerConnection extends ChannelOutboundHandlerAdapter {
             });
     pipeline.addLast(
         new ChannelInboundHandlerAdapter() {
-          /** Any calls hear of it as the connection closes. Netty would also log it. */
+          /**
+           * Closes on an I/O error, which Netty would otherwise log. Running calls learn of it from
+           * the close.
+           */
           @Override
           public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
             if (error instanceof IOException) {

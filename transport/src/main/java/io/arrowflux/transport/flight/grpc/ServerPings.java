@@ -63,7 +63,10 @@ public final class ServerPings extends ChannelInboundHandlerAdapter implements P
     // Each call hears that its connection is lost.
   }
 
-  /** An idle connection's slot must look idle. */
+  /**
+   * A connection without calls is not pinged, since pings would keep the connection limit from
+   * seeing it as idle.
+   */
   private boolean hasCalls() {
     Http2FrameCodec codec = socket.pipeline().get(Http2FrameCodec.class);
     return codec != null && codec.connection().numActiveStreams() > 0;

@@ -149,7 +149,10 @@ public final class ServerStream implements Output {
     }
   }
 
-  /** As HTTP/2 asks of a server that has answered without needing the rest. */
+  /**
+   * Resets an unfinished request with NO_ERROR, as HTTP/2 asks of a server that has answered
+   * without needing the rest.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // the call is over either way
   private void stopTheRequest() {
     if (((Http2StreamChannel) channel).stream().state().remoteSideOpen()) {

@@ -16,14 +16,20 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * How far a stream's peer may send ahead. It starts small, grows for a stream that is read while
- * memory is plentiful, and is charged, since the peer may fill it at any time.
+ * A stream's HTTP/2 flow-control window: how far the peer may send ahead. It starts small, and
+ * grows for a stream that is read while memory is plentiful. It is charged to the budget, since the
+ * peer may fill it at any time.
  */
 final class Window {
-  /** Stalled streams never fill it, so only their own windows hold them back. */
+  /**
+   * The connection's window. It is so large that stalled streams never fill it, and each stream is
+   * limited only by its own window.
+   */
   private static final int OF_A_CONNECTION = 2_000_000_000;
 
-  /** Less than this tells a request from a stream of data. */
+  /**
+   * The window grows only after this many bytes, which tells a stream of data from a small request.
+   */
   private static final int BYTES_BEFORE_GROWING = 8 << 10;
 
   private static final int BYTES_PER_UPDATE = 128 << 10;
@@ -70,7 +76,7 @@ final class Window {
         read < BYTES_BEFORE_GROWING || !claim.hasPlenty()
             ? 0
             : (int) Math.min(most, Long.highestOneBit(share));
-    // What was promised cannot be taken back, so it shrinks only by what has been used.
+    // A granted window cannot be taken back, so it shrinks by at most the bytes just read.
     int change = Math.max(wanted - granted, -bytes);
     Http2Connection connection = change == 0 ? null : connectionOf(channel);
     Http2Stream stream = connection == null ? null : connection.stream(channel.stream().id());
@@ -83,7 +89,8 @@ final class Window {
   }
 
   /**
-   * Netty waits until half of the window is read, and a slow reader would look stalled meanwhile.
+   * Sends window updates more often. By default Netty waits until half of the window is read, and a
+   * slow reader would look stalled to its peer meanwhile.
    */
   private static void acknowledgeOften(Http2Connection connection, Http2Stream stream) {
     if (connection.local().flowController() instanceof DefaultHttp2LocalFlowController flow) {

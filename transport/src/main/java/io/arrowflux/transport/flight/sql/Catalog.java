@@ -221,7 +221,7 @@ record Catalog(FlightSqlService service, Duration maxIdle) {
         "TABLE");
   }
 
-  /** An empty filter chooses those that have none. */
+  /** An empty catalog or schema filter matches the tables that have no catalog or schema. */
   private static boolean isInSchema(SqlTable table, Request command) {
     String catalog = command.text(CATALOG);
     return (catalog == null || catalog.equals(Objects.requireNonNullElse(table.catalog(), "")))
@@ -233,7 +233,7 @@ record Catalog(FlightSqlService service, Duration maxIdle) {
     if (pattern == null) {
       return true;
     }
-    // The lengths of the starts of the text that the pattern so far matches.
+    // Bit n is set if the pattern so far matches the first n characters of the text.
     var reached = new BitSet();
     reached.set(0);
     for (int at = 0; at < pattern.length() && !reached.isEmpty(); at++) {

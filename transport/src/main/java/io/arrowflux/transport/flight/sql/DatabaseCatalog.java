@@ -141,7 +141,7 @@ final class DatabaseCatalog {
             ? connection.getSchema()
             : target.schema();
     String catalog = connection.getCatalog();
-    // As the insert will find it.
+    // Match the table's name by the same case rules as the insert will.
     boolean keepsCase = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
     List<SqlTable> alike =
         tables(connection).stream()

@@ -24,7 +24,10 @@ import reactor.core.scheduler.Schedulers;
  * back.
  */
 final class DatabaseLease implements FlightSqlService.Transaction {
-  /** At most one for each connection, so giving one back never waits behind those who want one. */
+  /**
+   * A pool that grows to at most one thread per connection, so that releasing a connection never
+   * queues behind tasks that wait for one.
+   */
   private static final Scheduler WORKING =
       Schedulers.fromExecutor(
           Executors.newCachedThreadPool(
@@ -84,7 +87,7 @@ final class DatabaseLease implements FlightSqlService.Transaction {
         .cancelOn(WORKING);
   }
 
-  /** Half of an update must never be committed. */
+  /** Marks the lease as failed, so that a partial update is never committed. */
   void fail() {
     failed = true;
   }
@@ -134,7 +137,7 @@ final class DatabaseLease implements FlightSqlService.Transaction {
     }
     try {
       if (call.sessionOptions().get("catalog") instanceof String catalog) {
-        // MySQL cannot go back to having none.
+        // MySQL cannot unset its catalog, so restore to information_schema if there was none.
         String before =
             Objects.requireNonNullElse(made.getCatalog(), "")
                 .replaceFirst("^$", "information_schema");

@@ -183,7 +183,10 @@ public final class DatabaseService implements FlightSqlService {
     return asking(call, on -> DatabaseCatalog.info(on.getMetaData(), readOnly));
   }
 
-  /** A failure to connect may name hosts and accounts, so it stays here. */
+  /**
+   * Maps an error to a status for the client. A failure to connect may name hosts and accounts, so
+   * its text is not sent.
+   */
   static Throwable explained(Throwable error) {
     if (error instanceof ArrowException fault
         && (fault.kind() == ArrowException.Kind.MISMATCH
@@ -252,8 +255,8 @@ public final class DatabaseService implements FlightSqlService {
   }
 
   /**
-   * The database refuses the writing. These checks only keep a client from ending or lifting the
-   * transaction that we have opened.
+   * The database itself refuses writes. These checks only keep a client from ending this service's
+   * transaction or making it writable.
    */
   private void requireAllowed(String sql) {
     if (readOnly && Statements.mayBeSeveral(sql)) {

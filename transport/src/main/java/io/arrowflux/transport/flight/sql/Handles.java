@@ -23,8 +23,8 @@ import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
 /**
- * What a server keeps for its clients between calls. Each thing has a secret name, an owner and an
- * end.
+ * The state that a server keeps for its clients between calls. Each handle has a secret name, an
+ * owner and an expiry.
  */
 final class Handles {
   private static final int MOST_FOR_A_USER = 1_000;
@@ -89,7 +89,10 @@ final class Handles {
       }
     }
 
-    /** Forgets it, and leaves its release to the caller. Returns false if it was gone. */
+    /**
+     * Removes this handle, and leaves it to the caller to release the value. Returns false if it
+     * was already removed.
+     */
     boolean take() {
       synchronized (Handles.this) {
         if (open.remove(name) == null) {
@@ -168,7 +171,7 @@ final class Handles {
     return handle;
   }
 
-  /** Another user's handle is as unknown as one that never was. */
+  /** Finds a handle of the call's user. Another user's handle is treated as if it did not exist. */
   @SuppressWarnings("unchecked") // the class of its value is checked
   synchronized <T> Optional<Handle<T>> find(FlightCall call, String name, Class<T> type) {
     return Optional.ofNullable(open.get(name))

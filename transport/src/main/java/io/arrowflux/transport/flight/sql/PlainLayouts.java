@@ -17,8 +17,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
- * Arrow's JDBC driver shows a dictionary's indices in place of its values, and fails on the newer
- * layouts.
+ * Converts results to plain layouts, because Arrow's JDBC driver shows a dictionary's indices in
+ * place of its values, and fails on the newer layouts.
  */
 final class PlainLayouts {
   private PlainLayouts() {}
@@ -82,7 +82,8 @@ final class PlainLayouts {
     boolean encoded =
         field.type() instanceof DataType.Dictionary
             || field.type() instanceof DataType.RunEndEncoded;
-    // Their nulls may lie among the values.
+    // Dictionary and run-end encoded columns may hold their nulls among the values, so the plain
+    // column must be nullable.
     return new Field(
         field.name(),
         of(field.type()),
