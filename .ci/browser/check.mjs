@@ -14,7 +14,8 @@ let server;
 /** @param {string} port @returns {Promise<URL>} the page's address */
 async function start(port) {
   server = spawn("java", ["-cp", JAR, "io.arrowflux.examples.LiveChart", port, folder], { stdio: ["ignore", "pipe", "inherit"] });
-  const [line] = await once(server.stdout, "data");
+  const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  assert.ok(line instanceof Buffer, "the server has ended");
   return new URL(line.toString().trim().split(" ")[1]);
 }
 
@@ -63,7 +64,7 @@ try {
   const times = await page.evaluate(() => window.times);
   assert.equal(times.length, shown);
   assert.equal(expected.length, shown);
-  assert.deepEqual(times.filter((time, row) => Math.abs(time - expected[row]) > 1), []);
+  assert.deepEqual(times.filter((time, row) => !(Math.abs(time - expected[row]) <= 1)), []);
   const painted = await page.locator("canvas").evaluate((canvas) =>
     canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.filter((value) => value > 0).length);
   assert.ok(painted > 10_000, `only ${painted} values are painted`);

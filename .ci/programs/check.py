@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import io
+import itertools
 import os
 import socket
 import subprocess
@@ -129,10 +130,12 @@ def bars_of(trades: pd.DataFrame) -> list[dict[str, object]]:
 
 
 def rows_in(recording: Path) -> list[dict[str, object]]:
-    """Those of its finished files."""
+    """Those of its finished files, in their order. Only the symbols within a minute are sorted."""
     files = {each.stem: each for each in sorted(recording.glob("[0-9]*"))}.values()
     tables = [pq.read_table(each) if each.suffix == ".parquet" else pa.ipc.open_stream(each).read_all() for each in files]
-    return sorted((row for table in tables for row in table.to_pylist()), key=lambda row: (row["minute"], row["sym"]))
+    rows = [row for table in tables for row in table.to_pylist()]
+    minutes = itertools.groupby(rows, key=lambda row: row["minute"])
+    return [row for _, bars in minutes for row in sorted(bars, key=lambda row: row["sym"])]
 
 
 def check_record_bars(running: ExitStack, folder: Path) -> None:
@@ -167,7 +170,7 @@ def check_record_bars(running: ExitStack, folder: Path) -> None:
         process.wait()
 
     expected = bars_of(trades)
-    assert list(bars.glob("*.parquet"))
+    assert list(bars.glob("*.parquet")) and len(rows_in(copy)) > 3350
     for recording in (bars, copy):
         found = rows_in(recording)
         whole_minutes = [row for row in found if row["minute"] < found[-1]["minute"]]

@@ -22,6 +22,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -38,13 +39,15 @@ import reactor.netty.tcp.TcpClient;
 import reactor.netty.tcp.TcpServer;
 
 /**
- * Sends 16 rows through an open exchange and waits for their echo, with or without a bulk download
- * from the same server.
+ * Sends 16 rows through an open exchange and waits for their echo, with or without a bulk download.
+ * On Flight, both calls share one connection. On TCP each has its own, to two servers that share
+ * their event loops.
  */
 @State(Scope.Benchmark)
 public class LatencyBenchmark {
   private static final String HOST = "127.0.0.1";
   private static final int ROWS = 16;
+  private static final int RAMP_UP_MILLIS = 50;
 
   @Param("")
   public String file = "";
@@ -53,8 +56,9 @@ public class LatencyBenchmark {
   private final BlockingQueue<RecordBatch> echoes = new ArrayBlockingQueue<>(1);
   private final List<RunningServer> servers = new ArrayList<>();
   private Disposable exchange = Disposables.disposed();
-  private Disposable download = Disposables.never();
+  private Disposable download = Disposables.disposed();
   private RecordBatch small;
+  private Flux<RecordBatch> load = Flux.never();
 
   @Setup
   public void start(BenchmarkParams chosen) {
@@ -80,16 +84,27 @@ public class LatencyBenchmark {
     exchange =
         echoing.exchange(ArrowStream.of(small.schema(), requests.asFlux())).subscribe(echoes::add);
     if (chosen.getBenchmark().endsWith("BesideBulk")) {
-      download = sending.receive().subscribe();
+      load = sending.receive();
     }
   }
 
-  @TearDown
-  public void stop() {
+  /** The download runs only during this side's turn, or it would slow the other side too. */
+  @Setup(Level.Iteration)
+  public void startLoad() throws InterruptedException {
+    download = load.subscribe();
+    Thread.sleep(RAMP_UP_MILLIS);
+  }
+
+  @TearDown(Level.Iteration)
+  public void stopLoad() {
     if (download.isDisposed()) {
       throw new IllegalStateException("the bulk download has ended");
     }
     download.dispose();
+  }
+
+  @TearDown
+  public void stop() {
     exchange.dispose();
     servers.forEach(RunningServer::close);
   }

@@ -18,6 +18,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -30,6 +31,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class FlightLatencyBenchmark {
   private static final String HOST = "127.0.0.1";
   private static final int ROWS = 16;
+  private static final int RAMP_UP_MILLIS = 50;
 
   @Param("")
   public String file = "";
@@ -38,10 +40,12 @@ public class FlightLatencyBenchmark {
   private final ExecutorService calls = Executors.newCachedThreadPool();
   private Future<?> download = new CompletableFuture<>();
   private FlightServer server;
+  private FlightClient client;
+  private FlightStream bulk;
   private FlightClient.ExchangeReaderWriter exchange;
 
   @Setup
-  public void start(BenchmarkParams chosen) throws IOException {
+  public void start() throws IOException {
     var reader = new ArrowStreamReader(Files.newInputStream(Path.of(file)), allocator);
     reader.loadNextBatch();
     VectorSchemaRoot large = reader.getVectorSchemaRoot();
@@ -53,27 +57,44 @@ public class FlightLatencyBenchmark {
             .executor(calls)
             .build()
             .start();
-    FlightClient client =
+    client =
         FlightClient.builder(allocator, Location.forGrpcInsecure(HOST, server.getPort())).build();
     exchange = client.doExchange(FlightDescriptor.path("any"));
     exchange.getWriter().start(large.slice(0, ROWS));
+  }
+
+  /** The download runs only during this side's turn, or it would slow the other side too. */
+  @Setup(Level.Iteration)
+  public void startLoad(BenchmarkParams chosen) throws InterruptedException {
     if (chosen.getBenchmark().endsWith("BesideBulk")) {
-      FlightStream bulk = client.getStream(new Ticket(new byte[0]));
+      FlightStream stream = client.getStream(new Ticket(new byte[0]));
+      bulk = stream;
       download =
           calls.submit(
               () -> {
-                while (bulk.next()) {
-                  // Receiving it is the load.
+                try (stream) {
+                  while (stream.next()) {
+                    // Receiving it is the load.
+                  }
                 }
+                return null;
               });
+    }
+    Thread.sleep(RAMP_UP_MILLIS);
+  }
+
+  @TearDown(Level.Iteration)
+  public void stopLoad() {
+    if (download.isDone()) {
+      throw new IllegalStateException("the bulk download has ended");
+    }
+    if (bulk != null) {
+      bulk.cancel("measured", null);
     }
   }
 
   @TearDown
   public void stop() {
-    if (download.isDone()) {
-      throw new IllegalStateException("the bulk download has ended");
-    }
     exchange.getReader().cancel("measured", null);
     server.shutdown();
     calls.shutdownNow();
