@@ -7,8 +7,9 @@ import io.arrowflux.column.Layouts;
 import java.util.Objects;
 
 /**
- * What to work out for each key. All pass over nulls, and all but the counts are null where there
- * is no value. The result's column is named like {@code price_max}, unless {@link #as} names it.
+ * A value to compute for each key. Aggregates skip nulls. If a key has no values, a count is 0 and
+ * any other aggregate is null. The result's column is named like {@code price_max}, unless {@link
+ * #as} names it.
  */
 public final class Aggregate {
   final Plan.Wanted wanted;
@@ -76,8 +77,8 @@ public final class Aggregate {
   }
 
   /**
-   * The first value: in a window by event time, and otherwise, or at equal times, in the order of
-   * the rows.
+   * The first value. In a window, the earliest event time decides. Without a window, or among equal
+   * times, the order of the rows decides.
    */
   public static Aggregate first(String column) {
     return first(Expr.col(column)).as(column + "_first");
@@ -98,7 +99,7 @@ public final class Aggregate {
     return of(Summary.LAST, value);
   }
 
-  /** The same, with this name for its column. */
+  /** This aggregate, with the given name for its result column. */
   public Aggregate as(String name) {
     return new Aggregate(
         new Plan.Wanted(Objects.requireNonNull(name, "name"), wanted.summary(), wanted.input()));

@@ -74,7 +74,7 @@ public final class ArrowDecoder {
   }
 
   /**
-   * Says that no more bytes come. Some files give their batches only now.
+   * Signals the end of the input. The batches of some files can only be delivered at this point.
    *
    * @throws ArrowException if the input was cut short
    */
@@ -97,7 +97,7 @@ public final class ArrowDecoder {
     input.end();
   }
 
-  /** A start, rows, the need for input, or the end. */
+  /** The next event: the start of a stream, a batch, a need for more input, or the end. */
   Event next() {
     last.expire();
     last = Event.Pause.NEEDS_INPUT; // or its dictionaries would outlive their replacement

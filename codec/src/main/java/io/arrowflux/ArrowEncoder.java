@@ -47,7 +47,10 @@ public final class ArrowEncoder {
         new Encoder(schema, options, Encoder.promisingEndMarker(Metadata.EMPTY, options)));
   }
 
-  /** The schema's chunks, for a reader that should not wait. Otherwise the next call gives them. */
+  /**
+   * Returns the schema's chunks now, so that the reader need not wait for the first batch. If you
+   * skip this call, the next {@link #encode} or {@link #finish} returns them.
+   */
   public List<ByteBuffer> start() {
     return chunksAfter(() -> null);
   }

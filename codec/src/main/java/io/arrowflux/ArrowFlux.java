@@ -58,8 +58,9 @@ public final class ArrowFlux {
   }
 
   /**
-   * Decodes, and keeps the schema even if no batch follows. The scope is called when the schema has
-   * come, and may subscribe to the batches once. The source is cancelled when its result ends.
+   * Decodes, and provides the schema even if no batch follows. The {@code scope} function is called
+   * when the schema arrives, and may subscribe to the batches once. The source is cancelled when
+   * the publisher that the function returns terminates.
    */
   public static <T> Flux<T> decode(
       Publisher<? extends ByteBuffer> bytes,
@@ -76,7 +77,7 @@ public final class ArrowFlux {
 
   /**
    * Decodes streams that follow one another, calling the scope each time that the schema changes.
-   * Batches that a scope leaves are skipped.
+   * Batches that the scope does not consume are skipped.
    */
   public static <T> Flux<T> decodeEach(
       Publisher<? extends ByteBuffer> bytes,
@@ -131,8 +132,9 @@ public final class ArrowFlux {
    * Schedulers.boundedElastic()}, and can fail with an {@link java.io.IOException}.
    *
    * <p>With {@link DecodeOptions#withZeroCopy}, the file is mapped and the batches are views of it.
-   * It may then be replaced, as {@link #write} does, but not changed in place: they would show the
-   * new bytes, and throw an {@link InternalError} past a new end.
+   * The file may then be replaced, as {@link #write} does, but not changed in place: the batches
+   * would show the new bytes, and throw an {@link InternalError} when read past the end of a
+   * truncated file.
    */
   public static Flux<RecordBatch> read(Path path, DecodeOptions options) {
     return Decoding.ofMessages(PathSource.messages(path, options), options).batches();
@@ -195,7 +197,8 @@ public final class ArrowFlux {
 
   /**
    * Encodes into whole messages, for gRPC, RSocket or a queue: the schema, each batch after its
-   * dictionaries, and the end. They are always a stream's, whatever format the options name.
+   * dictionaries, and the end. The messages are always in the streaming format, even if the options
+   * name the file format.
    */
   public static Flux<Frame> encodeFrames(ArrowStream stream, EncodeOptions options) {
     return Encoding.frames(stream.schema(), stream.batches(), options);
@@ -208,7 +211,7 @@ public final class ArrowFlux {
 
   /**
    * Decodes whole messages, with the same dictionaries, compression and checks as for bytes. {@link
-   * ArrowMessages#frame} makes one of what has arrived.
+   * ArrowMessages#frame} builds a frame from the metadata and body that you have received.
    */
   public static Flux<RecordBatch> decodeFrames(
       Publisher<? extends Frame> frames, DecodeOptions options) {
@@ -229,7 +232,9 @@ public final class ArrowFlux {
     return Decoding.ofFrames(frames, options).scoped(withStream(scope));
   }
 
-  /** Writes frames in today's framing, with their metadata and bodies untouched. */
+  /**
+   * Writes frames as bytes in the current IPC framing, with their metadata and bodies untouched.
+   */
   public static Flux<ByteBuffer> unframe(Publisher<? extends Frame> frames) {
     return Encoding.unframe(frames);
   }

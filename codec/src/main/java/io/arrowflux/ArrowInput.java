@@ -36,7 +36,7 @@ public final class ArrowInput implements Iterator<RecordBatch>, Closeable {
   private final byte[] chunk = new byte[CHUNK_BYTES];
   private @Nullable RecordBatch next;
 
-  /** A stream that has failed may go on to look ended. */
+  /** Remembered because an InputStream that has thrown may report a normal end on the next read. */
   private @Nullable IOException failure;
 
   private ArrowInput(InputStream stream, DecodeOptions options) {

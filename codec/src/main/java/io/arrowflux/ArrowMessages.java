@@ -63,7 +63,7 @@ public final class ArrowMessages {
 
   /** A schema as one message, to go with bare batches. */
   public static byte[] encodeSchema(Schema schema) {
-    // It promises no end marker, since it does not start a stream.
+    // Leave out the promise of an end marker, since this message does not start a stream.
     var encoder = new Encoder(schema, EncodeOptions.defaults(), Metadata.EMPTY);
     return join(Stream.generate(encoder::pollChunk).takeWhile(Objects::nonNull).toList());
   }
@@ -96,7 +96,8 @@ public final class ArrowMessages {
 
   /**
    * A bare batch, as {@link #encodeBatch} writes it and BigQuery sends it. If it has dictionaries,
-   * give the schema that it was written with, since their ids count here.
+   * give the schema that it was written with, because dictionaries are matched to fields by their
+   * ids.
    *
    * @throws ArrowException unless the bytes hold exactly one batch that fits the schema
    */
@@ -125,8 +126,8 @@ public final class ArrowMessages {
   }
 
   /**
-   * The frame that has this {@link Frame#metadata} and {@link Frame#body}; with neither, the end.
-   * The body is copied, unless the options say zero-copy.
+   * Builds a frame from its {@link Frame#metadata} and {@link Frame#body}. If both are empty, the
+   * frame is the end marker. The body is copied, unless the options say zero-copy.
    *
    * @throws ArrowException if the metadata is no message, the body too short, or either over a
    *     limit
@@ -137,7 +138,8 @@ public final class ArrowMessages {
 
   /**
    * Eight bytes to send between two messages when a stream has failed, before closing. They
-   * announce a message that never comes, so every Arrow reader reports a cut instead of the end.
+   * announce a message that never comes, so every Arrow reader reports a truncated stream instead
+   * of a normal end.
    */
   public static ByteBuffer failureMarker() {
     return Framing.FAILURE_MARKER.toByteBuffer();

@@ -30,9 +30,12 @@ import java.util.function.Supplier;
 public final class ArrowOutput implements Closeable, Flushable {
   private enum State {
     OPEN,
-    /** A batch was refused, between two messages. */
+    /** A batch was rejected. The output so far ends on a message boundary. */
     REFUSED,
-    /** The stream failed, maybe within a message, which further bytes could seem to complete. */
+    /**
+     * The OutputStream failed, possibly in the middle of a message. Any further bytes could be
+     * mistaken for the rest of that message.
+     */
     BROKEN,
     FINISHED,
     CLOSED
@@ -67,12 +70,17 @@ public final class ArrowOutput implements Closeable, Flushable {
     }
   }
 
-  /** Writes a batch with the schema's fields. After any failure, only closing is left. */
+  /**
+   * Writes a batch with the schema's fields. After any failure, the only valid call is {@link
+   * #close}.
+   */
   public void write(RecordBatch batch) throws IOException {
     send(() -> encoder.encode(batch));
   }
 
-  /** Flushes the stream, for a reader that waits. Nothing is held back here. */
+  /**
+   * Flushes the underlying stream, for a reader that is waiting. This class buffers nothing itself.
+   */
   @Override
   public void flush() throws IOException {
     stream.flush();
@@ -86,7 +94,7 @@ public final class ArrowOutput implements Closeable, Flushable {
   }
 
   /**
-   * Closes the stream, after the failure marker unless {@link #finish} was called.
+   * Closes the stream. If {@link #finish} was not called, it first writes the failure marker.
    *
    * @throws IllegalStateException if nothing had failed, yet {@link #finish} was not called
    */

@@ -134,12 +134,12 @@ public final class ArrowStream {
   }
 
   /**
-   * Adds a table's other columns to each row whose key it has, and drops the other rows. A key with
-   * a null matches nothing.
+   * Adds a table's other columns to each row whose key it has, and drops the other rows. A key that
+   * contains a null matches nothing.
    *
-   * @param keyColumns this stream's, if they have other names than the table's
-   * @throws ArrowException at once, if the keys cannot be compared or both have a column of one
-   *     name
+   * @param keyColumns this stream's key columns, if their names differ from the table's
+   * @throws ArrowException at once, if the keys cannot be compared, or a column to be added has the
+   *     same name as one of the stream's
    */
   public ArrowStream innerJoin(LookupTable table, String... keyColumns) {
     return table.joinTo(this, keyColumns, false);
@@ -205,7 +205,8 @@ public final class ArrowStream {
 
   /**
    * Divides the rows among several streams, which are emitted as they appear. Unlike {@link
-   * Flux#groupBy} it cannot hang on those that nobody subscribes to: past its limits, it fails.
+   * Flux#groupBy} it does not hang when nobody subscribes to a partition: it fails once its limits
+   * are exceeded.
    *
    * <pre>{@code
    * in.partition(Partitioning.byKey("sym")).flatMap(this::store, Integer.MAX_VALUE)
@@ -220,7 +221,9 @@ public final class ArrowStream {
     return broadcast(0);
   }
 
-  /** A broadcast that keeps its latest batches, up to so many bytes, for readers who resume. */
+  /**
+   * A broadcast that keeps up to {@code windowBytes} of its latest batches, for readers who resume.
+   */
   public Broadcast broadcast(long windowBytes) {
     if (windowBytes < 0) {
       throw new IllegalArgumentException("windowBytes cannot be " + windowBytes);
@@ -253,7 +256,7 @@ public final class ArrowStream {
   /**
    * This stream's batches, then another's.
    *
-   * @throws ArrowException if the other has other fields
+   * @throws ArrowException if the two streams have different fields
    */
   public ArrowStream concatWith(ArrowStream other) {
     schema.requireSameFields(other.schema);

@@ -8,34 +8,42 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
 /**
- * One live stream, for subscribers who come and go. It starts with the first, and runs until its
- * source ends or it is disposed. Each gets the batches from its arrival on, and its first says how
- * many rows it has missed. One who comes too late for any gets an error.
+ * One live stream, for subscribers who come and go. It starts with the first subscriber, and runs
+ * until its source ends or it is disposed. Each subscriber gets the batches from its arrival on,
+ * and its first batch says how many rows it has missed. A subscriber that arrives too late for any
+ * batch gets an error.
  *
  * <pre>{@code
  * Broadcast feed = quotes.broadcast();
  * ArrowTcp.server(tcp).send(feed.stream()).bindNow();
  * }</pre>
  *
- * <p>A live source is never held up, unless a subscriber is to be waited for. One that has its
- * batches ready goes as fast as the fastest subscriber. Encoders compress each batch once between
- * them.
+ * <p>A live source is paused only for a subscriber that chose {@link WhenSlow#WAIT}. A source that
+ * has its batches ready goes as fast as the fastest subscriber. Each batch is compressed once, and
+ * the subscribers' encoders share the result.
  */
 public final class Broadcast implements Resumable {
-  /** In a batch's metadata: how many rows this subscriber has missed just before it. */
+  /**
+   * The key in a batch's metadata that gives how many rows this subscriber missed just before that
+   * batch.
+   */
   public static final String SKIPPED_ROWS = Broadcasting.SKIPPED_ROWS;
 
   private static final long DEFAULT_MAX_BYTES = 16 << 20;
 
   /** What becomes of a subscriber who falls too far behind. */
   public enum WhenSlow {
-    /** It fails at once with an {@link io.arrowflux.error.ArrowException}. */
+    /** The subscriber fails at once with an {@link io.arrowflux.error.ArrowException}. */
     FAIL,
-    /** It loses its oldest batches, and finds their row count under {@link #SKIPPED_ROWS}. */
+    /**
+     * The subscriber loses its oldest queued batches. The next batch that it gets has their row
+     * count under {@link #SKIPPED_ROWS}.
+     */
     SKIP,
     /**
-     * The source waits for it, and so do all others. A stream made before the source starts is
-     * waited for even before it is subscribed to, and so gets every row.
+     * The source waits for the subscriber, which delays all other subscribers too. A stream created
+     * before the source starts is waited for even before it is subscribed to, and so gets every
+     * row.
      */
     WAIT
   }
@@ -54,7 +62,10 @@ public final class Broadcast implements Resumable {
     return stream(DEFAULT_MAX_BYTES, WhenSlow.FAIL);
   }
 
-  /** A stream whose subscribers may each be so many bytes behind, and at least one batch. */
+  /**
+   * A stream whose subscribers may each fall {@code maxBytes} behind before {@code whenSlow}
+   * applies. One batch is always allowed, whatever its size.
+   */
   public ArrowStream stream(long maxBytes, WhenSlow whenSlow) {
     if (maxBytes <= 0) {
       throw new IllegalArgumentException("maxBytes must be positive, not " + maxBytes);
@@ -65,7 +76,7 @@ public final class Broadcast implements Resumable {
 
   /**
    * Reads from a position in {@linkplain ArrowStream#broadcast(long) the window}, and then follows
-   * the live rows. A reader fails when it is the window and 16 MiB behind.
+   * the live rows. A reader fails when it falls behind by more than the window's size plus 16 MiB.
    */
   @Override
   public <T> Flux<T> read(

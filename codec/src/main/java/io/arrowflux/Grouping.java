@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream's rows by key, ready to be aggregated. Nulls are one key, and so are the two zeros and
- * all NaNs.
+ * A stream's rows by key, ready to be aggregated. All nulls form one key, as do all NaNs, and 0.0
+ * with -0.0.
  *
  * <pre>{@code
  * trades.groupBy("sym").window(tumbling("at", Duration.ofMinutes(1))).aggregate(max("price"))

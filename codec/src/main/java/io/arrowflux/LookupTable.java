@@ -35,8 +35,8 @@ public final class LookupTable {
   }
 
   /**
-   * A table that has each key once. It is indexed on the calling thread, so on an event loop, start
-   * with no rows and {@link #replace} them.
+   * A table with unique keys. The index is built on the calling thread. To avoid that on an event
+   * loop, create an empty table and load it with {@link #replace}.
    *
    * @throws ArrowException if a key is repeated
    */
@@ -50,9 +50,9 @@ public final class LookupTable {
   }
 
   /**
-   * Reads other rows, conforms them to this table's schema, and puts them in place of its own. Each
-   * batch of a stream sees either the old or the new. If it fails, the old stay. Of two that
-   * overlap, the one that began later wins.
+   * Reads new rows, conforms them to this table's schema, and replaces the table's rows with them.
+   * Each batch of a joined stream sees either the old rows or the new ones. If reading fails, the
+   * old rows stay. If two replacements overlap, the one that began later wins.
    */
   public Mono<Void> replace(ArrowStream rows) {
     return Mono.defer(

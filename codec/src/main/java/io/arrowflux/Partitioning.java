@@ -46,23 +46,24 @@ public final class Partitioning {
   }
 
   /**
-   * So many partitions from the start, filled as {@link RecordBatch#partition(int, String...)}
-   * does.
+   * Creates {@code count} partitions at the start, and assigns rows to them as {@link
+   * RecordBatch#partition(int, String...)} does.
    */
   public static Partitioning byHash(int count, String... columns) {
     requirePositive("the count", count);
     return new Partitioning(columns, count, DEFAULT_MAX_KEYS, DEFAULT_MAX_BYTES);
   }
 
-  /** Fails the stream at a further key. Default: 10,000. */
+  /** Limits the number of distinct keys. One more fails the stream. Default: 10,000. */
   public Partitioning withMaxKeys(int keys) {
     requirePositive("maxKeys", keys);
     return new Partitioning(columns, hashed, keys, maxWaitingBytes);
   }
 
   /**
-   * Limits the rows that wait in all partitions. Then the source waits too or, if nobody has
-   * subscribed to those rows, fails. Default: 64 MiB, or an eighth of the heap if that is less.
+   * Limits the bytes queued in all partitions together. At the limit the source is paused. If all
+   * queued rows are in partitions that nobody has subscribed to, the stream fails instead. Default:
+   * 64 MiB, or an eighth of the heap if that is less.
    */
   public Partitioning withMaxWaitingBytes(long bytes) {
     requirePositive("maxWaitingBytes", bytes);

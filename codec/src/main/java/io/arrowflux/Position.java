@@ -51,13 +51,14 @@ public record Position(String stream, long row) {
     return stream.isEmpty();
   }
 
-  /** The position so many rows later. */
+  /** The position that is {@code rows} rows later. */
   public Position plus(long rows) {
     return new Position(stream, Math.addExact(row, rows));
   }
 
   /**
-   * This position in a stream that has the rows from {@code first} up to {@code end}.
+   * Resolves this position against the named stream, which has the rows from {@code first} up to
+   * {@code end}.
    *
    * @throws ArrowException of the kind GONE, if it is another stream's or lies outside those rows
    */

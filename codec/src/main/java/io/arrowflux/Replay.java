@@ -22,7 +22,9 @@ record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operator
     return source.read(
         Position.START,
         (start, in) -> {
-          // A source that has changed, or has lost its oldest rows, gives other results.
+          // Include the source's start position in the name: a source that has changed, or has lost
+          // its oldest rows,
+          // gives different results.
           String facts = name + " " + start;
           Position first =
               from.within(

@@ -22,7 +22,7 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
         .flatMapMany(
             name -> {
               Position first = from.within(name, 0, Long.MAX_VALUE);
-              // The file may have been replaced just before it was opened.
+              // Check the version again: the file may have been replaced just before it was opened.
               return open(
                   in ->
                       version()

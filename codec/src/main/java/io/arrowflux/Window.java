@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * #withLateRows} takes it.
  */
 public final class Window {
-  /** Each row is added to every window that it lies in. */
+  /**
+   * Limits how many windows may overlap, because each row is added to every window that contains
+   * it.
+   */
   private static final int MOST_OVERLAPS = 10_000;
 
   private final String column;
@@ -114,9 +117,9 @@ public final class Window {
   }
 
   /**
-   * Once no row has come for this long, event time is taken to have gone on with the clock since
-   * the last row, and windows close by a timer. By default a window waits for a later row, or the
-   * end.
+   * If no row arrives for this long, event time is assumed to have advanced with the clock since
+   * the last row, and a timer closes the windows. By default a window closes only on a later row or
+   * at the end of the stream.
    */
   public Window withIdleTimeout(Duration time) {
     if (time.compareTo(Duration.ZERO) <= 0) {

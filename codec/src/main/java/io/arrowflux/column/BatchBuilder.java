@@ -27,7 +27,7 @@ public final class BatchBuilder {
 
   private final LayoutBuilder rowsWithoutColumns = LayoutBuilder.of(DataType.NULL);
 
-  /** What all batches that were added have in common. */
+  /** The metadata of the added batches, kept only if all of them have the same. */
   private @Nullable Metadata metadata;
 
   BatchBuilder(Schema schema) {

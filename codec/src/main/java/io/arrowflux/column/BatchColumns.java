@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a batch gets its columns from. Threads that race make equal ones, whose fields are final.
+ * Supplies a batch's columns. Races are harmless: racing threads create equal columns, whose fields
+ * are final.
  */
 sealed interface BatchColumns {
   Layout layout(int index);
@@ -24,9 +25,9 @@ sealed interface BatchColumns {
   /** Keeps each column once it is made. */
   final class Kept implements BatchColumns {
     /**
-     * Calls {@link #make}. The JIT cannot inline through a handle that is not final. Otherwise it
-     * would inline the making of every kind of column into a user's method, and have no room left
-     * for the getters in the loop that follows.
+     * Calls {@link #make} through a handle that is not final, which stops the JIT from inlining it.
+     * Otherwise the JIT would inline the construction of every kind of column into the user's
+     * method, and have no inlining budget left for the getters in the loop that follows.
      */
     @SuppressWarnings("FieldCanBeFinal")
     private static MethodHandle maker = findMaker();

@@ -16,8 +16,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads many rows into an array, with zeros for nulls. Values that lie as the array needs them are
- * one copy of memory; all others go through the getters, and so through their checks.
+ * Reads many rows into an array, with zeros for nulls. Values already stored in the array's format
+ * are copied in bulk; all others go through the getters, and so through their checks.
  */
 final class Bulk {
   private Bulk() {}
@@ -129,7 +129,7 @@ final class Bulk {
     Objects.checkFromIndexSize(at, count, targetLength);
   }
 
-  /** Gives each null's distance from {@code from}. */
+  /** Reports the index of each null row, relative to {@code from}. */
   private static void forEachInvalid(Layout column, int from, int count, IntConsumer action) {
     if (column.validity != null) {
       column.validity.forEachClear(from, count, action);

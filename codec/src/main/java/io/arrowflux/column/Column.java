@@ -58,7 +58,10 @@ public sealed class Column
   private final int length;
   private final boolean hasOwnNulls;
 
-  /** Kept so that all columns that are given this one as their dictionary share one. */
+  /**
+   * Cached, so that all columns that use this column as their dictionary share one Dictionary
+   * object.
+   */
   private volatile @Nullable Dictionary asDictionary;
 
   Column(Layout layout) {

@@ -40,12 +40,14 @@ public final class ColumnBuilder {
   private final ValueAppender appender;
   private final List<ColumnBuilder> children;
 
-  // The builder again, if it takes that kind of primitive as it is.
+  // The same builder under its specific type, if it can append that kind of primitive without
+  // conversion. Otherwise
+  // null.
   private final FixedLayout.@Nullable Builder integers;
   private final FixedLayout.@Nullable Builder reals;
   private final BinaryLayout.@Nullable Builder texts;
 
-  /** The integers that need no further check. */
+  /** The range of integers that can be appended without a further check. */
   private final long least;
 
   private final long greatest;
@@ -121,7 +123,10 @@ public final class ColumnBuilder {
     return this;
   }
 
-  /** Appends a number. Only here is it rounded, if the column is a float32 or a float16. */
+  /**
+   * Appends a number. Unlike {@link #append}, this rounds the value if the column is a float32 or a
+   * float16.
+   */
   public ColumnBuilder appendDouble(double value) {
     if (reals == null || reals.width != Double.BYTES) {
       return appendNarrowed(value);

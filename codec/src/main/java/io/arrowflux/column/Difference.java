@@ -52,7 +52,9 @@ final class Difference {
         : versus("the batch's metadata", first.metadata(), second.metadata());
   }
 
-  /** Goes down to the part that differs, since long values are shown cut. */
+  /**
+   * Descends to the nested value that differs, because long values are abbreviated when printed.
+   */
   private static String inValues(String where, Layout first, int row, Layout second, int otherRow) {
     String left = CellText.quoted(first, row);
     String right = CellText.quoted(second, otherRow);

@@ -56,8 +56,9 @@ public final class Expr {
   }
 
   /**
-   * A null, boolean, number, text, byte array, java.time value or Duration. It takes the type of
-   * the column beside it if that holds it exactly, and beside a time it may be a text in ISO 8601.
+   * A null, boolean, number, text, byte array, java.time value or Duration. The literal takes the
+   * type of the other operand if that type holds it exactly. If the other operand is a time, the
+   * literal may be ISO 8601 text.
    */
   public static Expr lit(@Nullable Object value) {
     return value instanceof Expr expression ? expression : new Expr(Term.literal(value));
@@ -127,7 +128,9 @@ public final class Expr {
     return infix("/", other, (left, right, text) -> Arithmetic.DIVIDED_BY.of(left, right, text));
   }
 
-  /** The quotient of integers or decimals, as a decimal with so many digits after the point. */
+  /**
+   * The quotient of integers or decimals, as a decimal with {@code scale} digits after the point.
+   */
   public Expr dividedBy(@Nullable Object other, int scale, RoundingMode rounding) {
     Object exact =
         (other instanceof Double || other instanceof Float)
@@ -165,7 +168,7 @@ public final class Expr {
     return infix("or", other, (left, right, text) -> Logic.or(left, right));
   }
 
-  /** The opposite. That of a null is null. */
+  /** Logical negation. The negation of null is null. */
   public Expr not() {
     return call("not", null, (operand, text) -> Logic.not(operand));
   }

@@ -45,7 +45,7 @@ public final class Layouts {
     return Column.over(layout);
   }
 
-  /** Nothing is checked. */
+  /** Wraps layouts in a batch without validating them. */
   public static RecordBatch batch(
       Schema schema, int rows, Metadata metadata, List<Layout> layouts) {
     return new RecordBatch(schema, rows, metadata, layouts);
@@ -77,7 +77,7 @@ public final class Layouts {
         batch.schema(), batch.rowCount(), batch.metadata(), batch.mapColumns(change));
   }
 
-  /** The rows of one partition, at rising positions. */
+  /** The batch for one partition. {@code rows} must be in ascending order. */
   public static RecordBatch part(RecordBatch batch, int[] rows) {
     return batch.part(rows);
   }

@@ -22,7 +22,7 @@ public final class ListColumn extends Column {
     elements = over(lists.elements);
   }
 
-  /** The column in which the rows' elements lie. It may hold others too. */
+  /** The column that holds the elements of all rows. It may also hold elements that no row uses. */
   public Column elements() {
     return elements;
   }

@@ -23,7 +23,7 @@ abstract sealed class NumberColumn extends Column {
    */
   final byte @Nullable [] validity;
 
-  /** Where row 0 has its bit in that array. One number takes one register in a loop. */
+  /** The index of row 0's bit in that array. A single number needs only one register in a loop. */
   private final int firstBit;
 
   private final int start;
@@ -64,8 +64,8 @@ abstract sealed class NumberColumn extends Column {
   }
 
   /**
-   * Each getter first looks for the validity by itself, so that the JIT counts that branch for each
-   * class apart.
+   * Each getter tests for a validity bitmap itself before calling this, so that the JIT profiles
+   * that branch separately for each class.
    */
   final void requireValue(int row) {
     if (isNull(row)) {

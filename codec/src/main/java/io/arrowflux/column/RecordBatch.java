@@ -199,8 +199,9 @@ public final class RecordBatch {
   }
 
   /**
-   * An equal batch in memory of its own, but for its dictionaries, which stay shared. It outlives
-   * the scope of a decoder that reuses memory, and a slice's copy lets go of the other rows.
+   * An equal batch in its own memory. Only the dictionaries stay shared. The copy stays valid after
+   * a decoder reuses its memory, and the copy of a slice no longer keeps the rows outside the slice
+   * alive.
    */
   public RecordBatch copy() {
     return new RecordBatch(schema, rowCount, metadata, mapColumns(Take::copy));
@@ -276,8 +277,8 @@ public final class RecordBatch {
   }
 
   /**
-   * So many batches, some maybe empty. A row's position among them is a hash of its key, which is
-   * the same for equal values in any layout, JVM and release.
+   * Splits the rows into {@code count} batches, some of which may be empty. A hash of a row's key
+   * chooses its batch. Equal values have the same hash in any layout, JVM and release.
    */
   public List<RecordBatch> partition(int count, String... keyColumns) {
     Map<Integer, int[]> parts = Split.byHash(select(keyColumns).layouts(), count);
@@ -394,7 +395,10 @@ public final class RecordBatch {
     return mapColumns(layout -> layout);
   }
 
-  /** The rows of one partition. Each would otherwise carry the whole of a large dictionary. */
+  /**
+   * The rows of one partition, with large dictionaries trimmed to the values in use. Otherwise
+   * every partition would carry the whole dictionary.
+   */
   RecordBatch part(int[] rows) {
     boolean all = rows.length == rowCount;
     return new RecordBatch(
@@ -415,7 +419,7 @@ public final class RecordBatch {
     return schema.fields().size();
   }
 
-  /** For rising positions. */
+  /** The rows at the given positions, which must be in ascending order. */
   private RecordBatch keep(int[] rows) {
     return rows.length == rowCount ? this : gather(rows);
   }

@@ -17,7 +17,7 @@ public final class RunEndColumn extends Column {
     values = over(runs.values());
   }
 
-  /** One value per run. A slice also keeps the runs around it. */
+  /** One value per run. In a slice, this also includes the runs before and after the slice. */
   public Column values() {
     return values;
   }

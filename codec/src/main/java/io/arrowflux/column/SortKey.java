@@ -3,8 +3,8 @@ package io.arrowflux.column;
 import java.util.Objects;
 
 /**
- * A column to {@link RecordBatch#sort sort} by. In either direction, NaN follows all numbers and
- * nulls come last, unless they are put first, with NaN next.
+ * A column to {@link RecordBatch#sort sort} by. In either direction the order is numbers, NaN,
+ * nulls. With {@link #withNullsFirst} it is nulls, NaN, numbers.
  */
 public final class SortKey {
   final String column;

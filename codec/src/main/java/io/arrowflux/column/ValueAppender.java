@@ -143,7 +143,10 @@ interface ValueAppender {
     struct.endValue();
   }
 
-  /** A layout of one row, for a dictionary or runs to compare with those that they have. */
+  /**
+   * Builds a one-row layout, which a dictionary or run-end builder can compare with the values that
+   * it already has.
+   */
   private static Layout single(LayoutBuilder parent, Field field, Object value) {
     var builder = new ColumnBuilder(LayoutKind.builder(field));
     appendTo(parent, builder, value);

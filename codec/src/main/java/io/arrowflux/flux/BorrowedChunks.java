@@ -15,13 +15,13 @@ import reactor.core.Scannable;
 /**
  * Refuses chunks whose memory may have been recycled on the way to the decoder.
  *
- * <p>Netty and Spring lend a buffer for the length of one {@code onNext}. An operator that can hold
- * it for longer makes the values depend on timing, and nothing in the buffer shows that. The call
- * stack does: it has every operator between the source and us, whether or not this chunk had to
- * wait.
+ * <p>Netty and Spring lend a buffer for the length of one {@code onNext}. If an operator queues the
+ * buffer for longer, the decoded values depend on timing, and the buffer itself does not reveal
+ * that. So this class inspects the call stack, which shows every operator between the source and
+ * the decoder, whether or not this chunk was queued.
  */
 final class BorrowedChunks {
-  /** Netty's pooled arrays are no smaller. */
+  /** The minimum size of an array in Netty's pool. */
   private static final int POOLED_ARRAY_BYTES = 128 << 10;
 
   private static final int MOST_OPERATORS = 256;
@@ -178,7 +178,10 @@ final class BorrowedChunks {
     }
   }
 
-  /** Every direct buffer is a MappedByteBuffer, but only one with a file checks what is forced. */
+  /**
+   * Every direct buffer is a MappedByteBuffer, but force() checks its range only if the buffer maps
+   * a file. So an invalid range tells the two apart.
+   */
   private static boolean isMapped(ByteBuffer direct) {
     try {
       ((MappedByteBuffer) direct).force(-1, 0);

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.util.concurrent.Queues;
 
 /**
- * Frames chunks. A borrowed chunk is framed before {@code onNext} returns, which copies each byte
- * once, into its message; if memory is refused, the rest of it is put aside. That rest, like a
- * zero-copy chunk, is framed as messages are wanted.
+ * Cuts chunks into messages. A borrowed chunk is framed before {@code onNext} returns, so each byte
+ * is copied once, into its message. If the gate refuses memory, the rest of the chunk is copied and
+ * kept. That remainder, like a zero-copy chunk, is framed later, as messages are polled.
  */
 final class ChunkInput implements MessageInput<ByteBuffer> {
   /** How much of a large chunk is framed before the subscriber gets to take some. */
@@ -55,7 +55,9 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
 
   @Override
   public @Nullable Message poll() {
-    // Both are read first, so that neither can overtake a message.
+    // Read the failure and the kept input before polling the queue, so that neither is handled
+    // ahead of an earlier
+    // message.
     Throwable failed = failure;
     ByteBuffer cursor = kept;
     Message message = framed.poll();
@@ -96,7 +98,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
     for (Message message = frame(cursor); message != null; message = frame(cursor)) {
       framed.add(message);
       account.gate().setWanted(false); // until the drain loop has delivered this one
-      // Once a schema is read, the framer knows which columns to skip.
+      // Let the loop read a schema at once, because that tells the framer which columns to skip.
       if (cursor.position() - shown >= progressBytes || message.kind() == Frame.Kind.SCHEMA) {
         shown = cursor.position();
         progress.run();

@@ -37,13 +37,15 @@ final class DecodeSession<I> extends DrainLoop {
   private final AtomicBoolean subscribed = new AtomicBoolean();
   private volatile boolean closed;
 
-  // The loop's own.
+  // Accessed only from the drain loop.
   private @Nullable Decoder decoder;
   private @Nullable Outlet<?> outlet;
   private @Nullable Event next;
   private @Nullable Throwable error;
 
-  /** The charge for what was delivered, which counts until the subscriber asks for more. */
+  /**
+   * The bytes charged for delivered items. They stay charged until the subscriber requests more.
+   */
   private long deliveredBytes;
 
   private boolean deliveredRows;
@@ -59,7 +61,7 @@ final class DecodeSession<I> extends DrainLoop {
     workers = new Workers(source.options::scheduler, this::drain);
   }
 
-  /** Gives an outlet its turn, which ends that of the one before. */
+  /** Makes this outlet the current one, and ends the previous outlet. */
   void attach(Outlet<?> newOutlet) {
     outlets.add(newOutlet);
     if (subscribed.compareAndSet(false, true)) {

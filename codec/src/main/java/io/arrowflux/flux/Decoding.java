@@ -76,7 +76,7 @@ public final class Decoding {
     return inSession(Mode.ONE_SCHEMA, session -> Outlet.ofBatches(session, Outlet.Role.REST));
   }
 
-  /** The schema, the batches and the contents of asides, as they came. */
+  /** Emits the schema, the batches and any non-Arrow messages (asides), in the order of arrival. */
   public Flux<Object> everything() {
     return inSession(Mode.ONE_SCHEMA, Outlet::ofEverything);
   }

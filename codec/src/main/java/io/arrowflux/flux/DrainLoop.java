@@ -6,8 +6,8 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /**
- * Runs an operator's steps one thread at a time, without a lock: a thread that finds another at
- * work leaves it a note to go round again.
+ * Runs an operator's steps one thread at a time, without a lock: a thread that finds the loop
+ * running increments a counter, which makes the running thread repeat the step.
  */
 public abstract class DrainLoop {
   private final AtomicInteger notes = new AtomicInteger();
@@ -17,8 +17,9 @@ public abstract class DrainLoop {
   protected abstract void step();
 
   /**
-   * Ends the subscription with what a source or subscriber threw. Reactor lets an {@link Error}
-   * such as {@link NoClassDefFoundError} fly up the stack, where nobody would end the call.
+   * Ends the subscription with what a source or subscriber threw. Reactor rethrows an {@link Error}
+   * such as {@link NoClassDefFoundError} instead of signalling it, so without this the subscription
+   * would never terminate.
    */
   protected abstract void abort(Throwable thrown);
 

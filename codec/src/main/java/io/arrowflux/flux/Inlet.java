@@ -17,7 +17,10 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
   private final Runnable drain;
   private final AtomicBoolean requestIsDue = new AtomicBoolean();
 
-  /** Null once closed, since a connection may keep its subscriber for long after. */
+  /**
+   * Set to null on close to free its memory, since a connection may keep this subscriber long
+   * afterwards.
+   */
   private volatile @Nullable MessageInput<I> input;
 
   private volatile @Nullable Subscription upstream;
@@ -116,7 +119,10 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
     return partialBytes;
   }
 
-  /** After a poll gave null: has {@link #sendRequest} ask for an item, unless one is on its way. */
+  /**
+   * Called after a poll returned null. Makes {@link #sendRequest} request one item, unless a
+   * request is already outstanding.
+   */
   void demand() {
     if (starved) {
       gate.awaitInput(partialBytes);
@@ -125,7 +131,10 @@ final class Inlet<I> implements CoreSubscriber<I>, MessageSource {
     }
   }
 
-  /** Called outside the loop, so that a source that answers at once can drain as it frames. */
+  /**
+   * Called outside the drain loop, so that if the source emits synchronously, the loop can run
+   * while that item is being framed.
+   */
   void sendRequest() {
     Subscription subscription = upstream;
     if (requestIsDue.get() && subscription != null && requestIsDue.getAndSet(false)) {

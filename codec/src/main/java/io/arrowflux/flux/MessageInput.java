@@ -9,10 +9,13 @@ import org.reactivestreams.Subscription;
  * One item is offered at a time, and only after a poll gave null.
  */
 interface MessageInput<I> {
-  /** Hears which subscription the items will come from. */
+  /** Receives the subscription that the items will come from. */
   default void onSubscribe(Subscription subscription) {}
 
-  /** Takes an item, which may be gone afterwards. {@code progress} lets the loop catch up. */
+  /**
+   * Takes an item, whose memory may be reused after this call. Running {@code progress} lets the
+   * drain loop consume the messages framed so far.
+   */
   void offer(I item, Runnable progress);
 
   /** The next message, or null if there is none now. */

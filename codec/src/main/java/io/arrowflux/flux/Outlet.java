@@ -13,15 +13,21 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 
-/** One subscriber's turn at a {@link DecodeSession}, whose loop calls all but the Subscription. */
+/**
+ * The subscription of one subscriber to a {@link DecodeSession}. The session's drain loop calls
+ * every method except those of {@link Subscription}.
+ */
 final class Outlet<T> implements Subscription {
   /** What an outlet does with a schema, and with anything else. */
   enum Role {
     /** Takes the next schema, and skips what comes before it. */
     ONE_SCHEMA,
-    /** Takes all up to the next schema. Cancelling leaves the input to the next outlet. */
+    /**
+     * Emits the batches up to the next schema. Cancelling leaves the input open for the next
+     * outlet.
+     */
     UNTIL_SCHEMA,
-    /** Takes all that it has items for. Cancelling ends the session. */
+    /** Emits every remaining event that maps to an item. Cancelling ends the session. */
     REST
   }
 
@@ -148,7 +154,10 @@ final class Outlet<T> implements Subscription {
     }
   }
 
-  /** Ends a turn that is still going on, with an error, since the data has not ended. */
+  /**
+   * Fails this outlet if it is still active. Completing it would wrongly signal that the data has
+   * ended.
+   */
   void evict() {
     if (!done) {
       terminate(

@@ -10,12 +10,15 @@ public interface Pace {
   /** Whether to ask now. If not, {@code later} is run when it is worth trying again. */
   boolean mayAsk(Runnable later);
 
-  /** The source, whose requests wait for this. They are passed on as they are. */
+  /**
+   * Wraps a source so that requests to it wait until this pace allows them. The requested amounts
+   * are unchanged.
+   */
   default <T> Flux<T> applyTo(Flux<T> source) {
     return new PaceOperator<>(source, context -> this);
   }
 
-  /** The source, at the pace of whoever subscribes. */
+  /** Wraps a source so that it follows the pace in the subscriber's context, if there is one. */
   static <T> Flux<T> ofContext(Flux<T> source) {
     return new PaceOperator<>(source, context -> context.getOrDefault(Pace.class, null));
   }

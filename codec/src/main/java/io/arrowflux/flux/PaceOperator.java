@@ -11,7 +11,10 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
-/** Holds requests back for as long as a {@link Pace} says. With none, it is not in the way. */
+/**
+ * Delays requests for as long as a {@link Pace} says. Without a pace, requests pass straight
+ * through.
+ */
 final class PaceOperator<T> extends FluxOperator<T, T> {
   private final Function<ContextView, @Nullable Pace> paces;
 
@@ -83,7 +86,10 @@ final class PaceOperator<T> extends FluxOperator<T, T> {
       }
     }
 
-    /** Nobody is further up this stack to hear of an {@link Error} that the source throws. */
+    /**
+     * Sends a delayed request. No caller up this stack would handle an {@link Error} that the
+     * source throws, so it is handled here.
+     */
     private void passOnLater() {
       try {
         passOn();

@@ -23,7 +23,10 @@ public interface Stage<I, O> {
   /** An output that is not {@code wanted} yet is kept until it is. */
   @Nullable O poll(boolean wanted);
 
-  /** After {@link #poll} gave an output: another that is made already, and due whatever comes. */
+  /**
+   * After {@link #poll} returned an output: the next output, if it is already made and must be
+   * delivered whatever happens next.
+   */
   default @Nullable O pollReady() {
     return null;
   }
@@ -43,7 +46,10 @@ public interface Stage<I, O> {
     return 1;
   }
 
-  /** With a prefetch: how many inputs may gather before it must see them, unless it is woken. */
+  /**
+   * With a prefetch: how many inputs may queue up before the stage must be given them. A wake-up
+   * delivers them sooner.
+   */
   default int runLength() {
     return 1;
   }

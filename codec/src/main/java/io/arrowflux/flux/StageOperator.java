@@ -19,7 +19,9 @@ import reactor.util.context.Context;
  * the stage has room. An error never overtakes the outputs before it.
  */
 public final class StageOperator<I, O> extends FluxOperator<I, O> {
-  /** Makes a subscription's stage, given a callback that has it polled again. */
+  /**
+   * Creates the stage for one subscription. The stage runs the given callback to be polled again.
+   */
   private final Function<Runnable, Stage<I, O>> stages;
 
   public StageOperator(Publisher<? extends I> source, Function<Runnable, Stage<I, O>> stages) {
@@ -41,7 +43,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final InputRing.Taker taker;
     private final AtomicLong requested = new AtomicLong();
 
-    /** How many inputs the loop has wanted so far, and of how many upstream has heard. */
+    /**
+     * The total of inputs that the loop has wanted, and below, the total already requested from
+     * upstream.
+     */
     private final AtomicLong wantedInputs = new AtomicLong();
 
     private final AtomicLong askedInputs = new AtomicLong();
@@ -51,10 +56,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private volatile boolean inputEnded;
     private volatile boolean cancelled;
 
-    /** The count of inputs from which on each one starts the loop. */
+    /** Once this many inputs have arrived in total, each further input runs the drain loop. */
     private volatile long endOfRun;
 
-    // The loop's own.
+    // Accessed only from the drain loop.
     private @Nullable O output;
     private long emitted;
     private boolean stageEnded;
@@ -82,7 +87,8 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
-      // A batch is used after this call, when its decoder may have reused the memory.
+      // The batch is used after onNext returns, so copy it if its decoder is going to reuse the
+      // memory.
       Object input = next instanceof RecordBatch batch ? Layouts.keepable(batch) : next;
       if (!inputEnded && !inputs.add(input)) {
         upstream.cancel();
@@ -145,7 +151,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       }
     }
 
-    /** Requests outside the loop, so that a source that lingers there cannot hold up a timer. */
+    /**
+     * Requests outside the drain loop, so that a source that is slow to return from request()
+     * cannot delay a timer.
+     */
     @Override
     protected void afterDrain() {
       long wanted = wantedInputs.get();
@@ -176,7 +185,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       return awaitInputs(wanted);
     }
 
-    /** Delivers an output and those that are ready behind it. The first that cannot go is kept. */
+    /**
+     * Delivers an output and any that are ready after it, while there is demand. The first
+     * undelivered output is kept for later.
+     */
     private void deliver(O first) {
       O next = first;
       long count = emitted;
@@ -205,7 +217,10 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       return true;
     }
 
-    /** Returns true if the next run is there already. */
+    /**
+     * Decides whether to request more inputs. Returns true if enough are already queued for the
+     * next run.
+     */
     private boolean awaitInputs(boolean wanted) {
       long taken = inputs.taken();
       if (wantedInputs.getPlain() - taken <= prefetch / 2 && stage.hasRoom(wanted)) {

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.publisher.Operators;
 
-/** Frames chunks from a source that the user has built, and so may have lent through a queue. */
+/**
+ * Frames chunks from a source that the user built. Such a source may have passed borrowed buffers
+ * through a queue.
+ */
 final class UsersChunks implements MessageInput<ByteBuffer> {
   /** No pool hands out a larger read. */
   private static final int LARGEST_POOLED_BYTES = 1 << 20;

@@ -13,8 +13,8 @@ import reactor.core.scheduler.Schedulers;
 /**
  * Gets one subscription's {@link Work} done, the oldest first, on the threads that it may use.
  *
- * <p>A scheduler may queue a task behind a busy thread. So tasks name no work: whichever starts
- * first takes what there is.
+ * <p>A scheduler may queue a task behind a busy thread. So a task is not tied to particular work:
+ * whichever task starts first runs the pending jobs.
  */
 final class Workers {
   private static final int MOST_WAITING_TASKS = 8 * Work.threads();
@@ -42,7 +42,7 @@ final class Workers {
     }
   }
 
-  /** Jobs that have not begun never will. */
+  /** Stops the workers. Jobs that have not started are never run. */
   void stop() {
     stopped = true;
     unfinished.clear();
@@ -57,7 +57,10 @@ final class Workers {
     }
   }
 
-  /** Leaves later work to later tasks, so that others get their turn at the thread. */
+  /**
+   * Runs only the work that is pending now. Later work is left to later tasks, so that other users
+   * of the scheduler get the thread too.
+   */
   private void runWhatThereIs() {
     waitingTasks.decrementAndGet();
     List.copyOf(unfinished).forEach(this::run);

@@ -94,8 +94,8 @@ public final class DecodeOptions {
    * Decodes each batch into the memory of an earlier one, which is faster for a fold. A batch is
    * then valid only during the {@code onNext} or callback that gets it, or until an iterator's next
    * {@code hasNext}. After that, reading it or any column or slice of it throws an {@link
-   * IllegalStateException}; keep its {@code copy()} instead. What is not copied anyway, and batches
-   * that come as a list, stay valid.
+   * IllegalStateException}; keep its {@code copy()} instead. Batches that are decoded without a
+   * copy, and batches that are returned in a list, stay valid.
    */
   public DecodeOptions withReusedMemory(boolean reuse) {
     return with(copy -> copy.reusedMemory = reuse);
@@ -106,7 +106,10 @@ public final class DecodeOptions {
     return with(copy -> copy.stopAtEndMarker = stop);
   }
 
-  /** Treats a stream without an end marker as truncated. The format itself allows that end. */
+  /**
+   * Treats a stream without an end marker as truncated. The Arrow format itself allows a stream to
+   * end without one.
+   */
   public DecodeOptions withRequireEndMarker(boolean require) {
     return with(copy -> copy.requireEndMarker = require);
   }
@@ -125,8 +128,8 @@ public final class DecodeOptions {
   }
 
   /**
-   * Hears the metadata in a file's footer: before the first batch from a path, and usually after
-   * the last from bytes. A stream has no footer.
+   * Sets a listener for the metadata in a file's footer. It is called before the first batch when
+   * reading a path, and usually after the last batch when decoding bytes. A stream has no footer.
    */
   public DecodeOptions withFooterListener(Consumer<Metadata> listener) {
     Objects.requireNonNull(listener, "listener");

@@ -66,7 +66,7 @@ public final class EncodeOptions {
         format, alignment, compression, dictionaryDeltas, footerMetadata, scheduler);
   }
 
-  /** Gives the metadata for a file's footer. It is asked after the last batch. */
+  /** Sets the supplier of the metadata for a file's footer. It is called after the last batch. */
   public EncodeOptions withFooterMetadata(Supplier<Metadata> footerMetadata) {
     return new EncodeOptions(
         format, alignment, compression, dictionaryDeltas, footerMetadata, scheduler);

@@ -23,7 +23,8 @@ public interface Frame {
   Kind kind();
 
   /**
-   * Where in the input it starts; for the schema and end of a file, maybe where the footer does.
+   * The frame's byte offset in the input. For a file's schema and end frames, this may be the
+   * footer's offset.
    */
   long offset();
 
@@ -48,7 +49,8 @@ public interface Frame {
   }
 
   /**
-   * Read-only views that make up the body. For an encoded batch, they spare joining its columns.
+   * Read-only views that make up the body. For a batch from the encoder, this avoids copying its
+   * columns into one buffer.
    */
   default List<ByteBuffer> bodyChunks() {
     return List.of(body());

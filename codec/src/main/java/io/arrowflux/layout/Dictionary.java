@@ -65,7 +65,9 @@ public final class Dictionary {
   public long byteSize() {
     long size = byteSize;
     if (size < 0) {
-      // Measuring views takes a step for each, and a dictionary may grow with every batch.
+      // For views, use the buffers' sizes. An exact measure visits every view, and a dictionary may
+      // grow with every
+      // batch.
       size =
           values instanceof ViewLayout views
               ? views.views.length() + views.bufferBytes

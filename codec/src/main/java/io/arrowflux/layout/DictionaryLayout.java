@@ -155,7 +155,9 @@ public final class DictionaryLayout extends IndirectLayout {
       }
     }
 
-    /** No index is valid in an empty dictionary, so even a required field is filled with null. */
+    /**
+     * An empty dictionary has no valid index, so the filler is a null even in a non-nullable field.
+     */
     @Override
     void addEmptySlot() {
       indices.addNull();

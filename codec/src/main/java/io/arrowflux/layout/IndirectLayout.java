@@ -7,7 +7,7 @@ import io.arrowflux.schema.DataType;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A column whose every row stands for a row of another column, which answers for it. */
+/** A column in which each row refers to a row of another column, which supplies the value. */
 public abstract sealed class IndirectLayout extends Layout
     permits DictionaryLayout, RunEndLayout, UnionLayout {
   IndirectLayout(DataType type, int length, @Nullable Bitmap validity) {

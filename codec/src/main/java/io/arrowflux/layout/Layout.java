@@ -199,7 +199,10 @@ public abstract sealed class Layout
     return false;
   }
 
-  /** A String, because hash maps stay fast on colliding keys that they can order. */
+  /**
+   * The row's key as a String. Strings are Comparable, so a HashMap stays fast even when hashes
+   * collide.
+   */
   final String key(int row) {
     var key = new BytesBuilder();
     appendKey(row, key);

@@ -20,7 +20,10 @@ public abstract class LayoutBuilder {
 
   private int reservedRows;
 
-  /** Made at the first null. It lacks the rows since the last one, which saves each a step. */
+  /**
+   * Created at the first null. Bits for the valid rows after the latest null are added later, so
+   * that appending a value need not touch the bitmap.
+   */
   private @Nullable BitmapBuilder validity;
 
   private int rowsBeforeValidity;
@@ -148,7 +151,8 @@ public abstract class LayoutBuilder {
   }
 
   /**
-   * Keeps the first rows, and nothing of an unfinished one. No built column may have the others.
+   * Keeps the first {@code rows} rows, and discards any unfinished row. No column already built may
+   * include the removed rows.
    */
   public final void truncate(int rows) {
     truncateSlots(rows);

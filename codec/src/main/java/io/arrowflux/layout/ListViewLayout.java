@@ -73,7 +73,7 @@ public final class ListViewLayout extends ListLayout {
     elements.write(sink);
   }
 
-  /** Writes only the elements that the rows use. Lists that overlap still do. */
+  /** Writes only the elements that the rows use. Overlapping lists still share their elements. */
   private void writeTrimmed(BufferSink sink) {
     UsedRanges used = usedRanges();
     var closedStarts = new BytesBuilder();

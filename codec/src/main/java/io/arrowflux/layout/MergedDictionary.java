@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * to which it adds the values in use.
  */
 public final class MergedDictionary {
-  // Keys spell out what overlapping views share, so past this size they may not dwarf the values.
+  // Each key copies its value, so the keys of overlapping views can be far larger than the values.
+  // Above this size, the
+  // keys are limited to a multiple of the values' size.
   private static final long FREE_KEY_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
   private static final int KEY_BYTES_PER_VALUE_BYTE = 64;
@@ -45,7 +47,7 @@ public final class MergedDictionary {
     return merged == null && adopt(column.dictionary) ? column.indices : addValuesInUse(column);
   }
 
-  /** Takes only the values that the column uses, if their order is free. */
+  /** Adds only the values that the column uses. For unordered dictionaries. */
   private Layout addValuesInUse(DictionaryLayout column) {
     readFrom(column.dictionary);
     Layout indices = column.indices;

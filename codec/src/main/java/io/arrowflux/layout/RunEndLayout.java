@@ -53,7 +53,7 @@ public final class RunEndLayout extends IndirectLayout {
     ownValues().write(sink);
   }
 
-  /** One value per run. A slice also keeps the runs around it. */
+  /** One value per run. In a slice, this also includes the runs before and after the slice. */
   public Layout values() {
     return values;
   }

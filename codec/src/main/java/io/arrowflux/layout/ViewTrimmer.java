@@ -4,7 +4,10 @@ import io.arrowflux.memory.Bytes;
 import io.arrowflux.memory.BytesBuilder;
 import io.arrowflux.memory.UsedRanges;
 
-/** Cuts a {@link ViewLayout}'s data down to what its rows use. Views that overlap still do. */
+/**
+ * Cuts a {@link ViewLayout}'s data down to what its rows use. Overlapping views still share their
+ * bytes.
+ */
 final class ViewTrimmer {
   private ViewTrimmer() {}
 

@@ -100,7 +100,7 @@ public final class Bitmap {
     return firstBit;
   }
 
-  /** Gives the distance from {@code from} of each bit that is not set. */
+  /** Reports the index of each clear bit, relative to {@code from}. */
   public void forEachClear(int from, int count, IntConsumer action) {
     for (int left = count; left > 0; left -= Long.SIZE) {
       int done = count - left;

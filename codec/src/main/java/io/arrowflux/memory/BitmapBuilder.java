@@ -63,7 +63,7 @@ public final class BitmapBuilder {
     length += count;
   }
 
-  /** Takes bits back, which no snapshot may have shown. */
+  /** Removes bits from the end. No snapshot may include the removed bits. */
   public void truncate(int newLength) {
     if (newLength < length) {
       length = newLength;

@@ -31,7 +31,10 @@ public final class Bytes {
   private static final VarHandle DOUBLE = view(double[].class);
   private static final ByteBuffer NO_BUFFER = ByteBuffer.allocate(0);
 
-  /** Null for a buffer and for a loan, so that one test finds the usual case. */
+  /**
+   * Null if the bytes are in a ByteBuffer or a leased array, so that one null check selects the
+   * common case.
+   */
   private final byte @Nullable [] array;
 
   private final ByteBuffer buffer;
@@ -175,7 +178,7 @@ public final class Bytes {
     return length == other.length && (sameMemory || toByteBuffer().equals(other.toByteBuffer()));
   }
 
-  /** Compares as words in a dictionary are, which for UTF-8 is by code point. */
+  /** Compares lexicographically as unsigned bytes, which for UTF-8 is by code point. */
   public int compareUnsigned(Bytes other) {
     if (array != null && other.array != null) {
       return Arrays.compareUnsigned(
@@ -287,7 +290,7 @@ public final class Bytes {
     checkLease(() -> Arrays.fill(target, at, at + count, 0));
   }
 
-  /** Unguarded, so it must not get out. */
+  /** The returned buffer does not check the lease, so it must not escape this class. */
   private ByteBuffer numbers(int index, int count) {
     byte[] heap = loan == null ? array : loan.array;
     return (heap != null
@@ -296,7 +299,10 @@ public final class Bytes {
         .order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Checks after a copy. One that came too late is wiped, since it may hold other rows. */
+  /**
+   * Checks the lease after a copy. If the lease has ended, the copy is wiped, since it may hold
+   * another batch's rows.
+   */
   private void checkLease(Runnable wipe) {
     try {
       checkLease();
@@ -316,7 +322,10 @@ public final class Bytes {
     return copy;
   }
 
-  /** A read-only view, with a position of its own. No view can end, so a lease gives a copy. */
+  /**
+   * A read-only view, with a position of its own. Leased bytes are copied, because a ByteBuffer
+   * cannot be invalidated when the lease ends.
+   */
   public ByteBuffer toByteBuffer() {
     if (loan != null) {
       return ByteBuffer.wrap(toArray()).asReadOnlyBuffer();

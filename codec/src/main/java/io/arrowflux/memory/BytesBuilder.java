@@ -10,7 +10,10 @@ public final class BytesBuilder {
   static final int ALIGNMENT = 64;
   private static final byte[] NOTHING = {};
 
-  /** From here on an array grows in smaller steps, since the old and the new must fit together. */
+  /**
+   * Above this size an array grows in smaller steps, since the old and the new array must fit in
+   * the heap together.
+   */
   private static final long HUGE = Runtime.getRuntime().maxMemory() / 16;
 
   private byte[] array = NOTHING;
@@ -163,7 +166,7 @@ public final class BytesBuilder {
     return Arrays.equals(array, from, to, array, tail, length);
   }
 
-  /** Takes bytes back, which no snapshot may have shown. */
+  /** Removes bytes from the end. No snapshot may include the removed bytes. */
   public void truncate(int newLength) {
     Arrays.fill(array, newLength, length, (byte) 0);
     length = newLength;
@@ -212,8 +215,8 @@ public final class BytesBuilder {
   }
 
   /**
-   * The array may be replaced, so read the field only afterwards. Short, so that it is always
-   * inlined.
+   * Appends {@code count} bytes and returns their offset. This may replace {@code array}, so read
+   * that field only afterwards. Kept short so that the JIT always inlines it.
    */
   private int claim(int count) {
     int at = length;

@@ -3,9 +3,9 @@ package io.arrowflux.memory;
 import java.lang.invoke.VarHandle;
 
 /**
- * The time for which reused memory holds one message. Readers ask after they have read, and the
- * owner ends the lease before it writes again, so not even a racing thread gets the next message's
- * bytes.
+ * The time for which reused memory holds one message. Readers check the lease after each read, and
+ * the owner ends the lease before it writes again, so not even a racing thread gets the next
+ * message's bytes.
  */
 public final class Lease {
   private volatile boolean ended;

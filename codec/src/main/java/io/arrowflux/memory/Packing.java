@@ -3,8 +3,8 @@ package io.arrowflux.memory;
 import java.util.function.Function;
 
 /**
- * Lays a batch's small buffers end to end in one array, as a message's body has them. That takes
- * the place of the copy that trims each, and spares the encoder the copy that joins them.
+ * Lays a batch's small buffers end to end in one array, as a message's body has them. This one copy
+ * replaces two: trimming each buffer to size, and joining the buffers in the encoder.
  */
 public final class Packing {
   /** From this size on, a buffer goes out by itself. */

@@ -19,7 +19,8 @@ public final class UsedRanges {
   public UsedRanges(long[] starts, long[] ends, int views) {
     this.starts = starts;
     this.ends = ends;
-    // Sorted apart, a start past the end before it still marks a gap.
+    // Starts and ends can be sorted separately: a start that is past the preceding end still marks
+    // a gap.
     Arrays.sort(starts, 0, views);
     Arrays.sort(ends, 0, views);
     for (int view = 0; view < views; view++) {

@@ -18,11 +18,14 @@ final class Branch extends DrainLoop implements Subscription {
   /** About what a batch's objects take for each column, so that tiny ones count too. */
   private static final int BYTES_PER_COLUMN = 128;
 
-  /** What shares the source out. Any thread may tell it these things. */
+  /**
+   * The operator that distributes the source's batches to the branches. Its methods may be called
+   * from any thread.
+   */
   interface Trunk {
     default void onBytes(long change) {}
 
-    /** The branch has asked for more, taken some, or gone. */
+    /** The branch has requested more, consumed a batch, or closed. */
     void onChange();
   }
 
@@ -78,7 +81,10 @@ final class Branch extends DrainLoop implements Subscription {
     drain();
   }
 
-  /** Drops the oldest batches until at most so many bytes wait. The next that goes says so. */
+  /**
+   * Drops the oldest batches until at most {@code mostBytes} are queued. The next batch delivered
+   * reports the skipped rows in its metadata.
+   */
   synchronized void skipTo(long mostBytes) {
     while (bytes > mostBytes && !queue.isEmpty()) {
       Waiting dropped = queue.remove();
@@ -87,12 +93,15 @@ final class Branch extends DrainLoop implements Subscription {
     }
   }
 
-  /** Counts rows that went by before it was there. Its first batch says so. */
+  /**
+   * Records the rows that were emitted before this branch joined. Its first batch reports them as
+   * skipped.
+   */
   synchronized void missed(long rows) {
     skippedRows += rows;
   }
 
-  /** Ends it after the batches that wait. */
+  /** Terminates the branch after its queued batches are delivered. */
   void end(@Nullable Throwable failure) {
     if (!ended) {
       error = failure;
@@ -101,7 +110,7 @@ final class Branch extends DrainLoop implements Subscription {
     }
   }
 
-  /** Ends it now, without them. */
+  /** Fails the branch at once, and drops its queued batches. */
   void fail(Throwable failure) {
     error = failure;
     ended = true;
@@ -201,7 +210,7 @@ final class Branch extends DrainLoop implements Subscription {
     trunk.onBytes(change);
   }
 
-  /** What an earlier broadcast on the batch's way has skipped. */
+  /** The skipped-row count that an upstream broadcast has already recorded in this batch. */
   private static long skippedBefore(RecordBatch batch) {
     return batch
         .metadata()

@@ -26,7 +26,7 @@ import reactor.core.publisher.Operators;
 public final class Broadcasting extends Fanout {
   public static final String SKIPPED_ROWS = "arrowflux:skipped_rows";
 
-  /** What becomes of a subscriber for whom too much waits. */
+  /** What happens to a subscriber whose queue exceeds its byte limit. */
   public enum Overflow {
     FAIL,
     SKIP,
@@ -38,7 +38,9 @@ public final class Broadcasting extends Fanout {
     final long maxBytes;
     final Overflow overflow;
 
-    /** Whether it has missed rows, and no batch has come since that could say so. */
+    /**
+     * Whether the subscriber has missed rows, and has not yet been given a batch that reports them.
+     */
     boolean untold;
 
     Listener(Branch branch, long maxBytes, Overflow overflow) {
@@ -64,7 +66,7 @@ public final class Broadcasting extends Fanout {
   private final AtomicBoolean connected = new AtomicBoolean();
   private final Queue<Listener> joining = new ConcurrentLinkedQueue<>();
 
-  // The loop's own.
+  // Accessed only from the drain loop.
   private final List<Listener> listeners = new ArrayList<>();
   private boolean anyWaitedFor;
   private long rows;
@@ -76,7 +78,10 @@ public final class Broadcasting extends Fanout {
     recent = new RecentBatches(windowBytes);
   }
 
-  /** One to be waited for has its place from now on, if the source has not yet started. */
+  /**
+   * The batches for a subscriber. With {@code WAIT}, if the source has not started, the
+   * subscriber's queue is registered now instead of on subscription, so that it misses no rows.
+   */
   public Flux<RecordBatch> batches(long maxBytes, Overflow overflow) {
     var reserved =
         new AtomicReference<@Nullable Branch>(
@@ -88,8 +93,8 @@ public final class Broadcasting extends Fanout {
   }
 
   /**
-   * Gives a scope the batches from a row that is still kept. It may fall behind by the window and
-   * so many bytes.
+   * Gives a scope the batches from a row that is still kept. The subscriber may fall behind by the
+   * window's size plus {@code maxBytes}.
    */
   public <T> Flux<T> resume(
       Start start, long maxBytes, Function<Resumed, ? extends Publisher<T>> scope) {
@@ -149,7 +154,8 @@ public final class Broadcasting extends Fanout {
   }
 
   /**
-   * A live source is never kept waiting unasked. One that has batches ready goes with the fastest.
+   * A live source is paused only for a subscriber that chose {@code WAIT}. A source that has its
+   * batches ready is read at the pace of the fastest subscriber.
    */
   @Override
   boolean tend() {
@@ -210,7 +216,10 @@ public final class Broadcasting extends Fanout {
     return listener.overflow == Overflow.WAIT && listener.branch.bytes() >= listener.maxBytes;
   }
 
-  /** One batch always fits, whatever its size. */
+  /**
+   * Applies the overflow policy before a batch is queued. An empty queue accepts a batch of any
+   * size.
+   */
   private static void makeRoom(Listener listener, long mostBytes) {
     Branch branch = listener.branch;
     if (listener.overflow == Overflow.SKIP) {

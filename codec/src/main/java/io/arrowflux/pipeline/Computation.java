@@ -27,12 +27,15 @@ public interface Computation {
    */
   void work(Consumer<RecordBatch> out);
 
-  /** How long after the last batch it wants to hear of silence. Null if it does not. */
+  /** How long after the last batch {@link #onSilence} should be called, or null for never. */
   default @Nullable Duration patience() {
     return null;
   }
 
-  /** The source has been waited for this long since its last batch. It must be quick. */
+  /**
+   * Reports that no batch has arrived for this long, although one was requested. This method must
+   * be quick.
+   */
   default void onSilence(Duration time) {}
 
   /** Whether one pass over a batch is too long for an event loop. */

@@ -20,8 +20,8 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Runs a {@link Computation} under backpressure. Heavy work leaves a thread that must not be held
- * up.
+ * Runs a {@link Computation} under backpressure. Heavy work is moved off threads that must not
+ * block.
  */
 public final class Computing implements Stage<RecordBatch, RecordBatch> {
   private final Computation computation;
@@ -38,7 +38,7 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
   private boolean ended;
   private boolean sourceIsAsked;
 
-  /** Since when the source has been asked in vain. Null while it is not. */
+  /** When the current wait for a requested batch began. Null while no batch is awaited. */
   private @Nullable Long waitingSince;
 
   private Computing(Computation computation, Runnable wake) {
@@ -119,7 +119,7 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
       finishIsDue = false;
       computation.finish();
     } else {
-      // A source that is not asked is not silent.
+      // Idle time counts only while a batch has been requested from the source.
       sourceIsAsked |= wanted;
       waitingSince = sourceIsAsked ? waitingSince : null;
       return wanted && !ended && hasBeenSilent();
@@ -152,7 +152,10 @@ public final class Computing implements Stage<RecordBatch, RecordBatch> {
     }
   }
 
-  /** Tells the computation of a silence that it cares about, or else sets a timer for that. */
+  /**
+   * Calls {@code onSilence} if the source has been idle for long enough, and otherwise sets a timer
+   * for that moment.
+   */
   private boolean hasBeenSilent() {
     Duration patience = computation.patience();
     if (patience == null) {

@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 
 /** Measures batches that follow one another, counting a dictionary that they share only once. */
 final class DictionaryTally {
-  /** Weak, or a stream that has gone quiet would keep its last dictionaries. */
+  /** The reference is weak. Otherwise an idle stream would keep its last dictionaries alive. */
   private record Seen(WeakReference<Object> lineage, long bytes) {}
 
-  /** Those of the batch before, by their place in it. */
+  /** The dictionaries of the previous batch, in the order in which they occur in it. */
   private List<Seen> last = List.of();
 
   static List<DictionaryLayout> dictionariesOf(RecordBatch batch) {
@@ -31,7 +31,10 @@ final class DictionaryTally {
     return total;
   }
 
-  /** What some dictionaries add to those that were last noted: all of a new one, or its growth. */
+  /**
+   * The bytes that these dictionaries add to those last noted: the full size of a new dictionary,
+   * or the growth of a known one.
+   */
   long addedBytes(List<DictionaryLayout> columns) {
     long total = 0;
     for (int i = 0; i < columns.size(); i++) {
@@ -42,7 +45,7 @@ final class DictionaryTally {
     return total;
   }
 
-  /** Whether one of them takes the place of another that was noted. */
+  /** Whether any of these dictionaries replaces one that was noted earlier. */
   boolean replacesAny(List<DictionaryLayout> columns) {
     return IntStream.range(0, Math.min(columns.size(), last.size()))
         .anyMatch(i -> !isKnown(i, columns.get(i).dictionary));

@@ -23,7 +23,7 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   private volatile @Nullable Thread asking;
   private volatile boolean answeredAtOnce;
 
-  // The loop's own.
+  // Accessed only from the drain loop.
   private boolean awaiting;
   private boolean ended;
 
@@ -32,7 +32,10 @@ abstract class Fanout extends DrainLoop implements CoreSubscriber<RecordBatch>, 
   /** Called once, when no batch will follow. */
   abstract void end(@Nullable Throwable error);
 
-  /** Does what else is due, in every step. Returns whether a further batch is wanted. */
+  /**
+   * Does the subclass's other pending work on every step of the loop. Returns whether to request
+   * another batch.
+   */
   abstract boolean tend();
 
   /** Whether the source had its last batch ready, rather than making us wait for it. */

@@ -43,7 +43,7 @@ public final class Partitioner<K, P> extends Fanout implements Subscription {
   private final Set<Branch> unclaimed = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  // The loop's own.
+  // Accessed only from the drain loop.
   private final Map<K, Branch> branches = new LinkedHashMap<>();
   private final Queue<Map.Entry<Branch, P>> unannounced = new ArrayDeque<>();
   private boolean over;
@@ -83,7 +83,9 @@ public final class Partitioner<K, P> extends Fanout implements Subscription {
     }
   }
 
-  /** Parts that were emitted go on for as long as one of them is subscribed to. */
+  /**
+   * Partitions that were already emitted keep running for as long as any of them has a subscriber.
+   */
   @Override
   public void cancel() {
     cancelled = true;
@@ -113,7 +115,10 @@ public final class Partitioner<K, P> extends Fanout implements Subscription {
             });
   }
 
-  /** An error needs no demand, or a consumer that is waiting for a part would never hear of it. */
+  /**
+   * Signals an error without waiting for demand. Otherwise a consumer that is waiting for a
+   * partition would never receive it.
+   */
   @Override
   void end(@Nullable Throwable error) {
     over = true;
@@ -190,7 +195,10 @@ public final class Partitioner<K, P> extends Fanout implements Subscription {
     }
   }
 
-  /** Subscribers that are slow will make room. Parts that nobody subscribes to will not. */
+  /**
+   * Fails the stream if the byte limit is reached and all queued rows are in partitions without a
+   * subscriber. A slow subscriber frees memory eventually, but those partitions never would.
+   */
   private void requireAWayOut() {
     if (claimed().allMatch(branch -> branch.bytes() == 0) && waitingBytes.get() >= maxBytes) {
       stop(

@@ -119,7 +119,10 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
     return true;
   }
 
-  /** A dictionary stays whole while batches share it, unless it would crowd out their rows. */
+  /**
+   * Whether to trim the batch's dictionaries to the values in use: if one replaces the previous
+   * batch's, or if they take more than half the byte limit and so leave little room for rows.
+   */
   private boolean needsTrimming(RecordBatch batch) {
     if (maxBytes == Long.MAX_VALUE) {
       return false;
@@ -160,8 +163,8 @@ public final class Rebatching implements Stage<RecordBatch, RecordBatch> {
   }
 
   /**
-   * What a piece adds to those so far. An ordered dictionary cannot be cut, so it gets half at
-   * most.
+   * The bytes that a piece adds to the next batch. An ordered dictionary cannot be trimmed, so it
+   * counts as at most half the byte limit.
    */
   private long sizeOf(RecordBatch piece) {
     List<DictionaryLayout> dictionaries = DictionaryTally.dictionariesOf(piece);

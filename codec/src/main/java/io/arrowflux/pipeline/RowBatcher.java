@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * Gathers rows into batches, each of which ends when it is full or has waited long enough. One that
- * is not wanted yet goes on filling, so slow consumers get larger batches.
+ * Gathers rows into batches, each of which ends when it is full or has waited long enough. A batch
+ * that has not been requested yet keeps filling, so slow consumers get larger batches.
  */
 public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   private static final int PREFETCH = 256;
@@ -22,7 +22,7 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
     /** Adds rows until it is full, and returns how many. If it throws, the earlier ones count. */
     int add(Object[] rows, int from, int count);
 
-    /** How many rows it would rather be given at once. 0 if it is full. */
+    /** The preferred number of rows for one call to {@link #add}, or 0 if the batch is full. */
     int runLength();
 
     /** About what the rows take. */

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 
-/** Turns each batch into one item per row. It makes a run of them when the one before has gone. */
+/**
+ * Turns each batch into one item per row. Items are created in runs, and the next run only after
+ * the previous one has been emitted.
+ */
 public final class RowEmitter<T> implements Stage<RecordBatch, T> {
   private static final Object[] NONE = {};
 

@@ -42,19 +42,20 @@ public @interface ArrowField {
 
   /**
    * The time zone that instants are written with, and in which a column without one is read as
-   * instants. If empty, they are written with UTC and such a column is an error.
+   * instants. If empty, instants are written with UTC, and reading them from a column without a
+   * zone is an error.
    */
   String zone() default "";
 
   /**
    * The extension type that is written: {@code "arrow.json"} for a String, or {@code "arrow.bool8"}
-   * for a boolean. Both are read without it.
+   * for a boolean. Reading either type does not need this setting.
    */
   String extension() default "";
 
   /**
-   * Writes an array or list of numbers as a fixed-shape tensor. It is flat, in row-major order, or
-   * has a level for each dimension.
+   * Writes an array or list of numbers as a fixed-shape tensor. The Java value is either flat, in
+   * row-major order, or nested with one level for each dimension.
    */
   int[] shape() default {};
 }

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers of one batch message, as they were sent or decompressed. */
 final class BatchBody extends BufferIndex {
-  /** Buffers may share bytes, but not so much that a small message makes for a lot of work. */
+  /**
+   * Buffers may overlap, but only up to this factor. Otherwise a small message could cause a lot of
+   * work.
+   */
   private static final int MOST_OVERLAP = 4;
 
   final int rows;

@@ -14,7 +14,7 @@ final class BatchPlan {
   /** Each selected column's position in the message. */
   final int[] positions;
 
-  /** Each of those once. */
+  /** The same positions without duplicates. */
   final int[] distinctPositions;
 
   final boolean leavesColumnsOut;
@@ -25,7 +25,9 @@ final class BatchPlan {
   final boolean bigEndian;
   final DecodeOptions options;
 
-  // By position: how many of each come before a column. The last entry is the total.
+  // By column position: how many nodes, buffers and so on precede the column, one array for each.
+  // The last entry is the
+  // total.
   final int[] nodesBefore;
   final int[] buffersBefore;
   final int[] unionsBefore;

@@ -57,7 +57,10 @@ final class BatchReader implements BufferSource {
         plan.options.reusedMemory());
   }
 
-  /** If not, reading the column finds out what is wrong with it, if anything. */
+  /**
+   * Checks a plain column from the metadata alone. If this returns false, the column is read in
+   * full, which reports the fault if there is one.
+   */
   private boolean isSoundPlainColumn(int position) {
     long bitWidth = body.plan.plainBitWidths[position];
     int plainNode = body.plan.nodesBefore[position];

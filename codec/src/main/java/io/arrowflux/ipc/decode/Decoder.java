@@ -13,8 +13,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one loop that turns messages into events, for every edge. While tasks are under way it reads
- * ahead, within a bound; events and the error still come in the order of the input.
+ * The one loop that turns messages into events, whichever API drives it. While tasks are under way
+ * it reads ahead, within a bound; events and the error still come in the order of the input.
  */
 public final class Decoder {
   /** What is made of messages. */
@@ -36,7 +36,10 @@ public final class Decoder {
   private final Deque<Step> underWay = new ArrayDeque<>(0);
   private long bytesUnderWay;
 
-  /** A step whose memory was refused, or is not needed yet. */
+  /**
+   * A step whose memory is not charged yet, because the gate refused it or the step is not needed
+   * yet.
+   */
   private @Nullable Step unpaid;
 
   private boolean stopped;
@@ -45,7 +48,10 @@ public final class Decoder {
   /** Found while reading ahead, and thrown when all before it is delivered. */
   private @Nullable RuntimeException failure;
 
-  /** What the source failed with. Batches that were put aside may still prove sound. */
+  /**
+   * The error that the source failed with. It is held back because deferred batches may still be
+   * valid.
+   */
   private @Nullable RuntimeException cut;
 
   public Decoder(MessageSource source, Mode mode, DecodeOptions options, MemoryAccount account) {
@@ -85,7 +91,7 @@ public final class Decoder {
     }
   }
 
-  /** The next event that is no task: those are done on this thread. */
+  /** Returns the next event other than a task. Tasks are run on the calling thread. */
   public Event nextHere() {
     Event event = next(true);
     while (event instanceof Event.Task task) {
@@ -115,7 +121,7 @@ public final class Decoder {
         && Work.hasRoom(underWay.size(), bytesUnderWay);
   }
 
-  /** Null if it should be called again. */
+  /** Returns null if the caller should call again. */
   private @Nullable Event advance(boolean wanted) {
     try {
       return unpaid == null ? takeMessage(wanted) : begin(unpaid, wanted);

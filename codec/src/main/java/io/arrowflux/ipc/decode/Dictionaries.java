@@ -223,7 +223,10 @@ final class Dictionaries implements DictionaryLookup {
       }
     }
 
-    /** A file's dictionary may give way to a longer one, in which every index means the same. */
+    /**
+     * In a file, a dictionary may be replaced only by one that starts with the same values, so that
+     * every index keeps its meaning.
+     */
     private void requireExtension(Layout values) {
       if (current != null && (growing != null || !new Dictionary(values).startsWith(current))) {
         throw replacedInFile(field.type().id());

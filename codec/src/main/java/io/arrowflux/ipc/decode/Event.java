@@ -7,20 +7,26 @@ import io.arrowflux.schema.Schema;
 import io.arrowflux.work.Work;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Decoder} has to say. */
+/** A result of polling a {@link Decoder}. */
 public sealed interface Event {
-  /** The memory that the edge gives back once its user is done with this. */
+  /**
+   * The charged bytes that the decoder's caller must release once the consumer is done with this
+   * event.
+   */
   default long chargedBytes() {
     return 0;
   }
 
-  /** The edge's user is done with this, so any reused memory in it may be overwritten. */
+  /**
+   * Signals that the consumer is done with this event, so any reused memory in it may be
+   * overwritten.
+   */
   default void expire() {}
 
   /** A stream starts. */
   record Start(Schema schema) implements Event {}
 
-  /** Its next batch. */
+  /** The stream's next batch. */
   record Rows(RecordBatch batch, long chargedBytes, ArrayPool.@Nullable Loan loan)
       implements Event {
     @Override
@@ -37,10 +43,10 @@ public sealed interface Event {
   /** Something that the protocol sent between Arrow's messages. */
   record Aside(Object content, long chargedBytes) implements Event {}
 
-  /** The edge must see to it that this is done, on any threads. */
+  /** Work that the decoder's caller must run, on any threads. */
   record Task(Work work) implements Event {}
 
-  /** There is nothing to say now. */
+  /** The decoder has nothing to deliver now. */
   enum Pause implements Event {
     /** The source has no message. */
     NEEDS_INPUT,

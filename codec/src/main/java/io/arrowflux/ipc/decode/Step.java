@@ -18,7 +18,10 @@ final class Step {
   /** Memory that reading it takes beyond the message's own. */
   final long furtherBytes;
 
-  /** Set if later messages may be read at the same time, and so must not show in this one. */
+  /**
+   * A snapshot of the dictionaries. It is set if later messages may be read concurrently, so that
+   * their dictionary updates do not affect this batch.
+   */
   @Nullable DictionaryLookup frozenDictionaries;
 
   @Nullable Work work;

@@ -67,7 +67,10 @@ final class StreamReader {
     }
   }
 
-  /** Lets a batch be read beside later messages, if nothing that they bring can matter to it. */
+  /**
+   * Snapshots the dictionaries so that this batch can be read concurrently with later messages,
+   * unless it may depend on dictionary values that are still to come.
+   */
   void freezeDictionaries(Step step) {
     if (step.message.kind() == Frame.Kind.RECORD_BATCH) {
       Dictionaries dictionaries = stream().dictionaries;
@@ -105,12 +108,12 @@ final class StreamReader {
     return stream == null ? null : early.nextDue(stream.dictionaries);
   }
 
-  /** Makes all that was put aside due. */
+  /** Signals that no more dictionaries will arrive, so all deferred batches can be read. */
   void expectNoMore() {
     early.setDictionariesFinal(true);
   }
 
-  /** What was put aside and what the framer holds count against one limit. */
+  /** Checks the deferred batches and the framer's buffered bytes together against one limit. */
   void checkGathered(long framerBytes) {
     early.checkWith(framerBytes);
   }
@@ -203,7 +206,10 @@ final class StreamReader {
     }
   }
 
-  /** Trades a step's charge for that of what is now kept. */
+  /**
+   * Releases the step's memory charge, and updates the charge for the schema and dictionaries that
+   * are kept.
+   */
   private void settle(Step step) {
     long kept = schemaBytes + stream().dictionaries.totalBytes();
     account.adjust(kept - keptBytes - step.chargedBytes());

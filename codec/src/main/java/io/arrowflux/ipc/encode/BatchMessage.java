@@ -107,7 +107,7 @@ final class BatchMessage implements BufferSink {
     return total;
   }
 
-  /** So that threads that share the jobs finish together. */
+  /** Orders the buffers largest first, so that threads that share the jobs finish together. */
   private List<Integer> largestFirst() {
     return IntStream.range(0, bufferCount)
         .filter(index -> buffers[index].length() > 0)

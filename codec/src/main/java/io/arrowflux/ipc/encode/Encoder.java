@@ -25,8 +25,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one stream's batches into messages, for every edge. The edge sees to any work that it
- * returns, on any threads; messages still come in order. The schema's is ready from the start.
+ * Turns one stream's batches into messages, whichever API drives it. The caller must run any work
+ * that the encoder returns, on any threads; messages still come out in order. The schema's message
+ * is ready from the start.
  */
 public final class Encoder {
   /** The messages of one batch, which wait for their compression. */
@@ -149,7 +150,7 @@ public final class Encoder {
     return message;
   }
 
-  /** The same as bytes, for an edge that does not poll messages. */
+  /** Like {@link #poll}, but returns chunks of bytes, for a caller that does not poll messages. */
   public @Nullable ByteBuffer pollChunk() {
     ByteBuffer chunk = schemaMessage == null ? writer.poll() : null;
     if (chunk != null) {

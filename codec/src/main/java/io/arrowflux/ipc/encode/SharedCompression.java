@@ -52,7 +52,10 @@ public final class SharedCompression {
         .get(codec, buffer);
   }
 
-  /** Encoders may renumber or trim, so buffers are compared: far quicker than compressing them. */
+  /**
+   * The cache key is the buffer's content, because encoders may renumber or trim buffers. Comparing
+   * is far quicker than compressing.
+   */
   private record Content(Codec codec, ByteBuffer bytes) {
     private static final int HASHED_BYTES = 64;
 
@@ -66,7 +69,10 @@ public final class SharedCompression {
   private static final class Once {
     private @Nullable Bytes compressed;
 
-    /** Whoever comes second waits for no longer than it would take to do the same. */
+    /**
+     * Compresses once. A second thread blocks here, but no longer than compressing the buffer
+     * itself would take.
+     */
     synchronized Bytes get(Codec codec, Bytes buffer) {
       if (compressed == null) {
         compressed = codec.compress(buffer);

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * batches mostly differ in those alone, so the FlatBuffer is built once and copied for each.
  */
 public final class BatchHeader {
-  /** Not a default, so that the builder makes room for the field. */
+  /**
+   * Differs from the field's default, because the FlatBuffer builder leaves out a field that has
+   * its default value.
+   */
   private static final long PLACEHOLDER = 1;
 
   /** What makes a message a dictionary batch. */

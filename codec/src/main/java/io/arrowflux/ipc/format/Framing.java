@@ -17,7 +17,7 @@ public final class Framing {
   /** The magic and its padding. */
   public static final int FILE_START_BYTES = 8;
 
-  /** Announces a message that never comes, so that every reader reports a cut. */
+  /** Announces a message that never comes, so that every reader reports a truncated stream. */
   public static final Bytes FAILURE_MARKER = Bytes.of(new byte[] {-1, -1, -1, -1, 8, 0, 0, 0});
 
   /** In the metadata of a schema's message: the writer will end this stream with the marker. */

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The arrays that one input's batches take turns in, where the user has asked for reuse. */
 public final class ArrayPool {
-  /** A body and its decompressed buffers, for each batch that can be under way. */
+  /** Two arrays, the body and its decompressed buffers, for each batch that can be in progress. */
   private static final int MOST_KEPT = 2 * (Work.threads() + 2);
 
   /** Batches differ a little, so a new array has this fraction to spare. */
@@ -20,7 +20,10 @@ public final class ArrayPool {
   /** The smallest first. */
   private final List<byte[]> free = new ArrayList<>();
 
-  /** Under a guard it keeps nothing, since an idle array would be charged to nobody. */
+  /**
+   * Under a memory gate the pool keeps no arrays, because an idle array would not be charged to any
+   * account.
+   */
   ArrayPool(boolean keeps) {
     this.keeps = keeps;
   }
@@ -54,7 +57,7 @@ public final class ArrayPool {
 
     private Loan() {}
 
-    /** An array of at least this length, which holds anything. */
+    /** An array of at least this length. It may contain old data. */
     public byte[] take(int length) {
       byte[] array = ArrayPool.this.take(length);
       arrays.add(array);

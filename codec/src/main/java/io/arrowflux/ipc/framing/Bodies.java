@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how one input's bodies are stored: shared, copied whole, or copied in part. */
 final class Bodies {
-  /** Below this, working out what to skip takes as long as copying it. */
+  /** For a body smaller than this, working out what to skip takes as long as copying all of it. */
   private static final int LEAST_BYTES_TO_SKIP_IN = 8 << 10;
 
   final DecodeOptions options;
@@ -52,14 +52,17 @@ final class Bodies {
         : new Body(Bytes.copyOf(input, start, length), null, length, null);
   }
 
-  /** Starts a body. Batches tend to be alike, so one about as large as before is believed. */
+  /**
+   * Starts collecting a body. Batches tend to be alike, so a declared length of up to twice the
+   * largest so far is allocated at once.
+   */
   PartialBody open(MessageTable table) {
     ArrayPool.Loan loan =
         pool != null && table.kind() == Frame.Kind.RECORD_BATCH ? pool.newLoan() : null;
     return new PartialBody((int) table.bodyLength(), wantedOf(table), 2L * largest, account, loan);
   }
 
-  /** Null for all of it. */
+  /** The ranges of the body to keep, or null for the whole body. */
   private @Nullable KeptRanges wantedOf(MessageTable table) {
     return schema == null || table.bodyLength() < LEAST_BYTES_TO_SKIP_IN
         ? null

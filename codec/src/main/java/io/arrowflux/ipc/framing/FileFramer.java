@@ -16,9 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames a file that arrives front to back. Only its footer can be relied on, but most files hold a
- * stream. So this streams for as long as that holds, gathers the rest, and lets the footer supply
- * whatever was not streamed.
+ * Frames a file that arrives front to back. Only the footer is authoritative, but most files also
+ * contain a valid stream. So this emits messages for as long as the input parses as a stream,
+ * buffers the rest, and then uses the footer to find the remaining messages.
  */
 final class FileFramer implements Framer {
   private static final int MOST_PADDING = 4096;

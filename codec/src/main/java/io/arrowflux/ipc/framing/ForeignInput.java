@@ -51,7 +51,10 @@ final class ForeignInput {
     return (text.stripLeading().startsWith("<") ? "HTML or XML text: " : "text: ") + quoted;
   }
 
-  /** Judges by the first word alone, which is all that every way of cutting the input shows. */
+  /**
+   * Looks at the first word only, because no more is guaranteed to be available, however the input
+   * is chunked.
+   */
   private static boolean isText(byte[] start) {
     for (int i = 0; i < Math.min(start.length, Integer.BYTES); i++) {
       boolean control = start[i] >= 0 && start[i] < ' ' && !Character.isWhitespace(start[i]);

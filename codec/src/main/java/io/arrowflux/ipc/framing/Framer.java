@@ -37,6 +37,9 @@ public interface Framer {
   /** The memory held for a message that is not yet whole; 0 exactly between messages. */
   long partialBytes();
 
-  /** Passes up to {@code most} coming bytes that nobody wants, which the input must then omit. */
+  /**
+   * Skips up to {@code most} upcoming bytes that are not needed. The caller must then leave them
+   * out of the input.
+   */
   int skip(long most);
 }

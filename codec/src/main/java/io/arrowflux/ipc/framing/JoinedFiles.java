@@ -6,8 +6,8 @@ import io.arrowflux.ipc.format.Framing;
 import io.arrowflux.memory.Bytes;
 
 /**
- * Finds files that were joined end to end. The last footer counts from the start of its own file,
- * so it may well fit the first one, and hide the others.
+ * Detects files that were concatenated. The last footer's offsets are relative to the start of its
+ * own file, so they may well match the first file too, and the other files would go unnoticed.
  */
 final class JoinedFiles {
   /** More than any writer puts between its last message and its footer. */
@@ -17,7 +17,10 @@ final class JoinedFiles {
 
   private JoinedFiles() {}
 
-  /** The bytes that the footer does not account for tell about where its own file starts. */
+  /**
+   * Rejects concatenated files. The number of bytes that the footer does not account for is roughly
+   * the offset at which its own file starts, so the magic is searched for there.
+   */
   static void refuse(Footer footer, Storage storage, long readableFrom) {
     int magic = Framing.FILE_MAGIC.length();
     long listedEnd = footer.blocks().stream().mapToLong(Footer.Block::end).max().orElse(0);

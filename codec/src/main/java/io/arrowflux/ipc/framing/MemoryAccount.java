@@ -8,7 +8,7 @@ public record MemoryAccount(MemoryGate gate, Runnable retry) {
     return tryCharge(bytes, bytes);
   }
 
-  /** Asks for one step towards a whole. */
+  /** Asks to charge {@code bytes}, as one step of an allocation that will grow to {@code whole}. */
   boolean tryCharge(long bytes, long whole) {
     return bytes == 0 || gate.tryCharge(bytes, whole, retry);
   }

@@ -31,7 +31,10 @@ public interface MemoryGate {
   /** The subscriber has had a batch, and wants the next. */
   default void batchDone() {}
 
-  /** Memory that cannot wait: the rest of a borrowed chunk, or a frame that has already come. */
+  /**
+   * Charges memory that cannot be refused: the rest of a borrowed chunk, or a frame that has
+   * already arrived.
+   */
   default void charge(long bytes) {}
 
   /** Gives back memory that was charged. */

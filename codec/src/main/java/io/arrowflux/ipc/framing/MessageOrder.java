@@ -32,7 +32,7 @@ public final class MessageOrder {
     this.options = options;
   }
 
-  /** Takes a frame that came whole, as if its bytes had. */
+  /** Accepts a frame that arrived whole, and checks it as if it had been framed from bytes. */
   public Message admit(Frame frame) {
     try {
       Message message = Message.of(frame, index, offset, options);

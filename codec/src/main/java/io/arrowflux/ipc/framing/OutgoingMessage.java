@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole message on its way out. Its body still lies in the columns that it was made of. */
 public final class OutgoingMessage implements Frame {
-  /** Whatever we have written, we can read. */
+  /** Options without limits, so that any message that we wrote can be parsed again. */
   static final DecodeOptions NO_LIMITS =
       DecodeOptions.defaults()
           .withZeroCopy(true)

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a body, or long metadata, from several chunks. Its length is only a claim, so the array
- * grows as the bytes really arrive, and each step is charged before it is taken.
+ * Collects a body, or long metadata, from several chunks. The declared length is not trusted, so
+ * the array grows as the bytes arrive, and each growth is charged before it is allocated.
  */
 final class PartialBody {
   private static final int GROWTH = 4;
@@ -53,7 +53,10 @@ final class PartialBody {
     passed = start.length;
   }
 
-  /** Takes what it lacks, unless memory is refused. Returns whether it is complete. */
+  /**
+   * Reads the missing bytes from the input, unless memory is refused. Returns whether the body is
+   * complete.
+   */
   boolean fill(ByteBuffer input) {
     while (true) {
       input.position(input.position() + skip(input.remaining()));
@@ -129,7 +132,10 @@ final class PartialBody {
     return true;
   }
 
-  /** Counted back from the whole, so that the last copy is from a fraction of it. */
+  /**
+   * Capacities are found by repeatedly dividing the final length, so that the last growth copies
+   * only a fraction of the body.
+   */
   private int nextCapacity(int needed) {
     int step = ranges.storedLength();
     while (step > believed && step / GROWTH >= needed) {

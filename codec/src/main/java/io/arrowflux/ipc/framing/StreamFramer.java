@@ -162,13 +162,16 @@ final class StreamFramer implements Framer {
   }
 
   /**
-   * Before Arrow 0.15 a message began with its bare length. Any bytes are some length, so this one
-   * and the FlatBuffer's root offset after it must look right before anything waits for more.
+   * Before Arrow 0.15 a message began with its bare length. Any four bytes parse as a length, so
+   * the length and the FlatBuffer's root offset after it must both look plausible before the framer
+   * waits for more input.
    */
   private boolean readLegacyPrefix(ByteBuffer input) {
     int length = prefix.getInt(0);
-    // Some writers mark their messages, yet end the old way. If those zeros are damage instead,
-    // what follows them gives that away, provided that it is read.
+    // Some writers put a continuation marker before each message, yet end with the legacy four zero
+    // bytes. If the zeros
+    // are corruption instead, the bytes after them reveal that, but only if reading continues past
+    // the end marker.
     if (length == 0 && order.place == Place.IN_STREAM && !(marked && options.stopAtEndMarker())) {
       setLengths(Framing.LEGACY_PREFIX_BYTES, 0);
       return true;
