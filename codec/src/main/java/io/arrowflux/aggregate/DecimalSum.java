@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The exact sum of decimals, or their mean. */
 final class DecimalSum implements Accumulator {
-  /** A BigDecimal, with its BigInteger. */
+  /** The estimated heap size of a BigDecimal with its BigInteger. */
   private static final int BYTES_PER_SUM = 112;
 
   private final DataType type;
@@ -22,7 +22,7 @@ final class DecimalSum implements Accumulator {
   private final Counting counting = new Counting();
   private final List<BigDecimal> sums = new ArrayList<>();
 
-  /** A type of float64 asks for the mean. */
+  /** Computes the mean if {@code type} is float64, and otherwise the sum. */
   DecimalSum(DataType type, String text) {
     this.type = type;
     this.text = text;

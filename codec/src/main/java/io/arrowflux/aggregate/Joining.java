@@ -38,7 +38,10 @@ public final class Joining implements Computation {
   private @Nullable TableIndex table;
   private int[][] matches = {};
 
-  /** Needed only where a row may be repeated. */
+  /**
+   * The size of each row of the stream's batch. Needed only if a row may match several rows of the
+   * table.
+   */
   private long[] leftBytes = {};
 
   private int row;

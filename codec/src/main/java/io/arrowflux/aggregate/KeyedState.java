@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * aggregates.
  */
 final class KeyedState {
-  /** A hash map's entry, a String and an Integer. */
+  /** The estimated heap size of a hash map's entry, a String and an Integer. */
   private static final int BYTES_PER_KEY = 104;
 
   private static final int BYTES_PER_COLUMN = 256;
@@ -96,7 +96,10 @@ final class KeyedState {
     return taken < numbers.size();
   }
 
-  /** The next results, behind columns that each repeat one value. */
+  /**
+   * The next batch of results. Each value in {@code leading} becomes a constant column before the
+   * keys.
+   */
   RecordBatch takeResults(Schema schema, long... leading) {
     int count = Math.min(ROWS_PER_BATCH, numbers.size() - taken);
     List<Layout> columns = new ArrayList<>();

@@ -14,10 +14,12 @@ final class LongSum implements Accumulator {
   private final Counting counting = new Counting();
   private long[] sums = {};
 
-  /** How often each sum has wrapped around, upwards less downwards. Only a mean bears that. */
+  /**
+   * How often each sum has overflowed, upwards minus downwards. Only a mean tolerates an overflow.
+   */
   private long[] wraps = {};
 
-  /** A type of float64 asks for the mean. */
+  /** Computes the mean if {@code type} is float64, and otherwise the sum. */
   LongSum(DataType type, String text) {
     this.type = type;
     this.text = text;

@@ -73,7 +73,7 @@ public final class Plan {
     }
   }
 
-  /** Of the result: these fields, the keys and the aggregates. */
+  /** The result's schema: these fields, then the keys, then the aggregates. */
   public Schema schemaAfter(List<Field> leading) {
     List<Field> fields = Stream.of(leading, keyFields, resultFields).flatMap(List::stream).toList();
     Set<String> names = new HashSet<>();

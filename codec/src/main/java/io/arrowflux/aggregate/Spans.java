@@ -50,7 +50,8 @@ public interface Spans {
       @Override
       public long firstStart(long time) {
         long start = calendar.start(time);
-        // Clocks that go back across midnight show a day again after its end.
+        // If the clocks go back across midnight, a time can show a day whose window has already
+        // ended. It belongs to the next window.
         return end(start) <= time ? end(start) : start;
       }
 

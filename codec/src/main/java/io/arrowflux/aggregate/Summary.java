@@ -5,7 +5,7 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.value.Kind;
 import io.arrowflux.value.Misfit;
 
-/** The ways to sum up a column. All pass over nulls. */
+/** The aggregate functions. All of them ignore nulls. */
 public enum Summary {
   COUNT,
   SUM,
@@ -15,7 +15,10 @@ public enum Summary {
   FIRST,
   LAST;
 
-  /** Throws a {@link Misfit} if values of this type cannot be summed up so. */
+  /**
+   * The result's type. Throws a {@link Misfit} if this function does not apply to values of the
+   * type.
+   */
   DataType resultOf(DataType type) {
     if (this == MIN || this == MAX) {
       Comparison.requireComparable(type, type);

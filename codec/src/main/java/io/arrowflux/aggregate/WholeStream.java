@@ -82,7 +82,7 @@ public final class WholeStream implements Computation {
       inputs = plan.inputsOf(batch, first);
       groups = state.groupsOf(inputs);
     } finally {
-      awaitAdding(); // its fault is that of an earlier row
+      awaitAdding(); // a failure there is of an earlier row, so it wins
     }
     Runnable step =
         () -> {

@@ -87,7 +87,10 @@ final class WidePick implements Accumulator {
     return pick == Summary.MIN || pick == Summary.MAX;
   }
 
-  /** Given the order of a later row and an earlier one. */
+  /**
+   * Whether a later row replaces the kept one, given the result of comparing the later with the
+   * earlier.
+   */
   private boolean wins(int order) {
     return pick == Summary.LAST ? order >= 0 : pick == Summary.MAX ? order > 0 : order < 0;
   }

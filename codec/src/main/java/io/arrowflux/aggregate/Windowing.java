@@ -35,11 +35,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Windowing implements Computation {
   /**
-   * Closed windows are joined into batches of about so many rows, as far as one input closes them.
+   * The results of windows that one input batch closes are joined into batches of about this many
+   * rows.
    */
   private static final int ROWS_PER_BATCH = 4096;
 
-  /** The state is measured after so many rows of windows. */
+  /** The state's size is checked after this many placements of a row in a window. */
   private static final int PLACEMENTS_AT_ONCE = 1 << 16;
 
   /**
@@ -74,7 +75,9 @@ public final class Windowing implements Computation {
   private @Nullable RecordBatch batch;
   private @Nullable FixedLayout times;
 
-  /** In this turn of work, which ends in time to let a cancellation through. */
+  /**
+   * The placements in this turn of work. A turn is limited, so that a cancellation is noticed soon.
+   */
   private long placed;
 
   private int row;
@@ -142,7 +145,10 @@ public final class Windowing implements Computation {
     }
   }
 
-  /** In a silence, event time goes on with the clock. */
+  /**
+   * How long to wait for input before closing a window. While no rows arrive, event time is taken
+   * to advance with the wall clock.
+   */
   @Override
   public @Nullable Duration patience() {
     if (rules.idleTimeout == null || open.isEmpty()) {
@@ -175,8 +181,8 @@ public final class Windowing implements Computation {
   }
 
   /**
-   * Puts rows into their windows, up to the first that closes one or is late. Or it hands over a
-   * run of late rows.
+   * Puts rows into their windows, up to the first row that closes a window or is late. If the first
+   * row is late, it hands over the run of late rows instead.
    */
   private void place(RecordBatch rows) {
     if (times == null) {

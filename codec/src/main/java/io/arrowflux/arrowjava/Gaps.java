@@ -5,7 +5,10 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
 
-/** The types that Arrow Java lacks. It would take some of them, and give wrong values. */
+/**
+ * Refuses the types that Arrow Java lacks. Arrow Java would accept some of them, and give wrong
+ * values.
+ */
 final class Gaps {
   private static final int NARROWEST_DECIMAL = 128;
 

@@ -15,8 +15,8 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * One subscription's reader. Every use of it holds the lock, so that a cancellation cannot free
- * memory under a load; and every failure is signalled, since Reactor would let an Error, such as
- * Arrow Java's for a missing JVM flag, leave the subscriber waiting.
+ * memory while a batch is loading. Every failure is signalled, including an Error such as Arrow
+ * Java's for a missing JVM flag, which Reactor would not pass to the subscriber.
  */
 final class ReaderSession {
   private final Resources resources = new Resources();

@@ -22,7 +22,10 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
-/** Copies the batches of one root. Those whose dictionary has not changed share one copy of it. */
+/**
+ * Copies the batches of one root. While a dictionary does not change, the batches share one copy of
+ * it.
+ */
 final class RootCopier {
   private record Copied(VectorBuffers buffers, List<Dictionary> inner, Dictionary dictionary) {}
 
@@ -58,7 +61,7 @@ final class RootCopier {
     return Layouts.batch(schema, rows, Metadata.EMPTY, List.of(columns));
   }
 
-  /** By way of the schema's message, so that types are spelled out in one place only. */
+  /** Converts the schema through its IPC message, so that no second mapping of types is needed. */
   private Schema schemaOf(VectorSchemaRoot root) {
     var declared = root.getSchema();
     try {

@@ -55,7 +55,10 @@ public final class Vectors implements AutoCloseable {
     throw blame(batch, allocator, refusal);
   }
 
-  /** Arrow Java does not say which column it refused, so each is tried alone. */
+  /**
+   * Builds the error for a batch that Arrow Java refused. Arrow Java does not name the column, so
+   * each column is tried alone.
+   */
   private static ArrowException blame(
       RecordBatch batch, BufferAllocator allocator, Exception refusal) {
     List<Field> fields = batch.schema().fields();

@@ -20,7 +20,7 @@ public abstract class Codec {
 
   Codec() {}
 
-  /** Where so many jobs, on so many uncompressed bytes, may run. */
+  /** Which threads may run this many jobs on this many uncompressed bytes. */
   public final Work.Weight weigh(int jobs, long bytes) {
     if (jobs > 0 && !isLoaded()) {
       return Work.Weight.BLOCKING;
@@ -30,10 +30,11 @@ public abstract class Codec {
 
   /**
    * A buffer as a compressed body holds it: its length, then a frame. The format also allows raw
-   * bytes in place of the frame, but Polars uses those where they lie, and needs 16-byte alignment.
+   * bytes in place of the frame. They are never written, because Polars uses raw bytes in place and
+   * needs them aligned to 16 bytes.
    */
   public final Bytes compress(Bytes input) {
-    // Both codecs store what does not shrink, with a few bytes for each block.
+    // Both codecs store incompressible data as it is, plus a few bytes for each block.
     long bound = Long.BYTES + 128L + input.length() + input.length() / 128;
     byte[] scratch = SCRATCH.take();
     if (scratch.length < bound) {

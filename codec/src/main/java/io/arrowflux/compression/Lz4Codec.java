@@ -76,7 +76,7 @@ final class Lz4Codec extends Codec {
     try {
       LZ4Factory factory = LZ4Factory.nativeInstance();
       return new Blocks(factory.fastCompressor(), new Lz4NativeBlock(factory.safeDecompressor()));
-    } catch (LinkageError | AssertionError | RuntimeException e) { // each is thrown for some cause
+    } catch (LinkageError | AssertionError | RuntimeException e) { // any of these can occur
       return new Blocks(LZ4Factory.safeInstance().fastCompressor(), null);
     }
   }

@@ -6,19 +6,22 @@ import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 
 /**
- * Decodes a sound LZ4 block with native code. Whatever it is not sure of, it leaves to {@link
- * Lz4Block}, which also says what is wrong.
+ * Decodes a valid LZ4 block with native code. Any doubtful block is left to {@link Lz4Block}, which
+ * also reports what is wrong with it.
  */
 final class Lz4NativeBlock {
   static final int DECLINED = -1;
 
-  /** A call and the copy of a window pay only from about here on. */
+  /** For smaller blocks, the native call and the copy of the window cost more than they save. */
   private static final int LEAST_BYTES = 1024;
 
   private static final int WINDOW_BYTES = 64 << 10;
   private static final int LONG_LENGTH = 15;
 
-  /** A window, its length, and a block of the usual size. Larger linked ones are left to Java. */
+  /**
+   * Room for a window, its length, and a block of the usual size. Larger linked blocks are decoded
+   * in Java.
+   */
   private static final int JOINED_BYTES = 2 * WINDOW_BYTES + 1024;
 
   private static final Spares<byte[]> JOINED =
@@ -86,7 +89,7 @@ final class Lz4NativeBlock {
     }
   }
 
-  /** As many as the shortest match has. */
+  /** Looks for four zero bytes in a row, since the shortest match has four bytes. */
   private static boolean hasFourZeros(byte[] bytes, int from, int end) {
     int last = end - Long.BYTES - 3;
     for (int at = from; at < last; at += Long.BYTES) {

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A few things that are costly to make, kept for the next job on any thread. */
+/** A small pool of objects that are costly to make, kept for the next job on any thread. */
 final class Spares<T> {
   private final AtomicReferenceArray<@Nullable T> slots =
       new AtomicReferenceArray<>(Work.threads());

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * gives null where the rows have to be looked at one by one.
  */
 record ColumnCasts(RoundingMode rounding) {
-  /** How many rows have used a dictionary so far, and its values in another type once that pays. */
+  /**
+   * How many rows have used a dictionary so far, and its cast values once casting all of them is
+   * worthwhile.
+   */
   private record CastDictionary(
       DataType to, RoundingMode rounding, long rows, @Nullable Dictionary cast) {}
 
@@ -55,7 +58,7 @@ record ColumnCasts(RoundingMode rounding) {
     if (column instanceof OffsetListLayout lists && hasTheOffsetsOf(lists, type)) {
       Field element = ListLayout.elementField(type);
       Layout elements =
-          type instanceof DataType.MapOf // whose key and value go by any names
+          type instanceof DataType.MapOf // a map's key and value may have any names
               ? struct((StructLayout) lists.ownElements(), element.type(), new int[] {0, 1})
               : cast(lists.ownElements(), element);
       var offsets = new Offsets(lists.offsets.rebased(lists.length), lists.offsets.width());

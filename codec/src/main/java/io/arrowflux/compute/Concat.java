@@ -54,7 +54,10 @@ public final class Concat {
     return Stream.of(pieces).map(part).toArray(Layout[]::new);
   }
 
-  /** If so, the longest dictionary serves all, and is not copied. */
+  /**
+   * Whether each dictionary is a prefix of the longest. If so, the longest serves all pieces, and
+   * is not copied.
+   */
   private static boolean extendOneAnother(Layout[] pieces) {
     Dictionary longest = ((DictionaryLayout) pieces[0]).dictionary;
     for (Layout piece : pieces) {

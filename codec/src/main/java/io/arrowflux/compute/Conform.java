@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Gives the batches of one schema another: it matches columns by name, and casts them. */
+/** Converts batches from one schema to another: it matches columns by name, and casts them. */
 public final class Conform {
   private static final int MISSING = -1;
 
   private final int[] positions;
   private final List<Cast> casts = new ArrayList<>();
 
-  /** Refuses what no batch could satisfy. */
+  /** Fails now if no batch of the source schema could be converted. */
   public Conform(Schema source, Schema target, RoundingMode rounding) {
 
     positions = match(source.fields(), target.fields());

@@ -11,7 +11,7 @@ import java.util.function.IntPredicate;
 public final class Filter {
   private Filter() {}
 
-  /** It has no branch on the verdict, which no processor could predict. */
+  /** The loop does not branch on the predicate's result, which a processor could not predict. */
   public static int[] rows(int rowCount, IntPredicate keep) {
     int[] rows = new int[Math.min(rowCount, 1 << 16)];
     int kept = 0;

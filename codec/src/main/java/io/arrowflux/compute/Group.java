@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows that have equal keys. All nulls of a column are one key. */
 public final class Group {
-  /** Bytes up to this length are a key themselves. Their length goes in the last byte. */
+  /**
+   * Byte strings up to this length are stored in the key's two words, with their length in the last
+   * byte.
+   */
   private static final int LONGEST_INLINE = 15;
 
   private static final int LENGTH_SHIFT = 56;
 
-  // Second words that no inline key has.
+  // Markers for a key's second word. No inline key has these values.
   private static final long NULL = -1;
   private static final long HASHED = 16L << LENGTH_SHIFT;
 
@@ -33,7 +36,9 @@ public final class Group {
     ids = new int[rows];
   }
 
-  /** Keys are equal if their {@link KeyBytes} are: so are the two zeros, and all NaNs. */
+  /**
+   * Keys are equal if their {@link KeyBytes} are equal. So 0.0 equals -0.0, and all NaNs are equal.
+   */
   public static Groups byValue(List<Layout> keys) {
     Groups groups = of(keys.get(0), false);
     for (Layout key : keys.subList(1, keys.size())) {
@@ -48,7 +53,7 @@ public final class Group {
     return groups;
   }
 
-  /** Keys are equal if they are bit for bit. */
+  /** Keys are equal only if all their bits are equal. */
   public static Groups byBits(Layout key) {
     return of(key, true);
   }

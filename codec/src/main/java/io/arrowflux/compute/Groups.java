@@ -39,7 +39,10 @@ public record Groups(int[] ids, int[] firstRows) {
     return rows;
   }
 
-  /** These groups, joined as another grouping says, which has a row for each of them. */
+  /**
+   * Merges groups. {@code ofGroups} has one row for each of these groups, and gives the merged
+   * group that it joins.
+   */
   Groups merged(Groups ofGroups) {
     if (ofGroups.count() == count()) {
       return this;

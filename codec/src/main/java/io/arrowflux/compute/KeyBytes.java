@@ -39,7 +39,10 @@ public final class KeyBytes {
 
   private KeyBytes() {}
 
-  /** A row's key as a String, because hash maps stay fast on colliding keys that they can order. */
+  /**
+   * A row's key as a String. A hash map stays fast under hash collisions if its keys are
+   * comparable, as Strings are.
+   */
   public static String text(List<Layout> columns, int row) {
     var key = new BytesBuilder();
     columns.forEach(column -> append(column, row, key));

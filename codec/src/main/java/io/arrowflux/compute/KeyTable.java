@@ -4,25 +4,29 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Numbers keys of two words, in an open hash table. Its seed is secret, so no input can crowd it.
+ * Assigns numbers to keys of two longs, in an open-addressing hash table. The seed is secret, so no
+ * input can force collisions.
  */
 final class KeyTable {
   private static final int FIRST_SLOTS = 64;
 
-  /** A quarter full at most while it is small: a second probe is a branch that is mispredicted. */
+  /**
+   * Up to this size the table is kept at most a quarter full, because a second probe costs a
+   * mispredicted branch.
+   */
   private static final int SPARSE_SLOTS = 1 << 16;
 
   private final long firstSeed = ThreadLocalRandom.current().nextLong();
   private final long secondSeed = ThreadLocalRandom.current().nextLong();
 
-  /** One more than a key's number, or 0. */
+  /** Each slot has a key's number plus one, or 0 if it is empty. */
   private int[] slots = new int[FIRST_SLOTS];
 
   private long[] keys = new long[FIRST_SLOTS / 2];
   private int[] firstRows = new int[FIRST_SLOTS / 4];
   private int count;
 
-  /** The number of a key, which is added as that of a row if it is new. */
+  /** The number of a key. A new key is added, with {@code row} as its first row. */
   int idOf(long first, long second, int row) {
     int mask = slots.length - 1;
     for (int slot = (int) mix(first, second) & mask; ; slot = (slot + 1) & mask) {

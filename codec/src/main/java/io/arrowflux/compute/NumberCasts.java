@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loops that cast numbers and counts of time without boxing. They handle only values that stay
- * exactly the same, and give null at any other, for {@link ValueCasts} to judge.
+ * exactly the same. At any other value they return null, and {@link ValueCasts} takes over.
  */
 final class NumberCasts {
   private static final int DIGITS_OF_A_LONG = 18;

@@ -11,7 +11,7 @@ interface RowCast {
   /** Throws a Failure if the value would change. */
   void append(Layout source, int row, LayoutBuilder target);
 
-  /** A value that does not fit, on its way up to where its row is known. */
+  /** A value that does not fit. It is thrown up to the caller that knows the row. */
   final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -134,7 +134,9 @@ final class RowCasts {
     };
   }
 
-  /** Each variant goes to the one of its name, so none may be missing there. */
+  /**
+   * Casts each variant to the target's variant of the same name, so the target must have them all.
+   */
   private RowCast unions(DataType from, DataType to) {
     List<Field> needed =
         from.children().stream().map(child -> Field.required(child.name(), child.type())).toList();

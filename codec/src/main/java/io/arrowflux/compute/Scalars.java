@@ -81,7 +81,7 @@ public final class Scalars {
     throw layout.cannotRead("a boolean");
   }
 
-  /** Text and numbers do not stand in for each other here. Only a cast asks for that. */
+  /** The appender does not convert between text and numbers. Only an explicit cast does that. */
   public static Appender appender(DataType type, RoundingMode rounding) {
     if (type instanceof DataType.Int integer) {
       return (target, value) ->

@@ -54,10 +54,14 @@ public final class Sort {
     return MergeSort.sort(order, RowOrder.of(column, key.descending, key.nullsFirst));
   }
 
-  /** A float's bits have its order once those of a negative one are turned over. */
+  /**
+   * Sorts by the floats' bits, which have the floats' order once a negative number's bits other
+   * than the sign are inverted.
+   */
   private static int[] byReals(Key key, double[] reals, int[] order) {
     long[] codes = new long[reals.length];
-    // No number has the code of either end, so NaN can take the one that it belongs at.
+    // No number gets the least or the greatest long as its code, so NaN takes whichever of the two
+    // sorts it to the right end.
     long nan = key.descending == key.nullsFirst ? Long.MAX_VALUE : Long.MIN_VALUE;
     for (int row = 0; row < codes.length; row++) {
       long bits = Double.doubleToRawLongBits(reals[row] + 0.0); // the sum makes the two zeros equal
@@ -92,12 +96,15 @@ public final class Sort {
     return sorted;
   }
 
-  /** Compares only the distinct values, and then sorts the rows by the ranks of theirs. */
+  /**
+   * Sorts only the distinct values by comparison, and then sorts the rows by the rank of their
+   * value.
+   */
   private static int[] byRanks(Key key, Groups distinct, int[] order) {
     IntBinaryOperator comparison = RowOrder.of(key.column, key.descending, key.nullsFirst);
     int[] values = distinct.firstRows().clone();
     if (key.column instanceof BinaryLayout || key.column instanceof ViewLayout) {
-      values = byPrefix(key, values); // which leaves the merge little to do
+      values = byPrefix(key, values); // presorting leaves the merge sort little to do
     }
     values = MergeSort.sort(values, comparison);
     long[] ranks = new long[values.length];

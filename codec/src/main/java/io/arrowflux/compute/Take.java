@@ -74,7 +74,7 @@ public final class Take {
     } else if (!(column instanceof RunEndLayout || column instanceof UnionLayout)) {
       return column.slice(0, column.length, Bitmap.and(column.validity, present, column.length));
     }
-    LayoutBuilder builder = LayoutBuilder.of(column.type); // these two have no bitmap
+    LayoutBuilder builder = LayoutBuilder.of(column.type); // runs and unions have no bitmap
     for (int row = 0; row < column.length; row++) {
       if (present.get(row)) {
         builder.copy(column, row, row + 1);
@@ -101,7 +101,8 @@ public final class Take {
     if (present == rows.length) {
       return rows(values, rows);
     }
-    // A null takes a row that costs nothing, so the values that are used get a null at their end.
+    // Append one null to the values that are used, and point the null rows at it. Pointing them at
+    // a real value would copy that value.
     LayoutBuilder used = LayoutBuilder.of(values.type);
     used.copy(rows(values, Arrays.copyOf(rows, present)), 0, present);
     used.appendNull();
@@ -111,7 +112,9 @@ public final class Take {
     return rows(used.build(Finish.SNAPSHOT), rows);
   }
 
-  /** Values that lie in data buffers are copied too, so that the others can be freed. */
+  /**
+   * Long values are copied out of the data buffers too, so that the source's buffers can be freed.
+   */
   private static Layout views(ViewLayout column, int[] rows, @Nullable Bitmap validity) {
     if (column.bufferBytes > 0) {
       return byRanges(column, rows);

@@ -14,7 +14,10 @@ import io.arrowflux.memory.OffsetsBuilder;
 import io.arrowflux.schema.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Loops that move text or bytes between offsets of either width and views. Others give null. */
+/**
+ * Loops that convert text or bytes between 32-bit offsets, 64-bit offsets and views. Any other cast
+ * returns null.
+ */
 final class TextCasts {
   private TextCasts() {}
 

@@ -21,7 +21,10 @@ public final class Trim {
 
   private Trim() {}
 
-  /** Whether a step for each value of the dictionary would dwarf the work on the rows. */
+  /**
+   * Whether the dictionary is so much larger than the column that visiting all its values would
+   * cost far more than the rows do.
+   */
   public static boolean isWorthwhile(DictionaryLayout column) {
     return column.dictionary.length() > Math.max(LARGE, (long) TIMES_THE_ROWS * column.length);
   }
@@ -49,7 +52,7 @@ public final class Trim {
     return found.isEmpty() ? column : inChildren(Take.copy(column), wanted);
   }
 
-  /** Takes no time for the values that it leaves out. */
+  /** Trims one dictionary. The time taken does not depend on the number of unused values. */
   public static DictionaryLayout dictionary(DictionaryLayout column) {
     Groups distinct = Group.byBits(column.indices);
     int[] used = new int[distinct.count()];

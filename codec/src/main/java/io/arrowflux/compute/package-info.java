@@ -1,4 +1,4 @@
-/** The kernels, a file per verb. Each chooses its loop once for a column. */
+/** The compute kernels, one file for each operation. Each chooses its loop once for a column. */
 @NullMarked
 package io.arrowflux.compute;
 

@@ -145,7 +145,10 @@ public final class ArrowException extends RuntimeException {
     return Printable.of(kind.label + ": " + shortened(detail, LONGEST_DETAIL_SHOWN) + where);
   }
 
-  /** Keeps the end too, which has the advice or the innermost field. */
+  /**
+   * Cuts out the middle of a long text. The end is kept, because it has the advice or the innermost
+   * field.
+   */
   private static String shortened(String text, int longest) {
     return text.length() <= longest
         ? text

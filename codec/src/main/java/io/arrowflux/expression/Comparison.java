@@ -25,7 +25,7 @@ import java.util.function.IntBinaryOperator;
  * numbers.
  */
 public final class Comparison {
-  /** Every integer up to this size is a double too. */
+  /** Every integer of up to this many bits converts to a double exactly. */
   private static final int BITS_THAT_A_DOUBLE_HOLDS = 32;
 
   private Comparison() {}
@@ -185,13 +185,13 @@ public final class Comparison {
     return outcome.ofBits(words);
   }
 
-  /** A long that has a double's place in the order. */
+  /** A long that sorts among other ranks as the double does among doubles. */
   public static long rank(double value) {
     long bits = Double.doubleToLongBits(value + 0.0);
     return bits ^ (bits >> (Long.SIZE - 1) >>> 1);
   }
 
-  /** 1 or 0, with no branch, which no processor could predict. */
+  /** 1 if less, and otherwise 0. It avoids a branch, which a processor could not predict. */
   private static long isLess(long one, long other) {
     long difference = one - other;
     return (difference ^ ((one ^ other) & (difference ^ one))) >>> (Long.SIZE - 1);
@@ -212,7 +212,7 @@ public final class Comparison {
         || (type instanceof DataType.Int whole && whole.bitWidth() <= BITS_THAT_A_DOUBLE_HOLDS);
   }
 
-  /** An infinity or NaN; 0 for any other value. */
+  /** The row's value if it is an infinity or NaN, and otherwise 0. */
   private static double beyondNumbers(FixedLayout column, int row) {
     return column.type instanceof DataType.FloatingPoint && !Double.isFinite(column.real(row))
         ? column.real(row)

@@ -20,7 +20,10 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Java values as operands. A literal takes the type of its neighbour, if that holds it exactly. */
+/**
+ * Java values as operands. A literal takes the type of the other operand, if that type holds it
+ * exactly.
+ */
 final class Literals {
   static final int MOST_DIGITS = 76;
   static final int MOST_DIGITS_IN_128_BITS = 38;
@@ -53,7 +56,9 @@ final class Literals {
             : String.valueOf(value);
   }
 
-  /** An operand, as one of the type of the other if it is a literal that can be. */
+  /**
+   * Converts {@code operand} to the type of {@code other}, if it is a literal that the type holds.
+   */
   static Node like(Node other, Node operand) {
     Object value = operand.literal();
     if (operand.isNull()) {
@@ -67,7 +72,7 @@ final class Literals {
     if (same != null) {
       return same;
     } else if (operand.kind() == Kind.TEXT
-        && other.kind() != Kind.TEXT) { // a time that is finer than the column
+        && other.kind() != Kind.TEXT) { // a time with more digits than the column's unit
       return of(
           other.kind() == Kind.TIME
               ? Times.toTime(value)

@@ -50,7 +50,8 @@ public final class Logic {
   }
 
   /**
-   * One side that has the deciding value settles a row, even if the other is null or has failed.
+   * If one side has the deciding value (false for and, true for or), that is the row's result, even
+   * if the other side is null or has failed.
    */
   private static Node combine(Node first, Node second, long deciding) {
     return test(first)

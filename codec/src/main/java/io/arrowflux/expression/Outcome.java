@@ -52,7 +52,7 @@ final class Outcome {
     return (valid[row / Long.SIZE] >>> row & 1) != 0;
   }
 
-  /** Makes the rows of a word null whose bits are not set. */
+  /** Makes null those of a word's 64 rows whose bits are not set. */
   void keep(int word, long bits) {
     valid[word] &= bits;
     anyNull |= bits != -1;
@@ -72,7 +72,7 @@ final class Outcome {
     }
   }
 
-  /** What lies under a null means nothing, so it cannot fail. */
+  /** Records a fault, unless the row is null: the value stored under a null is meaningless. */
   void fail(int row, String fault) {
     if (isValid(row)) {
       note(row, fault);

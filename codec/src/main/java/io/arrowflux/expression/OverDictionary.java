@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates an expression of one dictionary column on the dictionary's values, once for all the
- * batches that share them. A large dictionary is first used in enough rows to be worth that.
+ * batches that share them. For a large dictionary, it does so only after enough rows have used it.
  */
 final class OverDictionary implements Function<IntFunction<Layout>, Values> {
   private final Node onValues;
   private final int position;
 
-  /** Weak, or a quiet stream would keep its last dictionary. */
+  /** A weak reference, so that an idle stream does not keep its last dictionary in memory. */
   private WeakReference<@Nullable Dictionary> last = new WeakReference<>(null);
 
   private long rowsOfLast;
 
-  /** For each of the last dictionary's values, and then for a null. */
+  /** The result for each of the last dictionary's values, followed by the result for a null. */
   private @Nullable Values results;
 
   OverDictionary(Node onValues, int position) {

@@ -10,7 +10,7 @@ import java.util.stream.DoubleStream;
 public final class Signs {
   private Signs() {}
 
-  /** A product, since 0 - 0.0 would lose the sign of a zero. */
+  /** Multiplies a number by -1, since subtracting from 0 would give 0.0 in place of -0.0. */
   public static Node negate(Node operand, String text) {
     return operand.kind() == Kind.DURATION
         ? Arithmetic.MINUS.of(Literals.of(Duration.ZERO), operand, text)
@@ -25,7 +25,7 @@ public final class Signs {
               Outcome.of(values).of(DoubleStream.of(values.reals()).map(Math::abs).toArray()));
     }
     Node zero = Literals.of(operand.kind() == Kind.DURATION ? Duration.ZERO : 0);
-    // The operand runs once, or nested calls would take exponential time.
+    // Evaluate the operand only once. Otherwise nested calls would take exponential time.
     var given = new Node(operand.type(), columns -> Values.of(columns.apply(0)));
     Node chosen =
         Choice.when(List.of(Comparison.less(given, zero), negate(given, text), given), text);

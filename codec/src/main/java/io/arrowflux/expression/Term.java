@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression as it was written, before it has met a schema.
+ * An expression as it was written, before it is bound to a schema.
  *
  * @param columns the names of the columns that it reads
  * @param isColumn whether it is a column and no more

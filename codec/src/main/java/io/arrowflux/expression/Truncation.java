@@ -94,7 +94,10 @@ public final class Truncation {
             .toEpochSecond());
   }
 
-  /** An hour that the clocks repeat is two hours, since each keeps its offset. */
+  /**
+   * When the clocks go back, the repeated hour counts as two separate hours, since each has its own
+   * offset.
+   */
   private long startOf(Instant time) {
     if (unit.isTimeBased()) {
       long local = time.getEpochSecond() + zone.getRules().getOffset(time).getTotalSeconds();

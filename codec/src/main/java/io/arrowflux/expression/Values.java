@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an expression gives for a batch. One of length 1 stands for every row.
+ * What an expression gives for a batch. Values of length 1 are a constant that applies to every
+ * row.
  *
  * <p>A row that could not be computed is null, and has a fault. Faults travel with their rows, so
  * that only those of results that are used become errors.
@@ -26,7 +27,7 @@ public final class Values {
   /** For each row, why it failed. Null if none did. */
   final @Nullable String @Nullable [] faults;
 
-  // Each form is made when it is first needed, which spares a chain of steps its copies.
+  // Each form is made when it is first needed, so that a chain of steps makes no needless copies.
   private @Nullable Layout layout;
   private long @Nullable [] longs;
   private double @Nullable [] reals;

@@ -33,7 +33,10 @@ public final class InputFiles {
     return FileChannel.open(noFolder(path));
   }
 
-  /** A folder would open too, and then fail without naming its path. */
+  /**
+   * Refuses a folder. A folder would open like a file, and reading would then fail without naming
+   * its path.
+   */
   public static Path noFolder(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       throw new FileSystemException(path.toString(), null, "Is a directory");

@@ -24,7 +24,10 @@ public final class PathSink {
   private static final int CHUNKS_AHEAD = 16;
   private static final int MOST_LINKS = 40;
 
-  /** Where {@code /dev/stdout} leads. The file behind it is the shell's to replace, not ours. */
+  /**
+   * The folders that {@code /dev/stdout} links into. A file that the shell has opened there must be
+   * written into, and not replaced.
+   */
   private static final Pattern DESCRIPTORS = Pattern.compile("/dev/fd|/proc/.+/fd");
 
   private final Path path;
@@ -68,7 +71,10 @@ public final class PathSink {
     }
   }
 
-  /** Follows links, also to a file that is not there yet. Null for what must be written into. */
+  /**
+   * The file to replace, following links even to a file that does not exist yet. Null for a pipe,
+   * device or descriptor, which must be written into.
+   */
   private @Nullable Path replaceableTarget() throws IOException {
     Path target = path;
     for (int links = 0; !isDescriptor(target); links++) {
@@ -117,7 +123,10 @@ public final class PathSink {
     }
   }
 
-  /** At once where it may, since a program that is told to stop cancels and then exits. */
+  /**
+   * Deletes the partial file at once if this thread may block, since a program that is told to stop
+   * cancels and then exits.
+   */
   private void discardIfCancelled(SignalType signal) {
     if (signal == SignalType.CANCEL) {
       if (replacement == null || Schedulers.isInNonBlockingThread()) {
@@ -134,15 +143,19 @@ public final class PathSink {
       if (file != null) {
         file.discard();
       } else if (open != null && unwrittenChunks.getAndIncrement() == 0) {
-        // A pipe's reader would take a close between two messages for the end.
+        // Mark the failure. Otherwise a pipe's reader would take a close between two messages for
+        // the normal end.
         open.write(Framing.FAILURE_MARKER.toByteBuffer());
       }
     } catch (IOException e) {
-      // The failure that led here is the one to tell.
+      // Ignored, so that the original failure is the one reported.
     }
   }
 
-  /** An action that a cancellation overtakes cleans up after itself. */
+  /**
+   * Runs an action on a thread that may block. If the write was cancelled meanwhile, it then
+   * discards the output.
+   */
   private Mono<Void> blocking(FileAction action) {
     return Mono.fromCallable(
             () -> {

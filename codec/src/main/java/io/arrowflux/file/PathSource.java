@@ -43,7 +43,7 @@ public final class PathSource {
     boolean maps =
         options.zeroCopy() && size > 0 && path.getFileSystem().equals(FileSystems.getDefault());
     mapped = maps ? new MappedStorage(channel, size) : null;
-    this.options = options.withZeroCopy(maps); // any other chunk is reused
+    this.options = options.withZeroCopy(maps); // chunks that are not mapped are reused
     framer = Framer.create(this.options, MemoryAccount.UNLIMITED);
     inOrder = new FramedBytes(framer);
   }

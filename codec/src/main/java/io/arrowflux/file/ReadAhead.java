@@ -15,7 +15,8 @@ import reactor.core.Exceptions;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Reads a file's next few large bodies at once, since one thread cannot fill fresh memory as fast.
+ * Reads a file's next few large bodies in parallel, since several threads fill fresh memory faster
+ * than one.
  */
 final class ReadAhead {
   /** Below this, a hand-over between threads costs more than it saves. */
@@ -31,7 +32,10 @@ final class ReadAhead {
     this.file = file;
   }
 
-  /** As {@link FileMessages#next}. It works rather than waits, so it needs no thread to be free. */
+  /**
+   * As {@link FileMessages#next}. It runs pending reads itself instead of waiting for them, so it
+   * does not depend on a free thread.
+   */
   @Nullable Message next() {
     while (ahead.size() < MOST_BODIES
         && file.nextBodyLength() >= LEAST_BYTES

@@ -31,14 +31,14 @@ final class Replacement {
     temporary = target.resolveSibling(".arrowflux-" + UUID.randomUUID() + ".part");
     try {
       channel = FileChannel.open(temporary, READ, WRITE, CREATE_NEW);
-    } catch (NoSuchFileException e) { // the caller does not know the temporary name
+    } catch (NoSuchFileException e) { // report the target, and not the temporary name
       throw (IOException) new NoSuchFileException(target.toString()).initCause(e);
     } catch (AccessDeniedException e) {
       throw (IOException) new AccessDeniedException(target.toString()).initCause(e);
     }
   }
 
-  /** Before any data, so that a private file is never open to others. */
+  /** Called before any data is written, so that a private file is never readable by others. */
   void copyAttributes() throws IOException {
     var view = Files.getFileAttributeView(temporary, PosixFileAttributeView.class);
     if (view == null || !Files.exists(target)) {

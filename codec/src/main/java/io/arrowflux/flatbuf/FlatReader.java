@@ -155,12 +155,15 @@ public final class FlatReader {
         : Arrays.copyOfRange(bytes, string + Integer.BYTES, string + Integer.BYTES + length);
   }
 
-  /** How many elements a vector has. That many bytes, at least, are in the message. */
+  /** How many elements a vector has. Checks that the message has at least one byte for each. */
   public int vectorLength(int vector) {
     return vectorLength(vector, 1);
   }
 
-  /** How many elements a vector has. All of them, at the given size, are in the message. */
+  /**
+   * How many elements a vector has. Checks that all of them, at the given size, lie within the
+   * message.
+   */
   public int vectorLength(int vector, int elementSize) {
     if (elementSize <= 0) {
       throw new IllegalArgumentException("elementSize <= 0: " + elementSize);
@@ -200,7 +203,7 @@ public final class FlatReader {
   private int within(int position, int width) {
     try {
       return Objects.checkIndex(
-          position, bytes.length - width + 1); // the JIT merges it with the read's own
+          position, bytes.length - width + 1); // the JIT merges this with the read's bounds check
     } catch (IndexOutOfBoundsException e) {
       throw outside(position, width);
     }

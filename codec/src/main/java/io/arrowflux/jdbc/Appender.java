@@ -28,7 +28,7 @@ final class Appender {
     this.forms = forms;
   }
 
-  /** Null unless it takes every column's type. */
+  /** Null unless the appender supports the type of every column. */
   static @Nullable Appender of(Object connection, List<TableColumn> columns) {
     List<Form> forms =
         columns.stream().map(column -> formOf(column.type())).filter(Objects::nonNull).toList();
@@ -60,7 +60,7 @@ final class Appender {
         }
         Vendor.call(end, appender);
       }
-      Vendor.call(appender, "flush"); // closing would keep a failure to itself
+      Vendor.call(appender, "flush"); // close() would swallow a failure
     }
   }
 

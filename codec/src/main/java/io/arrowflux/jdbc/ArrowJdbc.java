@@ -72,9 +72,9 @@ public final class ArrowJdbc {
   }
 
   /**
-   * The same for batches whose schema is known only with the first, such as a file's. Unlike a call
-   * within a scope, this one is made on your thread, and so joins a transaction that is bound to
-   * it.
+   * Inserts batches whose schema is known only once the first arrives, such as a file's. Unlike a
+   * call within a scope, this call is made on your thread, and so joins a transaction that is bound
+   * to that thread.
    */
   public static Mono<Long> insert(
       DataSource source, String table, Publisher<RecordBatch> batches, InsertOptions options) {

@@ -19,12 +19,15 @@ final class Blocking {
   private static final ThreadLocal<@Nullable Lease> LEASE = new ThreadLocal<>();
 
   /**
-   * At most two for each open connection. In a bounded pool, a quick statement or a cancel could
-   * queue behind a slow statement.
+   * Unbounded, but uses at most two threads for each open connection. In a bounded pool, a quick
+   * statement or a cancel could queue behind a slow statement.
    */
   private static final Executor WORKERS = Executors.newCachedThreadPool(daemons("arrowflux-jdbc"));
 
-  /** Those who wait for a pool have no connection yet, and may be many. */
+  /**
+   * Threads that wait for a connection from a pool. They are bounded, because any number of
+   * sessions may be waiting.
+   */
   private static final Scheduler WAITERS =
       Schedulers.newBoundedElastic(
           Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE,
@@ -42,12 +45,18 @@ final class Blocking {
     return marking(WAITERS::schedule, lease);
   }
 
-  /** Present if this thread is doing our work, and so has none of the caller's thread-locals. */
+  /**
+   * The lease of the session that this thread is working for, if any. Such a thread has none of the
+   * caller's thread-locals.
+   */
   static Optional<Lease> leaseOfThisThread() {
     return Optional.ofNullable(LEASE.get());
   }
 
-  /** Signals every failure: Reactor would let an Error leave the subscriber waiting. */
+  /**
+   * Runs work on the subscribing thread, and signals every failure. Reactor itself would not signal
+   * an Error, and the subscriber would wait for ever.
+   */
   static <T> Mono<T> here(Callable<@Nullable T> work) {
     return Mono.create(
         sink -> {
@@ -57,7 +66,8 @@ final class Blocking {
           try {
             result = work.call();
           } catch (Throwable e) {
-            if (!cancelled.get()) { // or the failure is that of our own cancelling
+            // After a cancellation, the failure comes from our own cancelling and is dropped.
+            if (!cancelled.get()) {
               sink.error(e);
             }
             return;
@@ -81,7 +91,10 @@ final class Blocking {
         true);
   }
 
-  /** They inherit no thread-locals, which would make one tenant's choice that of all later ones. */
+  /**
+   * Makes daemon threads that inherit no thread-locals. Otherwise the first tenant's choice of
+   * database would apply to all later tenants.
+   */
   private static ThreadFactory daemons(String name) {
     return task -> {
       var thread = new Thread(null, task, name, 0, false);

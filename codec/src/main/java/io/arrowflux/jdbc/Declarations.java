@@ -64,8 +64,8 @@ final class Declarations {
   }
 
   /**
-   * SQLite's driver throws where it should count no columns, and DuckDB's makes one up for the
-   * count of rows.
+   * Whether a statement has no result set. For such a statement, SQLite's driver throws instead of
+   * reporting no columns, and DuckDB's reports a made-up column for the count of rows.
    */
   private static boolean givesNoRows(ResultSetMetaData result) {
     try {
@@ -77,7 +77,10 @@ final class Declarations {
     }
   }
 
-  /** A type that Arrow lacks can be read as text, and must not hide the other columns. */
+  /**
+   * The field that a column would be read as. A type that Arrow lacks is described as text, so that
+   * the other columns can still be described.
+   */
   private static Field expected(Declaration column, Dialect dialect) {
     try {
       Reading reading = dialect.reading(column, null);
@@ -120,7 +123,7 @@ final class Declarations {
           connection.getMetaData().getColumns(connection.getCatalog(), null, spelling, null)) {
         while (line.next()) {
           String itsSchema = line.getString("TABLE_SCHEM");
-          // The name was taken for a pattern.
+          // getColumns treats the name as a pattern, so other tables may have matched.
           if (line.getString("TABLE_NAME").equals(spelling)
               && (wanted == null || wanted.equalsIgnoreCase(itsSchema))) {
             columns.add(
@@ -132,7 +135,10 @@ final class Declarations {
     return columns;
   }
 
-  /** Where a time's digits are not told, its printed length says how many there are. */
+  /**
+   * If the driver does not report a time's fractional digits, they are derived from its printed
+   * length.
+   */
   private static TableColumn column(List<String> table, ResultSet line) throws SQLException {
     String name = line.getString("COLUMN_NAME");
     int code = line.getInt("DATA_TYPE");

@@ -88,7 +88,10 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     return make == Make.CONNECTOR_J || make == Make.MARIADB;
   }
 
-  /** A statement that MySQL's drivers prepare by themselves is run in order to describe it. */
+  /**
+   * Prepares a statement so that describing it does not run it. MySQL's drivers run a statement
+   * that is prepared on the client in order to describe it, so it is prepared on the server.
+   */
   PreparedStatement prepareToDescribe(String sql) throws Exception {
     if (make == Make.DUCKDB && Statements.mayBeSeveral(sql)) {
       throw ArrowException.Kind.UNSUPPORTED.because(
@@ -126,7 +129,7 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
         Statement binary = onServer(own, sql, Statements.onlyReads(sql));
         return new Prepared(binary, true, binary.getClass().getSimpleName().startsWith("Server"));
       } catch (SQLException cannotBePrepared) {
-        // As text it either works, or fails with its own error.
+        // Fall back to the text protocol, where the query either works or fails with its own error.
       }
     }
     if (query.parameters().isEmpty()) {
@@ -134,7 +137,8 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     }
     PreparedStatement statement = connection.prepareStatement(sql);
     if (make == Make.POSTGRESQL && own != null) {
-      // From its fifth run on, values would come in binary, and their text through the JVM's zone.
+      // From a statement's fifth run on, the driver would fetch values in binary, and format their
+      // text in the JVM's zone.
       Object plain =
           statement.unwrap(
               Class.forName("org.postgresql.PGStatement", false, own.getClass().getClassLoader()));
@@ -158,7 +162,7 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
         statement.cancel();
       }
     } catch (Exception unable) {
-      // Then the work runs to its end, and is waited for.
+      // If the cancel fails, the statement runs to its end, and the session waits for it.
     }
   }
 
@@ -172,8 +176,8 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
   }
 
   /**
-   * Binds what a dialect has made of Arrow values. PostgreSQL's are text that takes the type of its
-   * place.
+   * Binds the parameters that a dialect has made of Arrow values. For PostgreSQL they are untyped
+   * text, which the server reads as the type that the statement expects there.
    */
   void bindAll(PreparedStatement statement, Dialect dialect, List<@Nullable Object> parameters)
       throws SQLException {
@@ -215,7 +219,7 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     try {
       statement.setObject(index, value);
     } catch (SQLException e) {
-      // A driver from before java.time.
+      // The driver does not support java.time, so use the java.sql classes.
       if (value instanceof LocalDateTime time) {
         statement.setTimestamp(
             index, Timestamp.from(time.toInstant(ZoneOffset.UTC)), JdbcCells.utc());
@@ -227,7 +231,10 @@ record Driver(Make make, Connection connection, @Nullable Object own) {
     }
   }
 
-  /** Derby copies a batch's values through the JVM's zone, so there each row runs by itself. */
+  /**
+   * Runs the statement once for each row, without a JDBC batch. Derby converts a batch's values
+   * through the JVM's zone.
+   */
   int[] executeEach(PreparedStatement statement, Dialect dialect, List<List<@Nullable Object>> rows)
       throws SQLException {
     int[] counts = new int[rows.size()];

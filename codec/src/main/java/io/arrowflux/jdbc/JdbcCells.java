@@ -47,7 +47,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the getter that a dialect has chosen. A getter for {@code java.sql.Timestamp} is called
- * only with a calendar in UTC, and only for years after 1582, since it depends on both otherwise.
+ * only with a calendar in UTC, and only for years after 1582. Otherwise its result would depend on
+ * the JVM's zone and on the Julian calendar.
  */
 record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
   private static final Pattern BEFORE_GREGORIAN =
@@ -83,7 +84,7 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     return (rows, to) -> to.append(fetch.get(rows, index));
   }
 
-  @SuppressWarnings("JavaUtilDate") // JDBC takes no other
+  @SuppressWarnings("JavaUtilDate") // JDBC takes only a Calendar
   static Calendar utc() {
     return new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
   }
@@ -139,7 +140,10 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     return 2L * Long.BYTES;
   }
 
-  /** The last year stands for infinity, which the usual conversion refuses by that name. */
+  /**
+   * Appends a timestamp. The least or greatest year stands for infinity, and is left to the general
+   * conversion, whose error says so.
+   */
   private static long dateTime(@Nullable LocalDateTime value, DataType type, PendingColumn to) {
     if (value == null || Math.abs(value.getYear()) == Year.MAX_VALUE) {
       return to.append(value);
@@ -192,7 +196,7 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
         : time;
   }
 
-  /** DuckDB counts its infinity as the greatest long. */
+  /** DuckDB stores infinity as the greatest long. */
   private static @Nullable Object moment(long count, ResultSet rows, DataType type)
       throws SQLException {
     if (rows.wasNull()) {
@@ -204,8 +208,9 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
   }
 
   /**
-   * A timestamp's text may have passed through the JVM's zone, and its object through another
-   * calendar.
+   * Fetches a date or time from an unknown driver. A timestamp's text may have been converted
+   * through the JVM's zone, and an early date's object through the Julian calendar, so each is used
+   * only where it is safe.
    */
   private static Fetch untrusted(DataType type) {
     Calendar utc = utc();
@@ -220,13 +225,16 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
         case LOCAL_MOMENT ->
             LocalDateTime.ofInstant(rows.getTimestamp(index, utc).toInstant(), ZoneOffset.UTC);
         case INSTANT -> rows.getObject(index, OffsetDateTime.class);
-        case DATE -> rows.getObject(index, LocalDateTime.class); // some have a time in their DATE
+        case DATE -> rows.getObject(index, LocalDateTime.class); // some DATE types include a time
         default -> rows.getObject(index, LocalTime.class);
       };
     };
   }
 
-  /** Its text and its LocalDateTime skip the JVM's missing hour, and a zero date comes as null. */
+  /**
+   * Fetches a date or timestamp from MariaDB's driver. Its text and its LocalDateTime shift a time
+   * in the hour that the JVM's zone skips, and it returns a zero date as null.
+   */
   private static Fetch mariaDb(Class<?> type) {
     Calendar utc = utc();
     return (rows, index) -> {
@@ -243,7 +251,10 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     };
   }
 
-  /** Connector/J loses the sign and the fraction's zeros, so this reads what the server sent. */
+  /**
+   * Reads a TIME from the bytes that the server sent, because Connector/J loses the sign and the
+   * fraction's zeros.
+   */
   private @Nullable Object mySqlTime(ResultSet rows, int index) throws SQLException {
     if (make != Driver.Make.CONNECTOR_J) {
       Duration length = rows.getObject(index, Duration.class);
@@ -253,7 +264,8 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     if (sent == null || (sent.length > 0 && sent[0] > 1)) {
       return sent == null ? null : new String(sent, StandardCharsets.US_ASCII);
     }
-    // The sign, days, hours, minutes, seconds and microseconds, without the zeros at the end.
+    // The server sends the sign, days, hours, minutes, seconds and microseconds, and omits trailing
+    // parts that are zero.
     ByteBuffer parts = ByteBuffer.wrap(Arrays.copyOf(sent, 12)).order(ByteOrder.LITTLE_ENDIAN);
     boolean negative = parts.get() != 0;
     Duration length =
@@ -290,7 +302,7 @@ record JdbcCells(Dialect dialect, Driver.Make make, boolean binary) {
     };
   }
 
-  /** Arrays of DuckDB's parts. A map's keys and values come in turn. */
+  /** Turns a nested DuckDB value into arrays of its parts. A map's keys and values alternate. */
   private static @Nullable Object takenApart(@Nullable Object value) throws SQLException {
     Object[] parts;
     if (value instanceof Array array) {

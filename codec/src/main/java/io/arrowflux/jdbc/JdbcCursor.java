@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a query and reads its result in batches. The driver fetches about one batch at a time. */
 final class JdbcCursor {
-  /** Few, since nothing is known yet of the rows' size. */
+  /** The first fetch asks for few rows, since their size is not yet known. */
   private static final int FIRST_FETCH = 8;
 
   private static final int FETCH_GROWTH = 32;
@@ -25,7 +25,7 @@ final class JdbcCursor {
   private final ResultBatcher<ResultSet> batcher;
   private final BooleanSupplier abandoned;
 
-  /** Null once there are no more. */
+  /** Null once there are no more rows. */
   private @Nullable ResultSet rows;
 
   /** Whether the result set is on a row that has not been read. */
@@ -69,7 +69,10 @@ final class JdbcCursor {
     return rows == null && failure == null;
   }
 
-  /** The header, then each batch, and then null. A failure is thrown after the rows before it. */
+  /**
+   * Returns the header on the first call, then each batch, and then null. A failure is thrown only
+   * after the rows before it have been returned.
+   */
   @Nullable RecordBatch next() throws Exception {
     if (!filled && (hasSentHeader || batcher.isUndecided())) {
       fill();

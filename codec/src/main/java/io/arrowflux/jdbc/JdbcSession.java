@@ -54,7 +54,9 @@ final class JdbcSession implements Session {
   private volatile @Nullable Statement statement;
   private volatile @Nullable Transaction transaction;
 
-  /** From the first rows on, their reader may run statements of its own on the connection. */
+  /**
+   * Once rows have been emitted, the subscriber may run statements of its own on the connection.
+   */
   private volatile boolean hasEmittedRows;
 
   // Guarded by this, so that a cancel cannot reach the statement after the one that it was meant
@@ -257,8 +259,8 @@ final class JdbcSession implements Session {
   }
 
   /**
-   * The caller may use its own connection as soon as this returns, so there it waits for the
-   * clean-up.
+   * On the caller's own connection, this waits for the clean-up, because the caller may use the
+   * connection as soon as this returns.
    */
   @Override
   public void cancel() {
@@ -327,15 +329,17 @@ final class JdbcSession implements Session {
     return batch;
   }
 
-  /** In PostgreSQL, a cancelled statement would take the rest of its transaction with it. */
+  /**
+   * Runs work under a savepoint where needed. In PostgreSQL, cancelling a statement would otherwise
+   * abort the whole transaction.
+   */
   private <T> @Nullable T withSavepoint(Driver on, Callable<@Nullable T> work) throws Exception {
     if (!(dialect instanceof PostgreSql && transaction().isShared())
         || (cursor != null && cursor.isDrained())) {
       return work.call();
     }
     synchronized (this) {
-      letsFetchFinish =
-          hasEmittedRows; // going back to the savepoint could undo the reader's writes
+      letsFetchFinish = hasEmittedRows; // a rollback could undo the subscriber's writes
     }
     Savepoint before = on.connection().setSavepoint();
     try {
@@ -378,7 +382,10 @@ final class JdbcSession implements Session {
     }
   }
 
-  /** A statement that writes is left to finish if its work is to be kept. */
+  /**
+   * Takes the lock, and meanwhile cancels the running statement if {@code interrupting}. A
+   * statement whose writes are to be kept is left to finish.
+   */
   private void awaitLock(boolean interrupting) {
     boolean restore = false;
     for (boolean locked = lock.tryLock(); !locked; ) {

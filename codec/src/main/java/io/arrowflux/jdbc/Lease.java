@@ -39,8 +39,9 @@ record Lease(
   }
 
   /**
-   * Called where a query or insert is made, and its result where that is subscribed to. What Spring
-   * has bound to the subscriber's thread counts first, and then what it had bound to this one.
+   * Call this when a query or insert is made, and the returned function when it is subscribed to.
+   * What Spring has bound to the subscriber's thread takes priority over what it had bound to the
+   * thread that called this.
    */
   static Function<ContextView, Lease> from(DataSource given) {
     List<SpringJdbc> atFirst = boundHere(given);
@@ -77,7 +78,10 @@ record Lease(
     return Stream.concat(own, inherited().getOrDefault(source, List.of()).stream()).toList();
   }
 
-  /** The next step of a chain is subscribed to on the thread that ended the step before. */
+  /**
+   * Spring's bindings from the session that this thread is working for. In a chain of queries, the
+   * next one is subscribed to on the thread that ended the one before.
+   */
   private static Map<DataSource, List<SpringJdbc>> inherited() {
     return Blocking.leaseOfThisThread().map(Lease::bindings).orElse(Map.of());
   }

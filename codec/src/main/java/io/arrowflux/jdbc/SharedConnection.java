@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** What the sessions on one of the caller's connections must know of each other. */
+/** The state shared by all sessions that use the same connection of the caller. */
 final class SharedConnection {
   private static final Map<Connection, SharedConnection> KNOWN = new WeakHashMap<>();
 
@@ -15,8 +15,8 @@ final class SharedConnection {
   // Guarded by the lock.
 
   /**
-   * The sessions in a transaction that was opened only for a PostgreSQL cursor. The last one out
-   * commits.
+   * How many sessions are in a transaction that was opened only for a PostgreSQL cursor. The last
+   * one to leave commits it.
    */
   int inCursorsTransaction;
 

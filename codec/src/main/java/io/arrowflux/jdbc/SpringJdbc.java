@@ -57,7 +57,10 @@ final class SpringJdbc {
     return Optional.ofNullable(route);
   }
 
-  /** Choosing takes no I/O, but Spring has no public way to ask for it. */
+  /**
+   * The source that a routing source chooses on this thread. Choosing takes no I/O, but Spring has
+   * no public method for it, so this uses reflection.
+   */
   private static @Nullable DataSource routeOf(DataSource source) {
     if (source instanceof DelegatingDataSource proxy
         && (proxy.getClass() == LazyConnectionDataSourceProxy.class
@@ -74,7 +77,7 @@ final class SpringJdbc {
           ? Objects.requireNonNullElse(routeOf(target), target)
           : null;
     } catch (RuntimeException noKey) {
-      return null; // asking it for a connection gives the error
+      return null; // getConnection will report this error later
     }
   }
 

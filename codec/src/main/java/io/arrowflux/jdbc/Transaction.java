@@ -13,7 +13,10 @@ final class Transaction {
     /** Autocommit, or the caller's transaction. */
     NONE,
     OWN,
-    /** To the caller the connection is still in autocommit, so all that succeeded is kept. */
+    /**
+     * A transaction that was opened only for a cursor. The caller still sees the connection as in
+     * autocommit, so every statement that succeeded is committed.
+     */
     CURSORS
   }
 
@@ -40,12 +43,15 @@ final class Transaction {
     return isCallers;
   }
 
-  /** Whether a failed statement would take the work of others with it, in PostgreSQL. */
+  /**
+   * Whether, in PostgreSQL, a failed statement would also abort the work of others in the
+   * transaction.
+   */
   boolean isShared() throws SQLException {
     return !connection.getAutoCommit() && !owned && part != Part.OWN && beforeWrites == null;
   }
 
-  /** Returns whether there is now something to end. */
+  /** Returns whether it opened anything that the session must later end. */
   boolean begin(Session.Purpose purpose, boolean isPostgreSql) throws SQLException {
     mayBeAborted = isPostgreSql && !owned;
     if (isCallers || part == Part.OWN) {
@@ -93,7 +99,8 @@ final class Transaction {
     try {
       if (commit) {
         if (mayBeAborted) {
-          var unused = connection.setSavepoint(); // fails where a commit would roll back in silence
+          // In an aborted transaction this fails, whereas commit() would silently roll back.
+          var unused = connection.setSavepoint();
         }
         connection.commit();
       } else {

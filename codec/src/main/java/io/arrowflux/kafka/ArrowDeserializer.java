@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class ArrowDeserializer implements Deserializer<RecordBatch> {
   private DecodeOptions options = DecodeOptions.defaults();
 
-  /** For Kafka, which then configures it. */
+  /** Called by Kafka, which then configures the deserializer. */
   public ArrowDeserializer() {}
 
   @Override
@@ -45,8 +45,9 @@ public final class ArrowDeserializer implements Deserializer<RecordBatch> {
   }
 
   /**
-   * A poll holds hundreds of records, and Kafka bounds only their compressed size. So a value that
-   * expands is checked now, but may be dropped and decoded again when it is used.
+   * A poll holds hundreds of records, and Kafka limits only their compressed size. So a value that
+   * more than doubles is decoded now to check it, but the result may be freed and decoded again
+   * when it is used.
    */
   private RecordBatch readOnDemand(byte[] value) {
     DecodeOptions chosen = options;

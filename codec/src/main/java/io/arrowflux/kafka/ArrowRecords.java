@@ -29,7 +29,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  */
 @SuppressWarnings("exports") // Kafka is optional, so those who use this class require it
 public final class ArrowRecords {
-  /** For the key, and for what Kafka puts around a record. */
+  /** Room for the key and for Kafka's own framing of a record. */
   private static final int ENVELOPE_BYTES = 256;
 
   private final String topic;
@@ -45,8 +45,9 @@ public final class ArrowRecords {
   }
 
   /**
-   * Records without a key, within the {@code max.request.size} of a producer's properties. Its
-   * default suits a broker's; if the topic has a lower limit, lower it too.
+   * Records without a key, within the {@code max.request.size} of a producer's properties. The
+   * default of that property suits a broker's default limit. If the topic has a lower limit, lower
+   * the property too.
    */
   public static ArrowRecords to(String topic, Map<?, ?> properties) {
     int limit = new KafkaOptions(properties).maxRecordBytes() - ENVELOPE_BYTES;
@@ -66,7 +67,8 @@ public final class ArrowRecords {
   }
 
   /**
-   * A batch's rows as records, in their order within each partition. No rows make no record.
+   * A batch's rows as records, in their order within each partition. An empty batch gives no
+   * records.
    *
    * @throws ArrowException if one row alone is too large
    */
@@ -102,14 +104,17 @@ public final class ArrowRecords {
           "one row takes %d bytes, and a record holds %d; the property is max.request.size",
           size, maxValueBytes);
     }
-    // A tenth less than in proportion, since rows differ and each piece repeats the schema.
+    // Aim a tenth below the limit, since rows differ in size and each piece repeats the schema.
     int step = (int) Math.max(1, rows * 0.9 * maxValueBytes / size);
     for (int from = 0; from < rows; from += step) {
       cut(trimmed(batch.slice(from, Math.min(step, rows - from))), pieces);
     }
   }
 
-  /** Encoding copies no large buffer. Compression adds to each buffer a length, at the worst. */
+  /**
+   * An upper bound on a batch's serialized size. It encodes the batch, which is cheap because no
+   * large buffer is copied, and adds the most that compression can add.
+   */
   private static long mostBytesOf(RecordBatch batch) {
     ArrowEncoder encoder = ArrowEncoder.create(batch.schema());
     long plain =
@@ -130,7 +135,10 @@ public final class ArrowRecords {
     return 3 * 96 + type.children().stream().mapToLong(ArrowRecords::compressionOverhead).sum();
   }
 
-  /** Each record carries its dictionaries, so they keep only the values that it uses. */
+  /**
+   * Cuts dictionaries down to the values that the batch uses, since each record carries its own
+   * copy of them.
+   */
   private static RecordBatch trimmed(RecordBatch batch) {
     return Layouts.map(batch, column -> Trim.all(column, any -> true));
   }

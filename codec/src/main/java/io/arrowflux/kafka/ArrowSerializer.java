@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class ArrowSerializer implements Serializer<RecordBatch> {
   private EncodeOptions options = EncodeOptions.defaults();
 
-  /** For Kafka, which then configures it. */
+  /** Called by Kafka, which then configures the serializer. */
   public ArrowSerializer() {}
 
   @Override

@@ -3,8 +3,8 @@ package io.arrowflux.protobuf;
 import java.nio.ByteBuffer;
 
 /**
- * Finds the fields of bytes in a message that arrives in pieces, so that a large one can go
- * straight to where it belongs. All other fields are skipped.
+ * Finds the length-delimited fields in a message that arrives in pieces, so that a large field can
+ * be copied straight to its destination. All other fields are skipped.
  */
 public final class FieldCutter {
   /** Takes the contents of fields. */
@@ -12,7 +12,10 @@ public final class FieldCutter {
     /** Whether it wants the field with this number. */
     boolean wants(int field);
 
-    /** Repeated until it returns true, which means that it has moved the input past the field. */
+    /**
+     * Called repeatedly until it returns true, which means that it has moved the input past the
+     * field.
+     */
     boolean take(int field, int length, ByteBuffer input);
   }
 
@@ -40,7 +43,10 @@ public final class FieldCutter {
     left = messageLength;
   }
 
-  /** Returns whether the message is over. Before that, it leaves input only if the taker does. */
+  /**
+   * Returns whether the message has ended. Until then, it consumes all input unless the taker
+   * leaves some.
+   */
   public boolean cut(ByteBuffer input) {
     while (left > 0 || part != Part.TAG) {
       boolean inBytes = part == Part.TAKEN || part == Part.SKIPPED;

@@ -68,7 +68,10 @@ public final class ProtoReader {
     return field == wanted && wireType == FIXED64;
   }
 
-  /** Also for text and for nested messages. */
+  /**
+   * Whether the current field has this number and is length-delimited: bytes, text or a nested
+   * message.
+   */
   public boolean isBytes(int wanted) {
     return field == wanted && wireType == BYTES;
   }

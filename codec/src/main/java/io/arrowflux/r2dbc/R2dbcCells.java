@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 /** Asks an R2DBC driver for what a dialect has chosen. */
 final class R2dbcCells {
   /**
-   * r2dbc-mysql gives a zero date as null, and does not say whether a row came as text. Its rows
-   * know both.
+   * The private fields of a driver's row class. r2dbc-mysql returns a zero date as null, and does
+   * not say whether a row came as text. Both facts can be read from these fields.
    */
   private static final ClassValue<Map<String, java.lang.reflect.Field>> FIELDS =
       new ClassValue<>() {
@@ -77,7 +77,7 @@ final class R2dbcCells {
   private static ResultBatcher.Cell<Row> cell(
       Dialect dialect, Getter getter, @Nullable Class<?> preferred, int index) {
     if (getter == Getter.LONG && dialect instanceof MySql) {
-      // Its own choice for a tinyint(1) is Boolean, and a bit(1) comes only as bytes.
+      // The driver would return a tinyint(1) as a Boolean, and returns a bit(1) only as bytes.
       return preferred == ByteBuffer.class
           ? (row, to) ->
               to.append(
@@ -108,7 +108,10 @@ final class R2dbcCells {
     };
   }
 
-  /** The driver's own choice, unless that is a stream or a class that only the driver has. */
+  /**
+   * The class to ask the driver for: its preferred one, unless that is a stream or a class that
+   * only the driver has.
+   */
   private static Class<?> classFor(Dialect dialect, Getter getter, @Nullable Class<?> preferred) {
     if (preferred == Blob.class) {
       return ByteBuffer.class;
@@ -140,7 +143,7 @@ final class R2dbcCells {
         : row.getClass().getSimpleName().contains("Binary");
   }
 
-  /** For PostgreSQL the driver tells a type's size in place of its digits. */
+  /** PostgreSQL's driver reports a type's size as its precision, so that precision is ignored. */
   private static Declaration declaration(Dialect dialect, ColumnMetadata column) {
     String name = column.getType().getName();
     boolean postgresql = dialect instanceof PostgreSql;
@@ -175,7 +178,10 @@ final class R2dbcCells {
     };
   }
 
-  /** As PostgreSQL writes it. For arrays of text alone, its driver does not give that. */
+  /**
+   * Formats an array as PostgreSQL writes it. Arrays of text are the only ones that the driver does
+   * not return in that form.
+   */
   private static String arrayText(@Nullable Object value) {
     if (value instanceof Object[] elements) {
       return Stream.of(elements)

@@ -31,7 +31,10 @@ final class R2dbcCursor {
     this.dialect = dialect;
   }
 
-  /** Empty if the statement has no rows, since R2DBC tells the columns only with one. */
+  /**
+   * Emits nothing if the statement has no rows, since R2DBC describes the columns only along with a
+   * row.
+   */
   Flux<RecordBatch> read(Statement statement, Runnable beforeLast) {
     return Flux.from(statement.execute())
         .concatMap(result -> result.map((row, columns) -> add(result, row, columns)), 0)
@@ -57,10 +60,10 @@ final class R2dbcCursor {
   }
 
   /**
-   * A row lives only during this call. A full batch waits for the next row, which shows that it is
-   * not the last.
+   * Copies a row, which is valid only during this call. A full batch is held until the next row
+   * arrives, which shows that it is not the last batch.
    */
-  @SuppressWarnings("ReferenceEquality") // a result has no value
+  @SuppressWarnings("ReferenceEquality") // results are compared by identity
   private List<RecordBatch> add(Result result, Row row, RowMetadata columns) {
     if (current != null && current != result) {
       throw Query.severalResults();

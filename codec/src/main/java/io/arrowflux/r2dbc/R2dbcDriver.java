@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * What a connection's driver needs beyond R2DBC: its markers, its way with types, and its own
- * calls.
+ * What a connection's driver needs beyond R2DBC: its parameter markers, its handling of types, and
+ * methods that only it has.
  */
 record R2dbcDriver(Connection connection, String product) {
   R2dbcDriver(Connection connection) {
@@ -113,7 +113,10 @@ record R2dbcDriver(Connection connection, String product) {
         : value;
   }
 
-  /** PostgreSQL reads text as its column's type only under a type that R2DBC has no name for. */
+  /**
+   * Binds text with the unspecified type, so that PostgreSQL reads it as the column's type. R2DBC
+   * has no name for that type, so it comes from the driver by reflection.
+   */
   private UnaryOperator<@Nullable Object> ofTheColumnsType() {
     try {
       var unspecified =

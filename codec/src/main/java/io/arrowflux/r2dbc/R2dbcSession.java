@@ -46,7 +46,9 @@ final class R2dbcSession implements Session {
   private static final Duration TIME_TO_END = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
-  /** The callers' connections whose result waits for its reader, and since when. */
+  /**
+   * The callers' connections with a result that is waiting for demand, and when each began to wait.
+   */
   private static final Map<Connection, Long> PAUSED =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -237,7 +239,7 @@ final class R2dbcSession implements Session {
         : null;
   }
 
-  /** Cached, so that it goes on to its end whoever stops waiting for it. */
+  /** Cached, so that ending runs to completion even if its subscriber cancels. */
   @Override
   public Mono<Void> end(boolean commit) {
     return Mono.defer(
@@ -267,8 +269,8 @@ final class R2dbcSession implements Session {
 
   private Mono<Void> release(boolean commit) {
     Connection connection = driver().connection();
-    // On the caller's connection a needless cancel could reach their next statement.
-    // In PostgreSQL it also aborts their transaction, so there a fetch is left to finish.
+    // On the caller's connection, a needless cancel could hit the caller's next statement. In
+    // PostgreSQL it also aborts the caller's transaction, so there a fetch is left to finish.
     boolean spared = inCallersTransaction && dialect instanceof PostgreSql && hasEmitted;
     boolean stop = running && (!commit || onlyReads) && (owned || !emitting) && !spared;
     Mono<Void> stopped = stop ? stopStatement().onErrorComplete() : Mono.empty();
@@ -301,16 +303,16 @@ final class R2dbcSession implements Session {
                       .concatMap(Result::getRowsUpdated)
                       .then(),
               Connection::close)
-          .timeout(Duration.ofSeconds(5)) // a pool may have none to spare
+          .timeout(Duration.ofSeconds(5)) // the pool may have no free connection
           .contextWrite(context);
     }
     return dialect instanceof PostgreSql ? stopPostgreSql() : Mono.empty();
   }
 
   /**
-   * Its driver does not wait for a cancel to arrive, and a late one would stop the connection's
-   * next statement. So a statement may first end by itself, and after a cancel the next statement
-   * is one of ours.
+   * PostgreSQL's driver does not wait for a cancel to arrive, and a late cancel would stop the
+   * connection's next statement. So the running statement first gets time to end by itself. If it
+   * must be cancelled, a short sleep follows, to absorb a late cancel.
    */
   private Mono<Void> stopPostgreSql() {
     Mono<Void> ended = plain("SELECT 1").onErrorComplete().cache();
@@ -328,7 +330,10 @@ final class R2dbcSession implements Session {
     }
   }
 
-  /** A statement waits behind an open result, whose reader may be waiting for that statement. */
+  /**
+   * Fails a statement that is queued behind a result which nobody is reading. That result's
+   * subscriber may be waiting for this statement, which would be a deadlock.
+   */
   private <T> Flux<T> unlessStuck(Flux<T> statement) {
     if (owned) {
       return statement;
@@ -337,7 +342,7 @@ final class R2dbcSession implements Session {
         Flux.interval(Duration.ofSeconds(1))
             .mapNotNull(tick -> PAUSED.get(driver().connection()))
             .filter(since -> System.nanoTime() - since > LONGEST_PAUSE.toNanos())
-            .doOnNext(since -> running = false) // it never began
+            .doOnNext(since -> running = false) // the statement never began
             .concatMap(
                 since ->
                     Mono.error(
@@ -346,7 +351,10 @@ final class R2dbcSession implements Session {
     return Flux.firstWithSignal(statement, stuck);
   }
 
-  /** Joins the query to one row by a condition that never holds, which gives one row of nulls. */
+  /**
+   * Finds the columns of a query that gave no rows. It joins the query to one row by a condition
+   * that never holds, which gives one row of nulls.
+   */
   private Mono<RecordBatch> columnsOfNothing(
       R2dbcCursor cursor, String sql, List<@Nullable Object> parameters) {
     if (!Statements.onlyReads(sql.replaceFirst("(?i)\\bfor (no key )?update\\b", ""))) {
@@ -379,7 +387,10 @@ final class R2dbcSession implements Session {
         .then();
   }
 
-  /** After a failure of ours, the database may still be sending rows. */
+  /**
+   * Tracks whether a statement is running. Only the driver's own errors end it: after an error in
+   * our code, the database may still be sending rows.
+   */
   private <T> Flux<T> watched(Flux<T> statement) {
     return unlessStuck(statement)
         .doOnSubscribe(any -> running = true)

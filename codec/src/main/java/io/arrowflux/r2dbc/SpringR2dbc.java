@@ -11,7 +11,10 @@ import reactor.core.publisher.Mono;
 final class SpringR2dbc {
   private SpringR2dbc() {}
 
-  /** Empty outside a transaction. Within one, the transaction closes it. */
+  /**
+   * The connection of Spring's transaction, which the transaction closes. Empty outside a
+   * transaction.
+   */
   static Mono<Connection> connectionOfTransaction(ConnectionFactory factory) {
     return TransactionSynchronizationManager.forCurrentTransaction()
         .onErrorComplete(NoTransactionException.class)

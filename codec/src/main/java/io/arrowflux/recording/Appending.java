@@ -31,7 +31,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
   private final AtomicReference<@Nullable Throwable> failure;
   private final Scheduler.Worker worker = Schedulers.boundedElastic().createWorker();
 
-  // The worker's own.
+  // Used only on the worker's thread.
   private @Nullable Recorder recorder;
   private long reportedRows;
 
@@ -44,7 +44,10 @@ final class Appending extends BaseSubscriber<RecordBatch> {
     this.failure = failure;
   }
 
-  /** The failure is kept aside, or it would overtake the last position. */
+  /**
+   * A failure is stored and signalled after completion. Signalled at once, it would overtake the
+   * last position.
+   */
   static Flux<Position> run(ArrowStream stream, Callable<Recorder> open) {
     return Flux.defer(
         () -> {
@@ -98,7 +101,8 @@ final class Appending extends BaseSubscriber<RecordBatch> {
             reportedRows = recorder.storedEnd().row();
             worker.schedulePeriodically(
                 () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
-            // Elsewhere, since a source may block its subscriber's thread while it is quiet.
+            // Subscribe on another thread than the worker's, since a source may block that thread
+            // while it has no data.
             batches.subscribeOn(Schedulers.boundedElastic()).subscribe(this);
           } catch (Throwable e) {
             end(e);
@@ -117,7 +121,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
       try {
         step.run(open);
         report(open);
-      } catch (Throwable e) { // after an Error too, or the next batch would follow a gap
+      } catch (Throwable e) { // an Error too, so that no batch is written after a gap
         end(e);
       }
     }
@@ -151,7 +155,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
     try {
       worker.schedule(task);
     } catch (RejectedExecutionException e) {
-      if (!worker.isDisposed()) { // or else the recording has ended already
+      if (!worker.isDisposed()) { // a disposed worker means that the recording has ended
         throw e;
       }
     }

@@ -50,7 +50,10 @@ final class FileTail {
     return Mono.delay(POLLING, Schedulers.boundedElastic());
   }
 
-  /** The open name comes first, since a file only ever moves from that to the other. */
+  /**
+   * Tries the open file's name first, since a file is only ever renamed from that to its finished
+   * name.
+   */
   private static FileChannel open(Folder folder, Position first) throws IOException {
     try {
       return FileChannel.open(folder.openFile(first.row()));

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The files of a recording. A finished file is named after its first row. All other names start
- * with an underscore, which pyarrow, Spark and their kin pass over. Every method blocks.
+ * with an underscore, which pyarrow, Spark and similar tools ignore. Every method blocks.
  *
  * @param format what finished files are turned into, if anything
  */
@@ -121,13 +121,13 @@ record Folder(Path path, @Nullable FileFormat format) {
     }
     for (int read = 0; read < READS_OF_STATE; read++) {
       try (InputStream file =
-          Files.newInputStream(stateFile())) { // a cancellation's interrupt cannot fail this kind
+          Files.newInputStream(stateFile())) { // unlike a channel, not closed by an interrupt
         State state = State.parse(file.readNBytes(State.BYTES));
         if (state != null) {
           return state;
         }
       }
-      LockSupport.parkNanos(1_000_000); // the writer may be half way
+      LockSupport.parkNanos(1_000_000); // the writer may be in the middle of a write
     }
     throw ArrowException.Kind.MALFORMED.because(
         "the recording's file _state is damaged, or of a later version");
@@ -140,7 +140,10 @@ record Folder(Path path, @Nullable FileFormat format) {
     }
   }
 
-  /** Starts a recording. The state comes last, so a crash leaves a whole one or none. */
+  /**
+   * Starts a recording. The state file is written last, so a crash leaves either a complete
+   * recording or none.
+   */
   void create(Schema schema) throws IOException {
     if (!finishedRows().isEmpty()) {
       throw new FileSystemException(
@@ -158,7 +161,10 @@ record Folder(Path path, @Nullable FileFormat format) {
     syncNames();
   }
 
-  /** Windows cannot open a folder, and needs no such step. */
+  /**
+   * Syncs the folder, so that changes to its file names are on disk. Windows cannot open a folder,
+   * and needs no such step.
+   */
   void syncNames() throws IOException {
     if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       try (FileChannel names = FileChannel.open(path)) {
@@ -173,7 +179,7 @@ record Folder(Path path, @Nullable FileFormat format) {
     }
   }
 
-  /** Replaces a small file whole. */
+  /** Replaces a small file atomically. */
   void put(Path target, ByteBuffer bytes) throws IOException {
     Path temporary = path.resolve("_new");
     try (FileChannel file = FileChannel.open(temporary, CREATE, WRITE, TRUNCATE_EXISTING)) {

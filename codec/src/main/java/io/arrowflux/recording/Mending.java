@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import reactor.core.publisher.Flux;
 
-/** Finishes the open file of a recording, whether its writer has ended well or badly. */
+/** Finishes the open file of a recording, whether its writer closed it or crashed. */
 final class Mending {
   private Mending() {}
 
@@ -36,8 +36,9 @@ final class Mending {
   }
 
   /**
-   * The state that the open file bears out. A disk that lies about syncing, or a copy of the
-   * folder, can lack stored rows. Their positions will be used again, so the name changes.
+   * The state, corrected to the rows that the open file really has. Rows that count as stored can
+   * be missing if a disk lied about syncing, or the folder was copied. Their positions will then be
+   * used again, so the recording's name changes.
    */
   static State checked(Folder folder, State state) throws IOException {
     Path open = folder.openFile(state.openRow());

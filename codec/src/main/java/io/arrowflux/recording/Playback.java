@@ -98,7 +98,10 @@ record Playback(Folder folder, DecodeOptions options, boolean follows) {
                         "the recording's file at %s has no rows", first)));
   }
 
-  /** A stream is deleted only after its other form is there. */
+  /**
+   * Reads a file that was converted to the other format. The Arrow stream is deleted only after the
+   * converted file exists.
+   */
   private Flux<RecordBatch> converted(Position first, Schema schema) {
     Path file = folder.convertedFile(first.row());
     FileFormat format = folder.format();

@@ -33,10 +33,10 @@ final class Recorder implements Closeable {
   private final WriterLock lock;
   private final StateFiles stateFiles;
 
-  /** What is on disk for certain. */
+  /** The state that is known to be on disk. */
   private State stored;
 
-  /** The same, with the whole batches that were written since. */
+  /** The stored state, plus the whole batches that were written since. */
   private State written;
 
   private @Nullable OpenFile open;
@@ -78,8 +78,7 @@ final class Recorder implements Closeable {
       Folder folder, Schema schema, Position source, Rolling rolling, EncodeOptions encoding)
       throws IOException, InterruptedException {
     if (folder.format() != null) {
-      var unused =
-          folder.format().encode(ArrowStream.of(schema, Flux.empty())); // or it cannot hold a type
+      var unused = folder.format().encode(ArrowStream.of(schema, Flux.empty())); // checks the types
     }
     Files.createDirectories(folder.path());
     Closeable held = WriterLock.take(folder);
@@ -109,7 +108,7 @@ final class Recorder implements Closeable {
     }
   }
 
-  /** Stores what was written, and does what the passing of time calls for. */
+  /** Stores what was written, and applies the time limits for ending and deleting files. */
   void tick() throws IOException {
     store();
     if (open != null
@@ -189,7 +188,7 @@ final class Recorder implements Closeable {
     open.channel.close();
     open = null;
     State finished = stored;
-    save(finished); // in case that the last save failed half way
+    save(finished); // in case the last save failed half way
     Mending.finishOpenFile(folder, finished);
     save(finished.rolled());
     if (finished.openRows() > 0) {

@@ -121,15 +121,15 @@ public final class Recording implements Resumable {
         folder, rolling, encoding, Objects.requireNonNull(options, "options"), follows);
   }
 
-  /** The same, whose readers never complete, but wait for further rows. */
+  /** This recording, but with readers that wait for further rows and never complete. */
   public Recording following() {
     return new Recording(folder, rolling, encoding, decoding, true);
   }
 
   /**
-   * Appends a stream. It emits the recording's end whenever more rows are on disk, which they are
-   * within about a second. A slow subscriber gets only the latest end. However it stops, the open
-   * file is finished, at the latest by the next append.
+   * Appends a stream. It emits the recording's end position whenever more rows are on disk, which
+   * takes about a second at most. A slow subscriber gets only the latest position. However the
+   * append stops, the open file is finished, at the latest by the next append.
    *
    * <p>It fails with an {@link IllegalStateException} if another writer has the folder or the
    * recording follows a resumable source, and with an {@link ArrowException} if the recording has
@@ -153,7 +153,10 @@ public final class Recording implements Resumable {
                 .onRetryExhaustedThrow((spec, last) -> last.failure()));
   }
 
-  /** Reads the rows that were stored when it began or, if {@link #following}, all that come. */
+  /**
+   * Reads the rows that were stored when reading began. With {@link #following}, it also reads all
+   * later rows.
+   */
   @Override
   public <T> Flux<T> read(
       Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Deletes a recording's oldest files, so that those left always follow one another. */
+/** Deletes a recording's files from the oldest on, so that the remaining files have no gap. */
 final class Retention {
   private record Finished(Path path, long bytes, Instant time) {}
 

@@ -49,12 +49,12 @@ record State(Position end, long openRow, long openBytes, Position source) {
     return US_ASCII.encode(checked + " ".repeat(BYTES - 1 - checked.length()) + "\n");
   }
 
-  /** After more rows were written to the open file, which now has so many bytes. */
+  /** The state after more rows were written to the open file, whose length is now {@code bytes}. */
   State plus(long rows, long bytes) {
     return new State(end.plus(rows), openRow, bytes, source.isStart() ? source : source.plus(rows));
   }
 
-  /** After the open file was finished. */
+  /** The state after the open file was finished. */
   State rolled() {
     return new State(end, end.row(), 0, source);
   }

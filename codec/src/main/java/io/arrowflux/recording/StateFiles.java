@@ -9,8 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Saves a recording's state in two steps. A reader sees a write before it is on disk, so the state
- * is first made safe in a file that only writers read.
+ * Saves a recording's state in two steps. A reader can see a write before it is on disk, so the
+ * state is first synced to a file that only writers read.
  */
 final class StateFiles implements Closeable {
   private final FileChannel decided;

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The right to append to a folder. The operating system takes it back when its process dies. */
 final class WriterLock implements Closeable {
-  /** A writer that was just cancelled is still finishing its file. */
+  /**
+   * How long to wait for the lock, since a writer that was just cancelled may still be finishing
+   * its file.
+   */
   private static final long SECONDS_OF_PATIENCE = 2;
 
   /**

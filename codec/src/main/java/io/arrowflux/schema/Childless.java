@@ -3,8 +3,9 @@ package io.arrowflux.schema;
 import java.util.List;
 
 /**
- * A type with no fields nested in it. Were this default method on {@link DataType}, initialising a
- * record would initialise the constants there, and two threads could deadlock.
+ * A type with no fields nested in it. The default method is here and not on {@link DataType}:
+ * there, initialising a record would also initialise that interface's constants, and two threads
+ * could deadlock.
  */
 sealed interface Childless extends DataType
     permits DataType.Null,

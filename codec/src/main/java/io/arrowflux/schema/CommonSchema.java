@@ -12,7 +12,10 @@ final class CommonSchema {
 
   private CommonSchema() {}
 
-  /** By name, in the order of first appearance. One that a side lacks is nullable. */
+  /**
+   * Merges two lists of fields by name, in the order of first appearance. A field that only one
+   * list has becomes nullable.
+   */
   static List<Field> fields(List<Field> first, List<Field> second) {
     if (first.equals(second)) {
       return first;
@@ -71,7 +74,10 @@ final class CommonSchema {
     return type instanceof DataType.RunEndEncoded runs ? runs.values().type() : type;
   }
 
-  /** Null if there is none, or if it is found with the two swapped. */
+  /**
+   * The common type of the two. Null if there is none, or if the rule for this pair expects the
+   * arguments in the other order.
+   */
   private static @Nullable DataType oneWay(DataType one, DataType other) {
     if (one instanceof DataType.FloatingPoint number) {
       if (other instanceof DataType.FloatingPoint that) {

@@ -222,7 +222,7 @@ public sealed interface DataType
 
   /** Instants counted from 1970 in UTC or, if {@code timezone} is empty, wall-clock readings. */
   record Timestamp(TimeUnit unit, String timezone) implements Childless {
-    /** Refuses null: no zone is the empty string. */
+    /** Refuses a null zone. A timestamp without a zone has the empty string. */
     public Timestamp {
       Objects.requireNonNull(timezone, "timezone");
     }
@@ -447,7 +447,7 @@ public sealed interface DataType
 
   /**
    * Indices into a dictionary of values. Fields with the same {@code id} share one dictionary in a
-   * stream. That only concerns how they are sent, so equality ignores the id.
+   * stream. The id only affects how they are sent, so equality ignores it.
    */
   record Dictionary(Int indices, DataType values, boolean ordered, long id) implements Childless {
     /** The id of a dictionary that belongs to one field; the encoder picks a free one. */

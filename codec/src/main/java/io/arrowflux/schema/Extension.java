@@ -37,8 +37,8 @@ public sealed interface Extension permits Extensions.Simple, Extension.FixedShap
    * @param element the type of the numbers
    * @param shape the size of each dimension, as stored
    * @param dimensionNames one for each stored dimension, or none
-   * @param permutation for each logical dimension, the stored one that it is; or none, if they are
-   *     in the same order
+   * @param permutation for each logical dimension, the index of its stored dimension; empty if both
+   *     orders are the same
    */
   record FixedShapeTensor(
       DataType element, List<Integer> shape, List<String> dimensionNames, List<Integer> permutation)

@@ -10,7 +10,7 @@ final class Extensions {
   private static final String NAME = "ARROW:extension:name";
   private static final String PARAMETERS = "ARROW:extension:metadata";
 
-  /** Those that have no parameters. */
+  /** The extension types that have no parameters. */
   @SuppressWarnings("ImmutableEnumChecker") // types are immutable
   enum Simple implements Extension {
     UUID("arrow.uuid", new DataType.FixedSizeBinary(16)),

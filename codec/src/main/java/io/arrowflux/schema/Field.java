@@ -46,8 +46,8 @@ public record Field(String name, DataType type, boolean nullable, Metadata metad
   }
 
   /**
-   * The canonical extension type that the metadata names. It is empty for any other, and if the
-   * type or the parameters do not suit it.
+   * The canonical extension type that the metadata names. Empty if the metadata names no canonical
+   * type, or if the field's type or the parameters do not suit the extension.
    */
   public Optional<Extension> extension() {
     return Extensions.of(this);

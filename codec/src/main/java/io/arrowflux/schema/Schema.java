@@ -38,7 +38,7 @@ public final class Schema {
   /**
    * A schema that all of these can be conformed to, so that their streams can be joined. It has
    * every column, by name, in a type that is wide enough. Of the schemas' own metadata, it keeps
-   * what all share.
+   * the pairs that all of them have.
    *
    * @throws ArrowException naming a column whose types have nothing in common
    */

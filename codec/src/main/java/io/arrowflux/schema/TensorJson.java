@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A tensor's parameters: one JSON object of flat arrays, too little to bring a parser for. */
+/**
+ * Reads and writes a tensor's parameters. They are one JSON object of flat arrays, which is too
+ * simple to justify a JSON library.
+ */
 final class TensorJson {
   private static final String SHAPE = "shape";
   private static final String NAMES = "dim_names";
@@ -32,7 +35,7 @@ final class TensorJson {
         + "}";
   }
 
-  /** Empty if it describes no tensor. */
+  /** The tensor type that the JSON describes; empty if it describes none. */
   static Optional<Extension> read(DataType element, String json) {
     Map<String, List<String>> arrays = arraysOf(json);
     if (!arrays.containsKey(SHAPE)) {
@@ -50,7 +53,7 @@ final class TensorJson {
     }
   }
 
-  /** The outer object's arrays, by name. None, if the object does not end. */
+  /** The outer object's arrays, by name. Empty if the object is never closed. */
   private static Map<String, List<String>> arraysOf(String json) {
     Map<String, List<String>> arrays = new HashMap<>();
     List<String> values = new ArrayList<>();

@@ -10,7 +10,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Arrow names a zone as the tz database does, or as +HH:MM. Java has more names, and lacks some.
+ * Translates the names of time zones. Arrow uses the tz database's names, or +HH:MM. Java accepts
+ * more names than those, and lacks a few of them.
  */
 final class Zones {
   /** Names of the tz database that Java lacks, or takes for an offset. */

@@ -5,8 +5,9 @@ import io.arrowflux.schema.Schema;
 /**
  * What a database says of a statement without running it.
  *
- * @param result has no fields if the statement gives no rows. A type that goes by the values, as an
- *     undeclared decimal's does, may turn out otherwise
- * @param parameters one field for each marker, which is text where the database does not say
+ * @param result has no fields if the statement gives no rows. A type that is inferred from the
+ *     values, such as that of a decimal without declared digits, may differ when the statement runs
+ * @param parameters one field for each parameter marker. Its type is text if the database reports
+ *     none
  */
 public record SqlDescription(Schema result, Schema parameters) {}

@@ -34,7 +34,8 @@ public interface SqlQuery {
 
   /**
    * Reads a column as this type, in place of the one that the driver's metadata gives. Any column
-   * can be read as {@link DataType#UTF8}. The name's case counts only if that tells columns apart.
+   * can be read as {@link DataType#UTF8}. The name is matched in any letter case, unless several
+   * columns differ only by case.
    */
   SqlQuery withType(String column, DataType type);
 

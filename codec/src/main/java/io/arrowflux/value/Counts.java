@@ -79,7 +79,7 @@ public final class Counts {
   /** A count of one type as that of another, which counts the same thing in another unit. */
   public static long rescale(long count, DataType from, DataType to, RoundingMode rounding) {
     long fromNanos = nanosPerCount(from);
-    // Both kinds of date are whole days, whatever they count.
+    // Both date types hold whole days, although date64 counts milliseconds. So round to days.
     long toNanos = nanosPerCount(to instanceof DataType.Date ? DataType.DATE32 : to);
     try {
       long scaled;
@@ -110,7 +110,7 @@ public final class Counts {
         type instanceof DataType.Time time ? time.unit() : ((DataType.Duration) type).unit());
   }
 
-  /** Whether some numbers of the type's width are no value of it. */
+  /** Whether some integers of the type's width are not valid values of the type. */
   public static boolean hasInvalidCounts(DataType type) {
     return type instanceof DataType.Time || type.equals(DataType.DATE64);
   }

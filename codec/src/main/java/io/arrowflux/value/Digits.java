@@ -4,14 +4,14 @@ import java.util.stream.DoubleStream;
 
 /** Reads the commonest numbers straight from characters. Any other is left to {@link Texts}. */
 public final class Digits {
-  /** What {@link #whole} gives for a text that it leaves. */
+  /** What {@link #whole} returns for a text that it leaves to {@link Texts}. */
   public static final long LEFT = Long.MIN_VALUE;
 
   private static final int DIGITS_OF_A_LONG = 18;
 
   /**
-   * So many digits, and ten to so high a power, are exact doubles. Their quotient is then the
-   * nearest double.
+   * A number of this many digits, and ten to this power, are both exact doubles. Dividing one by
+   * the other then gives the nearest double.
    */
   private static final int SAFE_DOUBLE_DIGITS = 15;
 

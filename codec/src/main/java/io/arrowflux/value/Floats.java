@@ -95,7 +95,10 @@ public final class Floats {
         : nearest;
   }
 
-  /** Zeros after the point say nothing more. Those before it are digits like any other. */
+  /**
+   * Whether the float keeps all the value's digits. Trailing zeros after the point do not count as
+   * digits, but those before the point do.
+   */
   private static boolean keepsDigits(double nearest, BigDecimal value) {
     BigDecimal digits = value.stripTrailingZeros();
     int zerosBeforePoint = Math.max(0, Math.min(0, value.scale()) - digits.scale());
@@ -103,7 +106,10 @@ public final class Floats {
         || (nearest != 0 && nearest != Math.rint(nearest) && printsAs(nearest, digits));
   }
 
-  /** The JDK's digits identify the float, but the last one is not always the nearest. */
+  /**
+   * Whether the JDK prints the float with these digits. Its digits identify the float, but the last
+   * digit is not always the nearest.
+   */
   private static boolean printsAs(double nearest, BigDecimal digits) {
     return BigDecimal.valueOf(nearest).compareTo(digits) == 0;
   }

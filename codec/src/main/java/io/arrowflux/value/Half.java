@@ -17,7 +17,8 @@ public final class Half {
     if (magnitude >= INFINITY) {
       value = magnitude == INFINITY ? Float.POSITIVE_INFINITY : Float.NaN;
     } else {
-      int binades = Math.max(0, (magnitude >> FRACTION_BITS) - 1); // above the subnormals' own
+      // Doublings above the lowest exponent.
+      int binades = Math.max(0, (magnitude >> FRACTION_BITS) - 1);
       value =
           Math.scalb(
               (float) (magnitude - (binades << FRACTION_BITS)),

@@ -19,7 +19,7 @@ public enum Kind {
   /** Nulls, nested values and encodings, which convert through their parts. */
   OTHER;
 
-  /** A peer may declare any scale, and ten to its power takes any time to work out. */
+  /** A peer may declare any scale, and computing ten to a huge power would take far too long. */
   private static final int LARGEST_SCALE = 1000;
 
   public static Kind of(DataType type) {

@@ -91,9 +91,7 @@ public final class Numbers {
     return scaled(toDecimal(value), type.precision(), type.scale(), rounding);
   }
 
-  /**
-   * Sizes are compared first, since ten to the power of a huge exponent takes any time to work out.
-   */
+  /** Magnitudes are compared first, since computing ten to a huge power would take far too long. */
   private static BigDecimal scaled(
       BigDecimal value, int precision, int scale, RoundingMode rounding) {
     if (value.signum() == 0) {

@@ -50,7 +50,10 @@ public final class Texts {
 
   private Texts() {}
 
-  /** What a builder of the type takes for a text. The text stays where the builder takes that. */
+  /**
+   * Parses a text into the value that a builder of the type takes. If the builder parses text
+   * itself, the text is returned unchanged.
+   */
   public static Object parse(String text, DataType type) {
     if (type instanceof DataType.Bool) {
       return bool(text);
@@ -107,7 +110,8 @@ public final class Texts {
   }
 
   /**
-   * A LocalDate, LocalDateTime or ZonedDateTime, by what the text has. A space may replace the T.
+   * A LocalDate, LocalDateTime or ZonedDateTime, depending on which parts the text has. A space may
+   * replace the T.
    */
   public static TemporalAccessor moment(String text) {
     try {
@@ -136,7 +140,10 @@ public final class Texts {
     }
   }
 
-  /** The JDK would write a question mark for half of a surrogate pair. */
+  /**
+   * Encodes text, and refuses half of a surrogate pair, for which the JDK would write a question
+   * mark.
+   */
   public static byte[] utf8(String text) {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))

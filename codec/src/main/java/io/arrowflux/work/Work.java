@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one message needs computed: independent jobs, which any number of threads may share, and
- * then a last step. The core hands it out rather than doing it, so that its edge chooses the
- * threads.
+ * then a last step. The synchronous core returns this work instead of doing it, so that its caller
+ * chooses the threads.
  */
 public final class Work {
   private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
@@ -21,7 +21,7 @@ public final class Work {
     LIGHT,
     /** Not on an event loop. */
     HEAVY,
-    /** Only where it may wait, for a library to be unpacked. */
+    /** Only on a thread that may block, since a library may have to be unpacked. */
     BLOCKING
   }
 
@@ -57,7 +57,10 @@ public final class Work {
     return jobs.size();
   }
 
-  /** Runs one job, and after the last the last step. Returns false if all were taken. */
+  /**
+   * Runs one job. The thread that finishes the last job also runs the last step. Returns false if
+   * no job was left.
+   */
   public boolean runNextJob() {
     int job = claimed.getAndIncrement();
     if (job >= jobs.size()) {
@@ -101,7 +104,7 @@ public final class Work {
       if (failure == null) {
         step.run();
       }
-    } catch (RuntimeException | Error e) { // even an Error must be told, or someone waits for ever
+    } catch (RuntimeException | Error e) { // report an Error too, or a thread would wait for ever
       failure = e;
     }
   }

@@ -4,8 +4,8 @@ import io.arrowflux.error.ArrowException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What one read of a file may hold. Every size that a file announces is counted here before it is
- * allocated.
+ * The memory that one read of a file may hold. Every size that a file announces is counted here
+ * before it is allocated.
  */
 final class Allowance {
   private final long most;

@@ -39,8 +39,8 @@ record Assembly(Function<Node, Entries> entriesOf) {
       Slots slots = slotsOf(node, entries);
       Layout column =
           node.leaf() != null ? spread(entries.values(), slots) : nested(node, entries, slots);
-      // Under a null struct, a field that is never null has a slot too. No index is valid in an
-      // empty dictionary, though.
+      // A required field has a slot under a null struct too, and that slot is marked valid.
+      // Dictionary columns are exempt, because an empty dictionary has no valid index.
       if (!node.field().nullable()
           && column.validity != null
           && !(column instanceof DictionaryLayout)
@@ -124,7 +124,7 @@ record Assembly(Function<Node, Entries> entriesOf) {
     return new Offsets(Bytes.of(offsets), width);
   }
 
-  /** Puts the values into the slots that have one. */
+  /** Spreads the values over the slots that are not null. */
   private static Layout spread(Layout values, Slots slots) {
     Bitmap validity = slots.validity;
     requireLength(values, validity == null ? slots.count : validity.countSet(slots.count));
@@ -163,7 +163,7 @@ record Assembly(Function<Node, Entries> entriesOf) {
             IntStream.of(before).limit(slots.count).asLongStream().toArray()));
   }
 
-  /** Copies the values between each two nulls at once. */
+  /** Copies each run of values between two nulls in one step. */
   private static Bytes spreadRuns(FixedLayout values, Bitmap validity, int slots) {
     var spread = new BytesBuilder();
     spread.reserve((long) slots * values.width);

@@ -9,14 +9,15 @@ import java.util.function.IntBinaryOperator;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** The least and the greatest value of a column chunk, by which readers pass over row groups. */
+/** The least and the greatest value of a column chunk, which readers use to skip row groups. */
 final class Bounds {
   private static final int LONGEST_VALUE = 1024;
 
   private Bounds() {}
 
   /**
-   * Readers disagree on NaN, and would pass over rows that match. So with one, there are no bounds.
+   * A chunk with a NaN gets no bounds, because readers disagree on NaN and would skip rows that
+   * match.
    *
    * @param values with no nulls
    * @param stored the same, as Parquet stores them
@@ -31,7 +32,7 @@ final class Bounds {
     byte[] greatest = bytesOf(stored, rows[1]);
     if (values.type
         instanceof
-        DataType.FloatingPoint) { // the format wants a zero at either end to stand for both
+        DataType.FloatingPoint) { // Parquet wants -0.0 as a least zero, and +0.0 as a greatest
       least[least.length - 1] |= (byte) (((FixedLayout) values).real(rows[0]) == 0 ? 0x80 : 0);
       greatest[greatest.length - 1] &=
           (byte) (((FixedLayout) values).real(rows[1]) == 0 ? 0x7f : 0xff);
@@ -45,7 +46,7 @@ final class Bounds {
             .setIs_max_value_exact(true);
   }
 
-  /** The rows of the two; null if there is a NaN. */
+  /** The rows of the least and the greatest value; null if there is a NaN. */
   private static int @Nullable [] extremes(Layout values, Layout stored) {
     int least = 0;
     int greatest = 0;

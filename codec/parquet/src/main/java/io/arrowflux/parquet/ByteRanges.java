@@ -9,8 +9,8 @@ public interface ByteRanges {
   Mono<Long> size();
 
   /**
-   * Exactly these bytes, in a buffer that is not used for anything else afterwards. A few are asked
-   * for at once.
+   * Reads exactly these bytes, into a buffer that must not be reused afterwards. Several reads may
+   * be in progress at once.
    */
   Mono<ByteBuffer> read(long offset, int length);
 

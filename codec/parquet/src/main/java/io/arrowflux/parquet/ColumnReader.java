@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * bytes.
  */
 final class ColumnReader {
-  /** Levels are read ahead by so many, since only the next entry shows that a row has ended. */
+  /** How many levels are read ahead, since only the next entry shows that a row has ended. */
   private static final int ENTRIES_AHEAD = 4096;
 
   final Pages pages;
@@ -95,8 +95,8 @@ final class ColumnReader {
   }
 
   /**
-   * About what one entry takes in a batch, at most. It is known once {@link #fill} has been done,
-   * even for no rows.
+   * An estimate of the most bytes that one entry takes in a batch. It is known after the first
+   * {@link #fill}, even a fill of no rows.
    */
   long bytesPerEntry() {
     return Long.BYTES + Math.max(longestValue, LayoutKind.plainBitWidth(valueType) / Byte.SIZE);
@@ -350,8 +350,8 @@ final class ColumnReader {
   }
 
   /**
-   * An Arrow dictionary is this one itself where it can be, which keeps its order and its unused
-   * values.
+   * Reads the dictionary page. Where possible it also becomes the Arrow dictionary, which keeps its
+   * order and its unused values.
    */
   private void readDictionary(int size, Bytes page) {
     if (size < 0) {

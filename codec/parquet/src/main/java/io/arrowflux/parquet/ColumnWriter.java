@@ -40,11 +40,12 @@ final class ColumnWriter {
   private static final int MOST_DICTIONARY_BYTES = 1 << 20;
 
   /**
-   * If so many values, spread over the chunk, nearly all differ, then a dictionary is not tried.
+   * The size of a sample spread over the chunk. If nearly all of its values differ, no dictionary
+   * is tried.
    */
   private static final int VALUES_TO_JUDGE_BY = 8192;
 
-  /** Its offsets count from its own start. */
+  /** An encoded column chunk. The offsets in its metadata count from the chunk's own start. */
   record Chunk(ColumnMetaData metadata, List<Bytes> bytes) {}
 
   private final WrittenSchema.Leaf leaf;
@@ -88,7 +89,7 @@ final class ColumnWriter {
       var seen = new BitSet();
       IntStream.of(own).forEach(seen::set);
       used = Take.rows(dictionary, seen.stream().toArray());
-      if (dictionary instanceof BoolLayout) { // for which Parquet has no dictionaries
+      if (dictionary instanceof BoolLayout) { // Parquet has no dictionaries of booleans
         values = Take.rows(dictionary, own);
         dictionary = null;
       } else {
@@ -134,7 +135,7 @@ final class ColumnWriter {
         metadata.setTotal_compressed_size(storedBytes).setTotal_uncompressed_size(plainBytes), out);
   }
 
-  /** Null unless a dictionary pays. */
+  /** Groups equal values. Null unless they repeat enough for a dictionary to be worthwhile. */
   private static @Nullable Groups repeats(Layout values) {
     if (values.length == 0 || values instanceof BoolLayout) {
       return null;
@@ -198,7 +199,7 @@ final class ColumnWriter {
     }
   }
 
-  /** Null stands for the greatest level throughout. */
+  /** If {@code levels} is null, every entry has the greatest level. */
   private static void writeLevels(
       int @Nullable [] levels, int from, int to, int greatest, BytesBuilder page) {
     if (greatest == 0) {

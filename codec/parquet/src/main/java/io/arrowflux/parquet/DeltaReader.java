@@ -41,8 +41,8 @@ final class DeltaReader {
   }
 
   /**
-   * Takes all of an encoding off the input, so that what follows it can be read, and returns a
-   * reader for it.
+   * Moves the input past one whole encoded sequence, so that what follows can be read, and returns
+   * a reader for that sequence.
    */
   static DeltaReader taken(PageInput input) {
     Bytes rest = input.peekRest();

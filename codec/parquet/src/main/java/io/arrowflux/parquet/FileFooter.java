@@ -19,7 +19,7 @@ record FileFooter(FileMetaData metadata, long start) {
   private static final Bytes ENCRYPTED_MAGIC = Bytes.of("PARE".getBytes(StandardCharsets.US_ASCII));
   private static final int TRAILER_BYTES = 8;
 
-  /** Most footers lie within so many bytes, which spares a second request. */
+  /** How much of the file's end is read first. Most footers fit, which saves a second request. */
   private static final int FIRST_READ_BYTES = 16 << 10;
 
   static Mono<FileFooter> read(ByteRanges file, Settings settings) {

@@ -8,7 +8,8 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * An open file. A plain channel would be closed by the interrupt with which one subscriber cancels.
+ * An open file. The channel is asynchronous, because a plain one would be closed by the interrupt
+ * of a subscriber that cancels.
  */
 record FileRanges(AsynchronousFileChannel file) implements ByteRanges {
   /** The JDK stages each read in a direct buffer of the same size, which the thread then keeps. */
@@ -36,7 +37,10 @@ record FileRanges(AsynchronousFileChannel file) implements ByteRanges {
         });
   }
 
-  /** A failure after a cancellation goes unreported, which {@code fromCallable} would log. */
+  /**
+   * Runs a blocking read, and drops a failure that comes after a cancellation. {@code fromCallable}
+   * would log that failure.
+   */
   private static <T> Mono<T> blocking(Callable<T> read) {
     Mono<T> reading =
         Mono.create(

@@ -97,7 +97,10 @@ final class FileSchema {
     return new Tree(element, children, depth > 0 && children.isEmpty() ? leaves++ : -1);
   }
 
-  /** A repeated field outside a list's annotation is a list of itself. */
+  /**
+   * A repeated field that is not within a LIST annotation is read as a list whose elements are that
+   * field.
+   */
   private Node field(Tree tree, Place outer) {
     if (tree.isRepeated()) {
       return list(tree, false, outer, value(tree, false, outer.element()));

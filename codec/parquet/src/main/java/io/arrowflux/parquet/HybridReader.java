@@ -6,7 +6,10 @@ import io.arrowflux.memory.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads levels and dictionary indices: runs of one value and groups of packed bits, by turns. */
+/**
+ * Reads levels and dictionary indices, which are a mix of runs of one value and groups of packed
+ * bits.
+ */
 final class HybridReader {
   private final PageInput input;
   private final int bitWidth;

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A field that is read, and where its values lie in the file.
  *
  * <p>Each entry of a leaf column has two levels. Its definition level counts the optional and
- * repeated fields on its path that are present. Its repetition level says which list goes on.
+ * repeated fields on its path that are present. Its repetition level says which of the lists on its
+ * path the entry continues.
  *
  * @param defined the definition level from which this field has a value
  * @param slot the definition level from which it has a slot at all, since the lists around it have

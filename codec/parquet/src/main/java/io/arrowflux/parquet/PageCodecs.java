@@ -103,8 +103,8 @@ final class PageCodecs {
   }
 
   /**
-   * Writers put two things under this one name: a plain block, or blocks that each follow their two
-   * lengths.
+   * Whether a page has Hadoop's framing. Writers use the name LZ4 for two formats: a plain block,
+   * and Hadoop's blocks, each of which follows its two lengths.
    */
   private static boolean isHadoopsLz4(Bytes input, int length) {
     long at = 0;

@@ -36,7 +36,7 @@ final class PageInput {
     return take(remaining());
   }
 
-  /** What follows its own length of four bytes. */
+  /** Reads a length of four bytes, and returns that many of the following bytes. */
   Bytes sized() {
     return take(take(Integer.BYTES).getInt(0));
   }

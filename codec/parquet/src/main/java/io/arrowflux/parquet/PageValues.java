@@ -61,7 +61,10 @@ interface PageValues {
         "a page of %s has the encoding %s", type, encoding);
   }
 
-  /** Values that share their starts can be far longer than their page. */
+  /**
+   * The length of the longest of a prefix-encoded page's first values. Values that share prefixes
+   * can decode to far more bytes than their page has.
+   */
   static long longestOfFirstPrefixed(Bytes page) {
     var input = new PageInput(page);
     DeltaReader shared = DeltaReader.taken(input);
@@ -98,7 +101,10 @@ interface PageValues {
     };
   }
 
-  /** The first pass finds the sizes, so that the second copies into a buffer of the exact one. */
+  /**
+   * The first pass finds the values' sizes, so that the second can copy into a buffer of the exact
+   * size.
+   */
   private static Layout plainArrays(PageInput input, int count) {
     Bytes page = input.peekRest();
     if (count > page.length() / Integer.BYTES) {
@@ -134,7 +140,7 @@ interface PageValues {
     };
   }
 
-  /** Each value is the start of the one before, and then bytes of its own. */
+  /** Each value is stored as a prefix of the previous value, followed by bytes of its own. */
   private static PageValues prefixed(PageInput input, int width, LongConsumer room) {
     DeltaReader shared = DeltaReader.taken(input);
     DeltaReader lengths = DeltaReader.taken(input);

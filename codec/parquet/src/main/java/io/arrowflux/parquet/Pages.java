@@ -15,10 +15,10 @@ final class Pages {
   /** Bytes that have to be fetched before the next page can be read. */
   record Range(long offset, int length) {}
 
-  /** With its bytes as they are stored. */
+  /** A page, with its bytes as they are stored in the file. */
   record Page(PageHeader header, Bytes stored) {}
 
-  /** Only statistics make a header long, and writers cut those. */
+  /** Only statistics make a page header long, and writers truncate those. */
   private static final int MOST_HEADER_BYTES = 16 << 20;
 
   /** Old versions of parquet-mr left the dictionary page's header out of a chunk's length. */
@@ -31,7 +31,10 @@ final class Pages {
   private Bytes unread = Bytes.EMPTY;
   private int needed = 1;
 
-  /** {@code onPageSize} hears what a page will take before it is fetched, and may refuse. */
+  /**
+   * {@code onPageSize} is called with a page's size before the page is fetched, and may throw to
+   * refuse it.
+   */
   Pages(ColumnMetaData chunk, FileFooter footer, int readBytes, LongConsumer onPageSize) {
     long dictionary = chunk.getDictionary_page_offset();
     position =
@@ -57,7 +60,7 @@ final class Pages {
     this.onPageSize = onPageSize;
   }
 
-  /** After {@link #next} gave null. */
+  /** The bytes to fetch after {@link #next} returned null. */
   Range wanted() {
     return new Range(
         position, (int) Math.min(end - position, Math.max(readBytes, needed - unread.length())));

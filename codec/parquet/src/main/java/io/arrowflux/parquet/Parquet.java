@@ -49,8 +49,8 @@ public final class Parquet implements FileFormat {
   }
 
   /**
-   * Ends a row group at this size in memory. A writer holds about three. Default: 64 MiB, or 1/16
-   * of the heap if less.
+   * Ends a row group at this size in memory. A writer holds about three row groups at once.
+   * Default: 64 MiB, or 1/16 of the heap if less.
    */
   public Parquet withRowGroupBytes(long bytes) {
     return with(copy -> copy.rowGroupBytes = positive(bytes));
@@ -72,8 +72,8 @@ public final class Parquet implements FileFormat {
   }
 
   /**
-   * The unit for the old INT96 timestamps. Default: microseconds in Spark's files, which have no
-   * more, and otherwise nanoseconds.
+   * The unit for the old INT96 timestamps. Default: microseconds for Spark's files, which have no
+   * finer digits, and otherwise nanoseconds.
    */
   public Parquet withInt96Unit(TimeUnit unit) {
     Objects.requireNonNull(unit, "unit");
@@ -120,7 +120,10 @@ public final class Parquet implements FileFormat {
     return read(file, ArrowStream::batches);
   }
 
-  /** Reads a file that is fetched in parts, within a scope. No thread waits for a part. */
+  /**
+   * Reads a file that is fetched in parts, within a scope. No thread blocks while a part is
+   * fetched.
+   */
   public <T> Flux<T> read(ByteRanges file, Function<ArrowStream, ? extends Publisher<T>> scope) {
     Objects.requireNonNull(scope, "scope");
     return FileFooter.read(file, settings)

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
-/** Writes a file: each row group's columns side by side, and then the footer that lists them. */
+/**
+ * Writes a file: each row group, whose columns are encoded in parallel, and then the footer that
+ * lists them.
+ */
 final class RowGroups implements Stage<RowGroups.Encoded, ByteBuffer> {
   /** The chunks of one field of a row group. */
   record Encoded(int rows, int field, List<ColumnWriter.Chunk> chunks) {}
@@ -55,7 +58,7 @@ final class RowGroups implements Stage<RowGroups.Encoded, ByteBuffer> {
                   schema.requireSameFields(batch.schema());
                   return Layouts.keepable(batch);
                 });
-    // Joining a row group is long work too, so the batches first leave their thread.
+    // Joining batches into a row group is slow too, so first move off the source's thread.
     Flux<Part> parts =
         ArrowStream.of(schema, batches.publishOn(Schedulers.boundedElastic(), 1))
             .rebatch(

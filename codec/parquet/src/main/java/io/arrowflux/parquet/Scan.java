@@ -33,8 +33,8 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Reads a file's wanted columns, a row group after the other. The columns of a batch are decoded
- * side by side.
+ * Reads a file's wanted columns, one row group at a time. The columns of a batch are decoded in
+ * parallel.
  */
 final class Scan {
   /** About what a batch should take. */
@@ -207,8 +207,8 @@ final class Scan {
     }
 
     /**
-     * Decodes, and fetches whenever that needs bytes. A source may answer on an event loop, which
-     * is left at once.
+     * Decodes rows, and fetches bytes whenever it needs more. The source may answer on an event
+     * loop, so decoding moves off that thread at once.
      */
     private Mono<Void> fill(Node leaf, int rows) {
       ColumnReader reader = readerOf(leaf);
@@ -234,8 +234,8 @@ final class Scan {
   }
 
   /**
-   * On threads that may block, since a codec's first use loads its library. The first failure waits
-   * for the others to end.
+   * Runs work for each node in parallel. The threads may block, since a codec's first use loads its
+   * library. The first failure is signalled only after the other workers have ended.
    */
   private static Mono<Void> sideBySide(List<Node> nodes, Function<Node, Mono<Void>> work) {
     return Mono.defer(
@@ -260,7 +260,10 @@ final class Scan {
         });
   }
 
-  /** Reactor would keep this error from the subscriber, who would wait for ever. */
+  /**
+   * Turns an OutOfMemoryError into an ArrowException. Reactor would not signal the Error, and the
+   * subscriber would wait for ever.
+   */
   private static <T> T withinHeap(Supplier<T> work) {
     try {
       return work.get();
@@ -271,8 +274,8 @@ final class Scan {
   }
 
   /**
-   * What the lists of fixed size in a row take. They do so even when null, which a file stores in a
-   * few bits.
+   * The bytes that a row's fixed-size lists take in memory. They take them even when null, although
+   * the file stores a null in a few bits.
    */
   private static double fixedListBytes(DataType type, double slots) {
     if (type instanceof DataType.FixedSizeList list) {

@@ -5,7 +5,10 @@ import io.arrowflux.schema.TimeUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The options of {@link Parquet}. They change only before it is published. */
+/**
+ * The options of {@link Parquet}. They change only in a fresh copy, before the format that holds it
+ * is returned.
+ */
 final class Settings implements Cloneable {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 

@@ -22,18 +22,23 @@ import org.apache.parquet.format.KeyValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Arrow schema that a writer leaves in a file's metadata. It gives back what Parquet's types
- * cannot say.
+ * The Arrow schema that a writer leaves in a file's metadata. It restores what Parquet's types
+ * cannot express.
  */
 final class StoredSchema {
   private static final String KEY = "ARROW:schema";
 
-  /** The exact schema, where the one for other readers differs from it. */
+  /**
+   * The key of the exact schema. It is written only if the schema stored for other readers differs.
+   */
   private static final String EXACT_KEY = "arrowflux:schema";
 
   private StoredSchema() {}
 
-  /** The schema's own metadata goes beside it, where other readers look for that of pandas. */
+  /**
+   * The key-value pairs that store a schema. The schema's own metadata is also written as plain
+   * pairs, where other readers look for pandas' metadata.
+   */
   static List<KeyValue> write(Schema schema) {
     Stream<KeyValue> own =
         schema.metadata().entries().stream()
@@ -64,8 +69,8 @@ final class StoredSchema {
   }
 
   /**
-   * Times in seconds are stored as milliseconds. Told that they are seconds, Polars would read
-   * wrong values.
+   * The type to declare to other readers. Times in seconds are stored as milliseconds, and Polars
+   * would read wrong values if they were declared as seconds.
    */
   private static DataType forOthers(DataType type) {
     if (type instanceof DataType.Time time && time.unit() == TimeUnit.SECOND) {
@@ -81,7 +86,10 @@ final class StoredSchema {
         : withChildren(type, type.children().stream().map(StoredSchema::forOthers).toList());
   }
 
-  /** Null if there is none that can be used. The file's own schema is then enough. */
+  /**
+   * The stored Arrow schema, or null if the file has no usable one. The file's Parquet schema is
+   * then used alone.
+   */
   static @Nullable Schema read(FileMetaData file, int columns) {
     try {
       return pairsOf(file)
@@ -111,13 +119,14 @@ final class StoredSchema {
             .toList());
   }
 
-  /** A field as the stored one has it, as far as the two agree. */
+  /** Applies the stored Arrow field to a node, as far as it agrees with the file's own schema. */
   static Node restored(Node node, Field stored) {
     return restored(node, stored, false);
   }
 
   /**
-   * Parquet has fixed names for a list's element and a map's parts, so those get theirs back too.
+   * Also restores the names of a list's element and a map's parts, which Parquet replaces with
+   * fixed names.
    */
   private static Node restored(Node node, Field stored, boolean isEntries) {
     DataType natural = node.field().type();
@@ -162,8 +171,8 @@ final class StoredSchema {
   }
 
   /**
-   * A writer may have changed a timestamp's unit on purpose. It has to only for seconds, which
-   * Parquet lacks.
+   * A timestamp keeps the file's unit, since the writer may have changed the unit on purpose. Only
+   * seconds are restored, because Parquet lacks them and the writer had no choice.
    */
   private static DataType scalarOf(DataType natural, DataType stored) {
     if (natural instanceof DataType.Timestamp own && stored instanceof DataType.Timestamp at) {

@@ -143,7 +143,7 @@ final class StoredValues {
     return new FixedLayout(type, decimals.length, null, Bytes.of(stored), width);
   }
 
-  /** Each is the nanoseconds of a day, and then a Julian day. */
+  /** Each INT96 is the nanoseconds within a day, and then a Julian day number. */
   private static Layout int96(FixedLayout stored, DataType.Timestamp type) {
     long perDay = Duration.ofDays(1).toSeconds() * type.unit().perSecond();
     var unit = new DataType.Duration(type.unit());
@@ -154,8 +154,8 @@ final class StoredValues {
         long time =
             Counts.rescale(
                 stored.values.getLong(row * stored.width), NANOS, unit, RoundingMode.UNNECESSARY);
-        // Near the end of its range Spark's own sum wraps around, and wrapping back gives the value
-        // that it had.
+        // Near the end of its range, Spark's own sum overflows. Overflowing in the same way here
+        // gives back the original value.
         counts[row] =
             day < 0 && type.unit() == TimeUnit.MICROSECOND
                 ? (day - JULIAN_DAY_OF_1970) * perDay + time

@@ -22,7 +22,10 @@ public interface Binding {
     /** Returns about how many bytes the row took. */
     long append(Object builders, Object row);
 
-    /** Null if rows must be appended as they come. */
+    /**
+     * The writer that appends many rows at once. Null if rows must be appended one by one as they
+     * come.
+     */
     default @Nullable RunWriter ofRuns() {
       return null;
     }
@@ -35,7 +38,10 @@ public interface Binding {
   interface Reader {
     Object read(Object columns, int row, HeapAllowance heap);
 
-    /** Given the first row of a batch that is not yet read, gives it and perhaps some more. */
+    /**
+     * A function that takes the index of the first unread row, and returns that row and perhaps
+     * some following ones.
+     */
     default IntFunction<Object[]> inRuns(RecordBatch batch, HeapAllowance heap) {
       return row -> new Object[] {read(batch, row, heap)};
     }

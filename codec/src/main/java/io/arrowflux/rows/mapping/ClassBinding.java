@@ -13,9 +13,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** A class as the columns of a batch. One may be writable and not readable, which shows on use. */
+/**
+ * Maps a class to the columns of a batch. A class may be writable but not readable, which is
+ * reported only when reading is tried.
+ */
 public final class ClassBinding implements Binding {
-  /** Peers choose the schemas, so their readers must not pile up. */
+  /**
+   * Limits the cached readers, since peers choose the schemas and could send any number of them.
+   */
   private static final int MOST_READERS = 16;
 
   private static final MethodHandle BUILDER_AT =

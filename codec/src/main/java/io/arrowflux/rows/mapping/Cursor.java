@@ -27,7 +27,7 @@ public final class Cursor<T> {
     return reader;
   }
 
-  /** A batch's records, in runs. Each run has the whole allowance. */
+  /** A batch's records, in runs of rows. The heap allowance is renewed for each run. */
   public IntFunction<Object[]> over(RecordBatch batch) {
     heap.renew();
     IntFunction<Object[]> runs = bind(batch.schema()).inRuns(batch, heap);

@@ -4,8 +4,8 @@ import io.arrowflux.error.ArrowException;
 import java.util.function.LongConsumer;
 
 /**
- * What reading may still make. Compression, runs, dictionaries, views and nulls let a small batch
- * stand for more objects than any heap holds.
+ * Limits the memory that reading objects may still allocate. With compression, runs, dictionaries,
+ * views and nulls, a small batch can expand to more objects than any heap holds.
  */
 public final class HeapAllowance {
   private static final long QUARTER = Runtime.getRuntime().maxMemory() / 4;
@@ -13,7 +13,7 @@ public final class HeapAllowance {
   /** A reference, and a small object behind it. */
   private static final long BYTES_PER_ELEMENT = 24;
 
-  /** A digit and a comma. */
+  /** The least that an element takes as text: a digit and a comma. */
   private static final long CONTENT_PER_ELEMENT = 2;
 
   private static final long CHARGE_STEP = 64 << 10;
@@ -31,7 +31,7 @@ public final class HeapAllowance {
   }
 
   /**
-   * @param contentLimit on the least that the values would take as text, such as JSON
+   * @param contentLimit a limit on the least size that the values would have as text, such as JSON
    * @param option the setting behind that limit
    * @param budget is charged for the heap as it is used, and may throw
    */
@@ -62,7 +62,10 @@ public final class HeapAllowance {
     return count;
   }
 
-  /** Spends on many rows at once, unless that could hide which of them is too large. */
+  /**
+   * Charges for many rows at once if they all fit. Otherwise it charges nothing and returns false,
+   * so that reading row by row can find the row that is too large.
+   */
   boolean trySpend(long bytes, int elements) {
     long ofHeap = bytes + elements * BYTES_PER_ELEMENT;
     long ofContent = bytes + elements * CONTENT_PER_ELEMENT;

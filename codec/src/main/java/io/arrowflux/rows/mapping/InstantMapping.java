@@ -51,7 +51,8 @@ record InstantMapping(
 
   @Override
   public long append(ColumnBuilder column, Object value) {
-    // The commonest column of all, spared the builder's divisions by a unit that varies.
+    // A fast path for the commonest timestamps, which avoids the builder's divisions by a variable
+    // unit.
     if (type.unit() == TimeUnit.NANOSECOND
         && value instanceof Instant instant
         && Math.abs(instant.getEpochSecond()) < Long.MAX_VALUE / NANOS_PER_SECOND) {

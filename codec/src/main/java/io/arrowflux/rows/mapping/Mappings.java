@@ -36,7 +36,10 @@ import java.util.stream.Stream;
 final class Mappings {
   private static final int MOST_DIGITS_IN_128_BITS = 38;
 
-  /** Views and type arguments can make a class that holds itself look new at each level. */
+  /**
+   * Limits nesting. Views and type arguments can make a recursive class look new at each level, so
+   * the check for cycles is not enough.
+   */
   private static final int MOST_LEVELS = 64;
 
   private record Level(JavaType type, View view) {}
@@ -191,7 +194,7 @@ final class Mappings {
 
   private Mapping valueClass(JavaType type, Place place) {
     Class<?> wrapper = Objects.requireNonNullElse(type.valueClass(), type.raw());
-    if (!hasProperties(wrapper)) { // such as UInt and Duration, whose bare values would mislead
+    if (!hasProperties(wrapper)) { // such as UInt and Duration, whose raw values would mislead
       throw unsupported(JavaType.of(wrapper));
     }
     JavaType content = typeOf(ValueClassMapping.contentOf(wrapper), JavaType.of(wrapper));

@@ -65,7 +65,10 @@ public final class PendingBatch implements RowBatcher.Draft {
     return rows - before;
   }
 
-  /** No more than seem to fit, nor than came so far, which tell little about the size of others. */
+  /**
+   * How many records to append as one run: no more than are likely to fit, and no more than the
+   * batch already has, since a few rows say little about the size of later ones.
+   */
   @Override
   public int runLength() {
     if (rows >= maxRows || bytes >= maxBytes) {
@@ -97,7 +100,8 @@ public final class PendingBatch implements RowBatcher.Draft {
         return;
       }
     } catch (RuntimeException | Error e) {
-      // It comes again at its row, after those before it are added.
+      // The run is added again one by one, which raises the same failure at its row, after the rows
+      // before it.
     }
     takeBackUncounted();
   }

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 
 /** How an object comes from its properties: some go to its constructor, and the rest are set. */
 final class RecordFactory {
-  /** The JVM's 255, less the constructor's receiver, its handle and what reading passes along. */
+  /**
+   * The JVM allows 255 slots. The constructor's receiver, its handle and the reader's own arguments
+   * take the rest.
+   */
   private static final int MOST_PARAMETER_SLOTS = 248;
 
   private final RecordShape shape;
@@ -95,7 +98,10 @@ final class RecordFactory {
         MethodHandles.foldArguments(result, Handles.inTurn(steps)), create.asType(whole));
   }
 
-  /** Takes the {@link #arguments}. Kotlin fills in its default values for those not given. */
+  /**
+   * A handle that takes the {@link #arguments}. Kotlin fills in its default values for those not
+   * given.
+   */
   private MethodHandle creator(Set<Integer> given) {
     Parameter[] parameters = creator.getParameters();
     int[] masks = new int[(arguments.size() - 1) / Integer.SIZE + 1];

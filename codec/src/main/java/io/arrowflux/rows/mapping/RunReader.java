@@ -27,7 +27,10 @@ final class RunReader implements Binding.Reader {
 
   private static final int FEWEST_ROWS = 16;
 
-  /** A run's texts are made before they are asked for, so they must be short. */
+  /**
+   * A run's strings are created before they are demanded, so runs are used only if the texts are
+   * short.
+   */
   private static final int MOST_TEXT_PER_ROW = 1024;
 
   private static final Object[] NONE = {};
@@ -93,7 +96,10 @@ final class RunReader implements Binding.Reader {
     };
   }
 
-  /** If so, the texts are paid for. If not, the plain reader finds the row that fails, if any. */
+  /**
+   * Whether the batch can be read in runs. If so, its texts are charged to the allowance now. If
+   * not, the row-by-row reader finds the row that fails, if any.
+   */
   private boolean takesRuns(RecordBatch batch, HeapAllowance heap) {
     long textBytes = 0;
     for (Source source : sources) {
@@ -129,7 +135,8 @@ final class RunReader implements Binding.Reader {
       wholeRun.invokeExact(made, (Object) run, heap);
       return made;
     } catch (Throwable e) {
-      // It comes again at its row, after those before it have gone out.
+      // Return the objects made so far. The failure is raised again at its row, after those have
+      // been emitted.
       return Arrays.stream(made).takeWhile(Objects::nonNull).toArray();
     }
   }

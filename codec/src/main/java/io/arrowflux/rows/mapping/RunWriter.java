@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends a run of records column by column, which is about twice as fast as one by one. They have
- * to wait for their run, so this is only for records that cannot change meanwhile.
+ * Appends a run of records column by column, which is about twice as fast as one by one. Records
+ * are held until their run is full, so this is only for records that cannot change meanwhile.
  *
  * @param gatherers for each property, from an array of records to a new array of its values
  */
@@ -50,7 +50,7 @@ record RunWriter(List<Slot> slots, List<ValueArray> kinds, List<MethodHandle> ga
 
   /**
    * Returns about how many bytes the rows took. If that is {@code most} or more, or if it throws,
-   * the columns are left ragged.
+   * the columns may be left with different lengths.
    */
   long append(BatchBuilder batch, Object[] records, long most) {
     long bytes = 0;

@@ -65,7 +65,10 @@ record Slot(Field field, Class<?> javaType, Mapping mapping) {
         .asType(methodType(long.class, ColumnBuilder.class, javaType));
   }
 
-  /** What passes values along: long and double spare numbers their boxes. */
+  /**
+   * The type in which values are passed: long or double for primitive numbers, which avoids boxing,
+   * and otherwise Object.
+   */
   Class<?> carrier() {
     if (javaType.isPrimitive() && mapping instanceof IntegerMapping) {
       return long.class;

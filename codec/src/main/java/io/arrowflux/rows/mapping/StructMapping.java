@@ -12,7 +12,10 @@ import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Objects within objects. Their properties differ by direction, so it has only one. */
+/**
+ * Nested objects, as structs. A class may write other properties than it reads, so each instance
+ * serves only one direction.
+ */
 record StructMapping(
     RecordShape shape, Binding.@Nullable Writer writer, @Nullable RecordFactory factory)
     implements Mapping {

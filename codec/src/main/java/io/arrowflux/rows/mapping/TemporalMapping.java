@@ -27,7 +27,8 @@ record TemporalMapping(DataType type, Class<?> javaType, UnaryOperator<Object> c
     return new TemporalMapping(
         new DataType.Timestamp(unit, ""),
         LocalDateTime.class,
-        // Only here may a zone be dropped: the manual promises what the column's clocks show.
+        // This is the only conversion that may drop a zone: the manual promises the local time in
+        // the column's zone.
         value ->
             value instanceof ZonedDateTime zoned
                 ? zoned.toLocalDateTime()

@@ -39,7 +39,7 @@ enum ValueArray {
     return slot.mapping() instanceof StringMapping ? TEXTS : OBJECTS;
   }
 
-  /** Whether every value of a column of this type is an element as it stands. */
+  /** Whether every value of a column of this type fits this kind of array without conversion. */
   boolean takesAllOf(DataType found) {
     return switch (this) {
       case LONGS -> found instanceof DataType.Int && !found.equals(DataType.UINT64);
@@ -90,7 +90,10 @@ enum ValueArray {
     return (long) count * (this == BOOLEANS ? 1 : Long.BYTES);
   }
 
-  /** Measuring first also fetches them, and in a loop this short the cache misses overlap. */
+  /**
+   * Measures the strings first, which also loads them into the cache. In a loop this short, the
+   * cache misses overlap.
+   */
   private static long appendTexts(
       Slot slot, ColumnBuilder column, @Nullable String[] texts, long most) {
     long bytes = 0;

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kotlin's value classes, as the one value that they wrap. Reading runs their init blocks. The JVM
- * sees such a class in a collection, but elsewhere mostly the bare value.
+ * Kotlin's value classes, as the one value that they wrap. Reading runs their init blocks. Within a
+ * collection the JVM has an instance of the class, and elsewhere mostly the unwrapped value.
  */
 record ValueClassMapping(Mapping content, MethodHandle unwrap, MethodHandle wrap)
     implements Mapping {

@@ -5,7 +5,10 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a view each class of collection or map before the first of that class is written. */
+/**
+ * Calls {@link View#container} once for each class of collection or map, before the first value of
+ * that class is written.
+ */
 final class WatchedContainer implements Mapping {
   private final Mapping container;
   private final ClassValue<Boolean> shown;

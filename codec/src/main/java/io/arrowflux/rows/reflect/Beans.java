@@ -121,7 +121,10 @@ public final class Beans {
         .toList();
   }
 
-  /** A public class inherits from one that is not through bridges, which lack generic types. */
+  /**
+   * The real method behind a bridge. A public class inherits methods from a non-public class
+   * through bridge methods, which lack generic types.
+   */
   private static Method unbridged(Method method) {
     Class<?> parent = method.getDeclaringClass().getSuperclass();
     if (!method.isBridge() || parent == null) {
@@ -182,7 +185,10 @@ public final class Beans {
     return named;
   }
 
-  /** With no empty constructor, those of the longest whose parameters all name properties. */
+  /**
+   * The parameters of the longest constructor whose parameters all name properties. Empty if the
+   * class has a constructor without parameters.
+   */
   private Map<String, Parameter> parameters(Map<String, AnnotatedElement> sources) {
     Map<String, Parameter> most = Map.of();
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {

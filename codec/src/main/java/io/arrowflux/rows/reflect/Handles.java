@@ -71,7 +71,10 @@ public final class Handles {
     return first + second;
   }
 
-  /** A handle declares Throwable, but only a sneaky record can throw a checked exception. */
+  /**
+   * Makes what a method handle threw unchecked. A handle declares Throwable, but a checked
+   * exception comes only from user code that throws one without declaring it.
+   */
   public static RuntimeException unchecked(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;

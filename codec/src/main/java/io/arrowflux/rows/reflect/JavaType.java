@@ -35,7 +35,10 @@ public record JavaType(
         type.getTypeName());
   }
 
-  /** What a type comes to that this class, or one that it extends, uses in a member. */
+  /**
+   * Resolves the type of a member of this class, or of a superclass, by filling in its type
+   * variables.
+   */
   public JavaType resolve(Type type) {
     if (type instanceof WildcardType wildcard) {
       return resolve(wildcard.getUpperBounds()[0]);

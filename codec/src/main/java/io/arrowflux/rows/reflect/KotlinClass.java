@@ -99,7 +99,10 @@ public final class KotlinClass {
         .orElse(type);
   }
 
-  /** Whether it belongs to a property that is not public, as an internal one is to the JVM. */
+  /**
+   * Whether the member belongs to a property that is not public in Kotlin. An internal property
+   * looks public to the JVM.
+   */
   static boolean isHidden(AnnotatedElement member) {
     return owner(member)
         .flatMap(kotlin -> kotlin.declaration(member))
@@ -145,7 +148,8 @@ public final class KotlinClass {
   }
 
   /**
-   * A constructor that takes a value class only stands in for a private one, which has its types.
+   * The parameter that has the generic type. A constructor that takes a value class is only a
+   * generated stand-in for a private constructor, which has the declared types.
    */
   static Parameter declared(Parameter parameter) {
     Executable standIn = parameter.getDeclaringExecutable();
@@ -160,18 +164,21 @@ public final class KotlinClass {
         .orElse(parameter);
   }
 
-  /** The type of a last parameter that only sets a generated constructor apart. */
+  /**
+   * Whether this is the type of the dummy last parameter that distinguishes a generated
+   * constructor.
+   */
   public static boolean isMarker(Class<?> type) {
     return type.getName().equals(MARKER);
   }
 
   private static Optional<KotlinClass> read(Class<?> type, Annotation metadata) {
     String data = String.join("", (String[]) Members.element(metadata, "d1"));
-    if (!data.startsWith("\0")) { // which says that each character is a byte
+    if (!data.startsWith("\0")) { // this prefix says that each character is a byte
       return Optional.empty();
     }
-    // A table of names comes first, with a length but no tag. Given one, it is skipped like any
-    // field.
+    // A table of names comes first, with a length but no tag. A tag is put before it, so that it is
+    // skipped like any unknown field.
     ByteBuffer bytes = ByteBuffer.wrap((UNUSED_TAG + data.substring(1)).getBytes(ISO_8859_1));
     return Optional.of(
         new KotlinClass(
@@ -186,7 +193,10 @@ public final class KotlinClass {
             .getDeclaringClass());
   }
 
-  /** An inner class's constructor takes more than it declares, and so is none that we can call. */
+  /**
+   * The Java constructor for a Kotlin one. Empty for an inner class, whose constructor takes more
+   * parameters than it declares.
+   */
   private Optional<Constructor<?>> find(KotlinMessage constructor) {
     String descriptor = string(constructor.message(SIGNATURE), SIGNATURE_DESCRIPTOR);
     return Stream.of(type.getDeclaredConstructors())

@@ -36,7 +36,7 @@ final class KotlinMessage {
         .toList();
   }
 
-  /** An empty one, if it is absent. */
+  /** The nested message in a field, or an empty message if the field is absent. */
   KotlinMessage message(int field) {
     return has(field) ? messages(field).get(0) : new KotlinMessage(ByteBuffer.allocate(0));
   }

@@ -19,6 +19,9 @@ public interface Console {
    */
   Mono<Void> run(String sql, @Nullable String undo);
 
-  /** The columns of the tables of this name, as far as a driver tells them without a dialect. */
+  /**
+   * The columns of the tables of this name, from the driver's own metadata and not from a dialect's
+   * query.
+   */
   Flux<TableColumn> describe(@Nullable String schema, String table);
 }

@@ -27,15 +27,18 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings what drivers give, which is objects or a database's text, into the forms that {@code
- * value} converts. The column's builder then does that, exactly or with an error.
+ * Converts what drivers return, objects or the database's text, into Java values that the {@code
+ * value} package accepts. The column's builder then converts those to its type, exactly or with an
+ * error.
  */
 final class Conversions {
   private Conversions() {}
 
   /**
-   * @param natural the Arrow type of the SQL type, which says what a text means
-   * @param zone that of the instants that come without one. If null, the wanted type's is taken
+   * @param natural the Arrow type of the SQL type, which decides how a value that comes as text is
+   *     parsed
+   * @param zone the zone to assume for instants that come without one. If null, the wanted type's
+   *     zone is used
    */
   static UnaryOperator<Object> of(DataType natural, DataType encoded, @Nullable ZoneId zone) {
     DataType wanted = LayoutKind.decoded(encoded);
@@ -55,7 +58,7 @@ final class Conversions {
   private static Object parse(String text, DataType meant, DataType natural) {
     if (natural instanceof DataType.FloatingPoint real
         && Texts.number(text) instanceof BigDecimal) {
-      // These are the digits of a float, and so stand for the nearest one.
+      // The database printed these digits from a float, so parse them as the nearest float.
       return real.bitWidth() == Double.SIZE
           ? (Object) Double.valueOf(text)
           : (Object) Float.valueOf(text);
@@ -75,8 +78,8 @@ final class Conversions {
   }
 
   /**
-   * SQL's own liberties: booleans are 0 and 1, a time is a length, and an instant may lack its
-   * zone.
+   * The extra conversions that SQL needs: between booleans and the numbers 0 and 1, between times
+   * of day and durations, and from a timestamp without a zone to an instant.
    */
   private static UnaryOperator<Object> toward(DataType wanted, @Nullable ZoneId given) {
     return switch (Kind.of(wanted)) {
@@ -124,7 +127,10 @@ final class Conversions {
     return value;
   }
 
-  /** PostgreSQL's drivers give its infinity as a limit of java.time. */
+  /**
+   * Refuses PostgreSQL's infinity, which its drivers return as the least or greatest java.time
+   * value.
+   */
   private static Object finite(Object value) {
     int year =
         value instanceof LocalDateTime local

@@ -29,12 +29,12 @@ import reactor.core.publisher.Mono;
 public abstract class Dialect {
   private static final int MICROSECOND_DIGITS = 6;
 
-  /** The type of a decimal that has no declared digits, or more than Arrow holds. */
+  /** A placeholder type for a decimal that has no declared digits, or more than Arrow holds. */
   static final DataType ANY_NUMBER = new DataType.Decimal(76, 1_000, 256);
 
   static final DataType INTERVAL = new DataType.Interval(DataType.Interval.Unit.MONTH_DAY_NANO);
 
-  /** By what a driver calls its database. */
+  /** Chooses the dialect by the product name that the driver reports. */
   public static Mono<Dialect> of(String product, Console console) {
     String name = product.toLowerCase(Locale.ROOT);
     if (name.contains("mysql") || name.contains("mariadb")) {
@@ -96,7 +96,7 @@ public abstract class Dialect {
             null);
   }
 
-  /** What to ask a driver for, for a part of an array or a row. */
+  /** The getter for an element of an array or a member of a row. */
   public Getter partGetter(DataType part) {
     return getter(SqlType.of("", 0, SqlType.NONE), part);
   }
@@ -115,14 +115,17 @@ public abstract class Dialect {
    */
   public abstract Object parameter(SqlType type, Field field, Object value);
 
-  /** A parameter that the user gave to a query. JDBC does not name Instant among its types. */
+  /**
+   * Converts a query parameter that the user gave into a value that the driver binds. An Instant
+   * becomes an OffsetDateTime, because JDBC does not list Instant among its types.
+   */
   public Object queryParameter(Object value) {
     return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
   }
 
   /**
-   * A parameter of a user's statement from an Arrow value, where the type that it goes into is not
-   * known.
+   * Converts an Arrow value into a parameter of a user's statement, where the SQL type of the
+   * parameter is not known.
    */
   public final Object parameter(Field field, Object value) {
     if (value instanceof Instant && this instanceof MySql) {
@@ -139,19 +142,20 @@ public abstract class Dialect {
         value);
   }
 
-  /** What stands in a statement for a parameter of a column. */
+  /** The SQL text that stands for one parameter of this column type in a statement. */
   public String placeholder(SqlType type, String marker) {
     return marker;
   }
 
   /**
-   * The columns of the tables of this name, in any letter case. Without a schema, of those that
-   * need none.
+   * The columns of the tables of this name, in any letter case. If {@code schema} is null, only
+   * tables that can be named without a schema count.
    */
   public abstract Flux<TableColumn> columns(Console console, @Nullable String schema, String table);
 
   /**
-   * Sets a connection up for inserts into a table, and refuses what would not be exact or undoable.
+   * Sets a connection up for inserts into a table. Fails if the inserts could change values or
+   * could not be rolled back.
    */
   public Mono<Void> prepareInserts(
       Console console,
@@ -170,7 +174,7 @@ public abstract class Dialect {
     return name;
   }
 
-  /** Whether CREATE TABLE takes part in a transaction. Elsewhere it commits. */
+  /** Whether CREATE TABLE can be rolled back. In the other databases it commits the transaction. */
   public boolean canUndoCreate() {
     return true;
   }
@@ -288,7 +292,7 @@ public abstract class Dialect {
     };
   }
 
-  /** How many bytes of a text the type keeps, where it cuts the rest without an error. */
+  /** How many bytes of a text the type keeps, for types that cut off the rest without an error. */
   public int maxBytes(SqlType type) {
     return Integer.MAX_VALUE;
   }

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * DuckDB. Its driver's objects for times pass through the JVM's zone, but its text and its counts
- * are exact.
+ * DuckDB. Its driver converts time objects through the JVM's zone, so they can be wrong. The text
+ * and the raw counts that it gives are exact.
  */
 public final class DuckDb extends Dialect {
   private static final String COLUMNS =
@@ -60,8 +60,9 @@ public final class DuckDb extends Dialect {
   }
 
   /**
-   * Its text of a list does not quote JSON, so such a list comes as objects, which are wrong for
-   * times.
+   * Marks a type that has both a list of JSON and times as unknown. DuckDB's text of a list does
+   * not quote JSON, so such a list must be fetched as objects, and its objects for times can be
+   * wrong.
    */
   @Override
   SqlType typeOf(Declaration column) {

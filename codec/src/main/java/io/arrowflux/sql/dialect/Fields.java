@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What an Arrow field is, in the words of SQL. */
+/** Describes Arrow fields in terms of SQL types. */
 public final class Fields {
   private Fields() {}
 

@@ -16,8 +16,8 @@ public enum Getter {
   DATE_TIME,
   OFFSET_DATE_TIME,
   /**
-   * DuckDB's timestamps, which may be infinite. Its OffsetDateTime is wrong when the JVM's clocks
-   * change.
+   * DuckDB's timestamps, which may be infinite. Its driver's OffsetDateTime is wrong when the
+   * clocks change in the JVM's zone.
    */
   DUCKDB_TIMESTAMP,
   /**
@@ -27,7 +27,9 @@ public enum Getter {
   DUCKDB_DATE,
   /** An array or a row whose parts are fetched one by one. */
   PARTS,
-  /** A date or time of a driver that we do not know, and so trust as little as we can. */
+  /**
+   * A date or time from an unknown driver, whose conversions are relied on as little as possible.
+   */
   UNTRUSTED_TIME,
   /** MySQL's TIME, which may be negative or longer than a day. */
   MYSQL_TIME,

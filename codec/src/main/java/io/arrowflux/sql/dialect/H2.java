@@ -74,7 +74,7 @@ public final class H2 extends Standard {
           .map(each -> each == null ? null : parameter(item, field.type().children().get(0), each))
           .toArray();
     } else if (value instanceof String text && type.is("json")) {
-      return Texts.utf8(text); // it would store a text as one JSON string
+      return Texts.utf8(text); // H2 would store a text as one JSON string
     } else if (value instanceof byte[] bytes && type.is("uuid")) {
       return Fields.uuidOf(bytes);
     } else if (type.is("decfloat")
@@ -90,7 +90,10 @@ public final class H2 extends Standard {
             : super.parameter(type, field, value);
   }
 
-  /** A time without digits has none after the point, and a number without digits is whole. */
+  /**
+   * Fills in H2's defaults: a TIME without declared digits has no fraction of a second, and a
+   * NUMERIC without them is a whole number.
+   */
   @Override
   public Flux<TableColumn> columns(Console console, @Nullable String schema, String table) {
     return console
@@ -134,7 +137,10 @@ public final class H2 extends Standard {
         .formatted(table, String.join(", ", columns), String.join(", ", key), rows);
   }
 
-  /** Its R2DBC driver splits a statement at any semicolon, so there that is an escape. */
+  /**
+   * H2's R2DBC driver splits a statement at any semicolon, even within quotes. So a semicolon in a
+   * name is written as a Unicode escape.
+   */
   @Override
   public String quoted(String name) {
     String quoted = super.quoted(name);

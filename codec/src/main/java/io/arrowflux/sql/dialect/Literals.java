@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a value as the text that a database reads back exactly. The text is bound, not pasted. */
+/**
+ * Writes a value as the text that a database reads back exactly. The text is bound as a parameter,
+ * and never pasted into the SQL.
+ */
 enum Literals {
   POSTGRESQL('"'),
   DUCKDB('\'');
@@ -59,7 +62,8 @@ enum Literals {
       return SqlText.clock(time);
     } else if (value instanceof CalendarInterval interval) {
       String time = SqlText.clock(Duration.ofNanos(interval.nanos()));
-      // In PostgreSQL's standard style, a lone first sign would count for every part.
+      // Sign every part. With PostgreSQL's SQL-standard interval style, a sign on the first part
+      // alone would apply to all parts.
       String plus = this == POSTGRESQL ? "+" : "";
       return interval.months()
           + " months "

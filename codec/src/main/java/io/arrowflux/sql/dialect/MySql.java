@@ -30,7 +30,7 @@ import reactor.core.publisher.Mono;
  * error.
  */
 public final class MySql extends Dialect {
-  /** 768 characters of four bytes fill a key. */
+  /** The length of a key column. A whole key holds at most 768 characters of four bytes. */
   private static final int KEY_LENGTH = 255;
 
   /**
@@ -61,7 +61,7 @@ public final class MySql extends Dialect {
         .map(line -> new MySql(line.get(0), line.get(1), line.get(2), line.get(3)));
   }
 
-  /** For a FLOAT that came as text, which has only six of its digits. */
+  /** Refuses a FLOAT that came as text, because MySQL then sends only six of its digits. */
   public static @Nullable Object refuseFloat(@Nullable Object value) {
     if (value != null) {
       throw new Misfit(
@@ -123,7 +123,7 @@ public final class MySql extends Dialect {
   @Override
   Getter getter(SqlType type, DataType natural) {
     return switch (type.name().replaceFirst(" .*", "")) {
-      case "boolean" -> Getter.LONG; // a tinyint(1) also holds 2
+      case "boolean" -> Getter.LONG; // a tinyint(1) can hold more than 0 and 1
       case "float" -> Getter.MYSQL_FLOAT;
       case "time" -> Getter.MYSQL_TIME;
       case "date" -> Getter.MYSQL_DATE;
@@ -151,7 +151,7 @@ public final class MySql extends Dialect {
     } else if (type.is("bit") && kind != Kind.BYTES) {
       own = DataType.UINT64;
     } else if (type.is("binary")) {
-      own = new DataType.FixedSizeBinary(type.precision()); // it would pad a shorter value
+      own = new DataType.FixedSizeBinary(type.precision()); // MySQL would pad a shorter value
     } else if (type.is("(float|double).*") && type.scale() >= 0) {
       own = decimalOf(type);
     }
@@ -190,7 +190,8 @@ public final class MySql extends Dialect {
   }
 
   /**
-   * The information schema lacks temporary tables. A time without digits has none after the point.
+   * Uses SHOW COLUMNS, because the information schema lacks temporary tables. A time type without
+   * declared digits has no fraction of a second.
    */
   @Override
   public Flux<TableColumn> columns(Console console, @Nullable String schema, String table) {
@@ -210,7 +211,10 @@ public final class MySql extends Dialect {
                     false));
   }
 
-  /** In a zone whose clocks change, two instants can have one text, so the session moves to UTC. */
+  /**
+   * Makes the session strict. If the clocks change in its zone, two instants can have the same
+   * text, so the session also moves to UTC.
+   */
   @Override
   public Mono<Void> prepareInserts(
       Console console,
@@ -236,7 +240,10 @@ public final class MySql extends Dialect {
             .collect(Collectors.joining(", ", " ON DUPLICATE KEY UPDATE ", ""));
   }
 
-  /** Text compares by its bytes, or an upsert would take "a", "A" and "a " for one key. */
+  /**
+   * Declares text so that it compares by its bytes. Otherwise an upsert would treat "a", "A" and "a
+   * " as the same key.
+   */
   @Override
   public String declaration(Field field, boolean inKey) {
     String type = Fields.standardType(field);
@@ -303,7 +310,10 @@ public final class MySql extends Dialect {
         .then();
   }
 
-  /** MySQL goes by every unique index, and cannot be told which. */
+  /**
+   * Checks that the upsert's key is the only unique index on which rows can clash. MySQL's upsert
+   * matches on every unique index, and cannot be told to use just one.
+   */
   private Mono<Void> requireOnlyKey(
       Console console, List<String> table, List<String> columns, List<String> key) {
     return console
@@ -318,8 +328,7 @@ public final class MySql extends Dialect {
                         "SHOW COLUMNS FROM "
                             + quoted(table)
                             + " WHERE Extra LIKE '%auto_increment%'")
-                    .filter(
-                        line -> !columns.contains(line.get(0))) // a new number clashes with none
+                    .filter(line -> !columns.contains(line.get(0))) // a generated id never clashes
                     .map(line -> Set.of(line.get(0)))
                     .collectList()
                     .doOnNext(
@@ -338,12 +347,18 @@ public final class MySql extends Dialect {
         .then();
   }
 
-  /** An index on a column's first characters takes different values for one. */
+  /**
+   * A column of an index, with its prefix length if it has one. An index on a prefix treats
+   * different values as equal, so it must not match the key.
+   */
   private static String keyPart(List<String> line) {
     return line.get(4) + (line.get(7).isEmpty() ? "" : "(" + line.get(7) + ")");
   }
 
-  /** MySQL would take "2" for the second member, and change a member's case or a set's order. */
+  /**
+   * Whether the text names members of an enum or set exactly as they are declared. Otherwise MySQL
+   * would read "2" as the second member, and change a member's case or a set's order.
+   */
   private static boolean isSpelledAsDeclared(SqlType type, String text) {
     if (type.is("enum")) {
       return type.members().contains(text);

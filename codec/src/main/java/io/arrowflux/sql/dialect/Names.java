@@ -7,7 +7,10 @@ import java.util.List;
 public final class Names {
   private Names() {}
 
-  /** The only known name that differs from this one by case alone, or else this one. */
+  /**
+   * The known name that differs from the given one only by case, if there is exactly one. Otherwise
+   * the given name.
+   */
   public static String spelling(String name, Collection<String> known) {
     List<String> alike = known.stream().filter(name::equalsIgnoreCase).distinct().toList();
     return alike.size() == 1 ? alike.get(0) : name;

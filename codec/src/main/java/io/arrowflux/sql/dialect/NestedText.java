@@ -20,7 +20,10 @@ final class NestedText {
     this.postgresql = postgresql;
   }
 
-  /** Lists of text and bytes: a struct's members in order, and a map's keys and values in turn. */
+  /**
+   * Parses into nested lists of text and bytes. A struct becomes its members in order, and a map
+   * its keys and values alternating.
+   */
   static List<@Nullable Object> parse(String text, DataType type) {
     // An array whose first index is not 1 starts with its bounds, as in [0:1]={7,8}.
     String value =

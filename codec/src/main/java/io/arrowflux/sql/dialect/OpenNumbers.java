@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 
-/** Chooses a type for numbers whose digits the database does not declare, by the first of them. */
+/**
+ * Chooses a type for numbers whose digits the database does not declare, from the first values of
+ * the result.
+ */
 public final class OpenNumbers {
   static final int MOST_DIGITS = 76;
   private static final int DECIMAL128_DIGITS = 38;
 
-  /** How many more digits later values may have after the point, where there is room for them. */
+  /** Extra digits after the point that are reserved for later values, if the precision has room. */
   private static final int SPARE_DIGITS = 8;
 
   private OpenNumbers() {}
@@ -53,7 +56,10 @@ public final class OpenNumbers {
             all));
   }
 
-  /** A decimal if one holds them; else a float64 if that does, as with NaN; else text. */
+  /**
+   * A decimal if one holds all the numbers. Otherwise, as with NaN, a float64 if that holds them,
+   * and text if not.
+   */
   static DataType typeOf(List<Number> numbers, boolean all) {
     long whole = 1;
     long scale = 0;

@@ -14,7 +14,8 @@ public final class PostgreSql extends Dialect {
   private static final int SCALE_BITS = 11;
 
   /**
-   * A domain counts as its base type, and an enum as text. COPY passes by rules and row security.
+   * Lists a table's columns. A domain counts as its base type, and an enum as text. The last column
+   * says whether COPY may be used: COPY bypasses rules and row security.
    */
   private static final String COLUMNS =
       """
@@ -48,7 +49,7 @@ public final class PostgreSql extends Dialect {
     boolean isEnum = column.standardName().equals("varchar") && !type.is("uuid|jsonb?");
     if (isEnum
         || (field("", type) == null
-            && ((array && !type.is("box")) || type.is("\\d+")))) { // a box's delimiter is no comma
+            && ((array && !type.is("box")) || type.is("\\d+")))) { // box arrays do not use commas
       type = SqlType.of("text", 0, SqlType.NONE);
     }
     return array ? SqlType.arrayOf(type) : type;
@@ -89,8 +90,8 @@ public final class PostgreSql extends Dialect {
   }
 
   /**
-   * The drivers' objects lack 24:00, NaN and an inet's mask, and their arrays depend on the JVM's
-   * zone.
+   * Fetches arrays, numerics and times as text. The drivers' objects cannot hold 24:00, NaN or an
+   * inet's mask, and their arrays depend on the JVM's zone.
    */
   @Override
   Getter getter(SqlType type, DataType natural) {
@@ -102,7 +103,10 @@ public final class PostgreSql extends Dialect {
     return type.is("bool|bytea") ? getter(type, natural) : Getter.TEXT;
   }
 
-  /** An array takes any number of dimensions. */
+  /**
+   * A PostgreSQL array column takes any number of dimensions, so the source field decides how deep
+   * the lists nest.
+   */
   @Override
   public @Nullable Field stored(Field source, SqlType type) {
     Field element = Fields.elementOf(source);

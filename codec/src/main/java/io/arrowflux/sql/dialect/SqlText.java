@@ -43,7 +43,7 @@ public final class SqlText {
 
   private SqlText() {}
 
-  /** A LocalDate, LocalDateTime or OffsetDateTime, by what the text has. */
+  /** A LocalDate, LocalDateTime or OffsetDateTime, depending on which parts the text has. */
   static Temporal temporal(String text) {
     Matcher parts = TEMPORAL.matcher(text);
     if (!parts.matches()) {
@@ -98,7 +98,10 @@ public final class SqlText {
                 .substring(1);
   }
 
-  /** A date or time as SQL writes it. An instant is in UTC, and the caller says so. */
+  /**
+   * A date or time as SQL writes it. An instant is written in UTC with no offset, which the caller
+   * adds if needed.
+   */
   static String of(Object time) {
     Object local =
         time instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : time;
@@ -167,7 +170,10 @@ public final class SqlText {
     return bytes.toByteArray();
   }
 
-  /** Adds numbers that count one unit and those after it. */
+  /**
+   * Adds a text such as {@code 3 04:05} to the amounts. Its first number counts {@code firstUnit},
+   * and each further number the next unit.
+   */
   private static void add(BigDecimal[] amounts, int firstUnit, String sign, String numbers) {
     int unit = firstUnit;
     for (String number : numbers.split("[-: ]", -1)) {

@@ -75,7 +75,10 @@ public record SqlType(
         : of(bare, first, digits.group(2) == null ? NONE : Integer.parseInt(digits.group(2)));
   }
 
-  /** With the digits that a driver tells apart from the name. */
+  /**
+   * Parses a column's type name. If the name has no precision or scale, those that the driver
+   * reports separately are used.
+   */
   static SqlType parse(Declaration column) {
     SqlType type = parse(column.typeName());
     return type.parts.isEmpty() && type.precision == 0 && type.scale == NONE

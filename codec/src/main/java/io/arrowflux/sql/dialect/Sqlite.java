@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * SQLite. Any column may hold any integer, float, text or blob, so a result's types go by its
- * values. A declared type only says how SQLite converts what is stored, which it calls affinity.
+ * SQLite. Any column may hold any integer, float, text or blob, so a result's types are inferred
+ * from its values. A declared type only says how SQLite converts what is stored, which it calls
+ * affinity.
  */
 public final class Sqlite extends Dialect {
   private static final Pattern NUMERIC_TEXT =
@@ -122,7 +123,7 @@ public final class Sqlite extends Dialect {
         : value;
   }
 
-  /** As an insert writes them, so that they compare as text. */
+  /** Formats timestamps as an insert writes them, because SQLite compares them as text. */
   @Override
   public Object queryParameter(Object value) {
     return value instanceof Instant || value instanceof LocalDateTime
@@ -136,7 +137,7 @@ public final class Sqlite extends Dialect {
     return (schema == null
             ? console.ask("SELECT name, type FROM pragma_table_info(?)", table)
             : console.ask("SELECT name, type FROM pragma_table_info(?, ?)", table, schema))
-        // It keeps no declared length or digits.
+        // SQLite enforces no declared length or digits.
         .map(
             line ->
                 new TableColumn(
@@ -146,7 +147,10 @@ public final class Sqlite extends Dialect {
                     false));
   }
 
-  /** A float keeps 15 digits, so a wider decimal is text. */
+  /**
+   * SQLite stores a decimal as a float, which keeps 15 digits. So a wider decimal is declared as
+   * text.
+   */
   @Override
   public String declaration(Field field, boolean inKey) {
     String type = Fields.standardType(field);
@@ -182,7 +186,9 @@ public final class Sqlite extends Dialect {
     return OpenNumbers.areReals(numbers) ? DataType.FLOAT64 : OpenNumbers.typeOf(numbers, all);
   }
 
-  /** The declared digits, if the values keep to them. */
+  /**
+   * The declared decimal type if the values fit it, and otherwise a type inferred from the values.
+   */
   private static DataType decimal(SqlType declared, List<Number> numbers, boolean all) {
     try {
       if (declared.precision() > 0
@@ -192,12 +198,15 @@ public final class Sqlite extends Dialect {
         return type;
       }
     } catch (Misfit beyond) {
-      // SQLite does not enforce them.
+      // SQLite does not enforce declared digits, so infer the type below.
     }
     return OpenNumbers.typeOf(numbers, all);
   }
 
-  /** The text '007' in a column of numbers is not 7. */
+  /**
+   * Refuses a value of another kind than its column. For example, the text '007' in a column of
+   * numbers must not be read as 7.
+   */
   private static Object ofItsKind(Object value, DataType type) {
     boolean fits =
         value instanceof byte[]

@@ -21,9 +21,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
-/** Any other database, by the standard's names for types. What those do not cover is refused. */
+/** Any other database, using standard SQL's names for types. Types with other names are refused. */
 public class Standard extends Dialect {
-  /** Before this year, JDBC's old classes count by another calendar, and only text is safe. */
+  /** Before this year, the java.sql date classes use the Julian calendar, so only text is safe. */
   public static final int FIRST_GREGORIAN_YEAR = 1583;
 
   Standard() {}

@@ -127,7 +127,10 @@ final class BinaryCopy {
     };
   }
 
-  /** The least count stands for minus infinity. */
+  /**
+   * Rebases a count from 1970 to PostgreSQL's epoch. The result must be above {@code least}, which
+   * PostgreSQL reads as minus infinity.
+   */
   private static long since(long epoch, long count, long least) {
     if (count <= least + epoch) {
       throw new Misfit("it is out of range");
@@ -141,7 +144,10 @@ final class BinaryCopy {
         out.position() + column.copyBytes(row, out.array(), out.arrayOffset() + out.position()));
   }
 
-  /** Groups of four digits, aligned at the point, after the place of the first group. */
+  /**
+   * Writes a numeric: a header that has the weight of the first group, and then groups of four
+   * decimal digits, aligned at the point.
+   */
   private static ByteBuffer putNumeric(ByteBuffer before, BigDecimal number) {
     int scale = Math.max(0, number.scale());
     int fractionGroups = (scale + DIGITS_PER_GROUP - 1) / DIGITS_PER_GROUP;

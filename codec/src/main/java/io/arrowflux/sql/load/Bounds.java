@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a declared type limits beyond its Arrow type: a text's length, and the last digit of a time
- * or number.
+ * Checks the limits that a declared SQL type has beyond its Arrow type: a text's length, and the
+ * precision of a time or number.
  */
 final class Bounds {
   private static final int NANO_DIGITS = 9;
@@ -36,7 +36,8 @@ final class Bounds {
     length = type.is(".*char.*") && type.precision() > 0 ? type.precision() : Integer.MAX_VALUE;
     nanosPerStep = nanosPerStep(type);
     monthsPerStep = type.is("interval year") ? 12 : 1;
-    // Arrow's decimal keeps neither a negative scale nor one beyond its digits.
+    // The column's Arrow type does not carry a negative scale, nor the scale of a number with more
+    // than 76 digits. In those cases the declared scale is checked here.
     scale =
         type.is("numeric|decimal")
                 && type.scale() != SqlType.NONE
@@ -98,7 +99,10 @@ final class Bounds {
         || Numbers.toDecimal(number).stripTrailingZeros().scale() <= scale;
   }
 
-  /** 1 where the unit of the Arrow type already says it all. */
+  /**
+   * The smallest step that the SQL type stores, in nanoseconds. It is 1 if the unit of the Arrow
+   * type already enforces the step.
+   */
   private static long nanosPerStep(SqlType type) {
     if (type.is("interval .*(year|month)")) {
       return Long.MAX_VALUE;

@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
 final class ColumnFit {
   final TableColumn target;
 
-  /** What {@link #apply} gives. */
+  /** The field of the columns that {@link #apply} returns. */
   final Field stored;
 
   private final Field source;
@@ -118,7 +118,10 @@ final class ColumnFit {
     return mapped.build();
   }
 
-  /** A number without declared digits takes any number as it is. */
+  /**
+   * Replaces the placeholder for a number without declared digits by a real type. Such a column
+   * takes any number, so a numeric or text source keeps its own type.
+   */
   private static DataType closed(DataType wanted, Field source) {
     Field element = Fields.elementOf(source);
     if (!OpenNumbers.isIn(wanted)) {
@@ -132,7 +135,9 @@ final class ColumnFit {
     return Kind.of(given) == Kind.NUMBER || given instanceof DataType.Utf8 ? given : DataType.INT64;
   }
 
-  /** A cast would drop the members of a struct that the target lacks. */
+  /**
+   * Refuses a struct with members that the target lacks, because a cast would silently drop them.
+   */
   private void requireEveryMember(DataType given, DataType wanted) {
     List<Field> places = wanted.children();
     for (int i = 0; i < given.children().size() && !places.isEmpty(); i++) {

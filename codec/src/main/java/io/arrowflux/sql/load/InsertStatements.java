@@ -32,7 +32,8 @@ record InsertStatements(
     List<Mono<Void>> executions = new ArrayList<>();
     for (int from = 0; from < rows.length; ) {
       int left = Math.min(rows.length - from, Math.max(1, VALUES_PER_EXECUTION / fits.size()));
-      // A power of two keeps the different statements few, for the drivers that cache them all.
+      // A power of two limits the number of distinct statements, since some drivers cache every
+      // one.
       int rowsEach =
           Integer.highestOneBit(
               Math.min(left, Math.max(1, dialect.valuesPerStatement() / fits.size())));
@@ -63,7 +64,10 @@ record InsertStatements(
         : dialect.upsert(table, names, key.stream().map(names::get).toList(), values.toString());
   }
 
-  /** Some databases refuse a statement that changes one row twice. */
+  /**
+   * The last row of each key, in order. Earlier rows are dropped, because some databases refuse a
+   * statement that changes one row twice.
+   */
   private int[] lastOfEachKey(List<Column> columns, long firstRow) {
     Map<List<Object>, Integer> last = new LinkedHashMap<>();
     for (int row = 0; row < columns.get(0).length(); row++) {

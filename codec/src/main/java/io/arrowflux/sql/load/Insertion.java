@@ -27,11 +27,14 @@ import reactor.util.context.ContextView;
 
 /** Writes a stream to a table, by the fastest way that the database and the columns allow. */
 public final class Insertion {
-  /** Each piece costs a round trip, and is held twice or three times while it is written. */
+  /**
+   * The size of the pieces that are written. Each piece costs a round trip, and is in memory two or
+   * three times while it is written.
+   */
   private static final RebatchOptions PIECES =
       RebatchOptions.ofBytes(2 << 20).withMaxRows(1 << 16).withMaxWait(Duration.ofMillis(100));
 
-  /** Does the computing for some rows, and returns the writing. */
+  /** Encodes some rows at once, and returns the step that sends them to the database. */
   private interface Writer {
     Mono<Void> prepare(List<Column> columns, long firstRow);
   }
@@ -91,7 +94,8 @@ public final class Insertion {
             : Mono.empty();
     Mono<Boolean> begin = Mono.defer(() -> session.begin(Session.Purpose.INSERT));
     Mono<Table> table = find.switchIfEmpty(made);
-    // A CREATE that commits would end our transaction.
+    // Where CREATE TABLE commits, it would end our transaction, so it runs before the transaction
+    // begins.
     return (dialect.canUndoCreate() ? begin.then(table) : table.delayUntil(found -> begin))
         .switchIfEmpty(
             Mono.error(

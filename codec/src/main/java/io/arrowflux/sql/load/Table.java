@@ -22,8 +22,8 @@ import reactor.core.publisher.Mono;
  */
 record Table(List<TableColumn> columns) {
   /**
-   * Empty if there is none. A dot parts the schema from the name, unless a table has the dot in its
-   * own.
+   * Looks a table up; empty if there is none. A dot separates the schema from the table, unless a
+   * table has the whole name, dot included.
    */
   static Mono<Table> find(Session session, Dialect dialect, String name) {
     int dot = name.lastIndexOf('.');
@@ -39,8 +39,8 @@ record Table(List<TableColumn> columns) {
   }
 
   /**
-   * Where a database commits a CREATE at once, the table outlives a failure: others may already
-   * have put rows in it.
+   * Creates the table. If the database commits a CREATE at once, the table is not dropped after a
+   * failure, because others may already have put rows in it.
    */
   static Mono<Void> create(
       Session session, Dialect dialect, String name, Schema schema, List<String> key) {
@@ -80,7 +80,7 @@ record Table(List<TableColumn> columns) {
     return columns.get(0).table();
   }
 
-  /** The column of a field's name, in any letter case that leaves no doubt. */
+  /** The column with a field's name. The letter case may differ if only one column matches. */
   TableColumn column(String field) {
     List<String> names = columns.stream().map(TableColumn::name).toList();
     int index = names.indexOf(Names.spelling(field, names));

@@ -15,7 +15,9 @@ public final class PendingColumn {
   private Reading reading;
   private ColumnBuilder builder;
 
-  /** The values as the driver gave them, until they have decided the type. */
+  /**
+   * The values as the driver gave them, kept until the column's type has been inferred from them.
+   */
   private @Nullable List<@Nullable Object> undecided;
 
   PendingColumn(Reading reading) {
@@ -24,7 +26,7 @@ public final class PendingColumn {
     undecided = reading.inference() == null ? null : new ArrayList<>();
   }
 
-  /** For values that need no conversion and no box. */
+  /** The builder, for appending primitives that need no conversion and no boxing. */
   public ColumnBuilder builder() {
     return builder;
   }
@@ -62,7 +64,10 @@ public final class PendingColumn {
     return values;
   }
 
-  /** Without the value of a row that failed in another column. */
+  /**
+   * Builds the column and starts a new one. If the last row failed in another column, its value is
+   * cut off here.
+   */
   Column take(int rows) {
     Column built = builder.build();
     builder = ColumnBuilder.of(built.type()).reserve(rows);

@@ -24,7 +24,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 
-/** The user's choices for a query, and the course of each run. */
+/** A query's options, and the steps of running it. */
 public record Query(
     Function<ContextView, ? extends Session> sessions,
     String sql,
@@ -123,9 +123,9 @@ public record Query(
   }
 
   /**
-   * The scope's last value waits for the commit, since a subscriber may take it for success and
-   * leave. Any value may be the last once the result is fetched, so from then on each waits for the
-   * next.
+   * Runs the query and the scope. The scope's last value is held back until the commit, since a
+   * subscriber may treat that value as success and cancel. Once the whole result is fetched, any
+   * value may be the last, so each is held until the next arrives.
    */
   private <T> Flux<T> run(
       Session session,

@@ -41,13 +41,14 @@ public final class ResultBatcher<R> {
     columns = plan.stream().map(PendingColumn::new).toArray(PendingColumn[]::new);
   }
 
-  /** Whether a column's type waits for the first batch's values. */
+  /** Whether some column's type is still to be inferred from the first batch's values. */
   public boolean isUndecided() {
     return Stream.of(columns).anyMatch(PendingColumn::isUndecided);
   }
 
   /**
-   * A batch with no rows. It fixes the types that go by the rows so far.
+   * A batch with no rows, which carries the schema. Types that are inferred are fixed now, from the
+   * rows so far.
    *
    * @param all whether the result has no more rows
    */
@@ -95,7 +96,7 @@ public final class ResultBatcher<R> {
   }
 
   /**
-   * The rows gathered since the last call, or null if there are none. It follows {@link #header}.
+   * The rows gathered since the last call, or null if there are none. Call {@link #header} first.
    */
   public @Nullable RecordBatch take() {
     if (rows == 0) {

@@ -24,7 +24,10 @@ public interface Session extends Console {
     INSERT
   }
 
-  /** Runs work on a new session, which ends before the last signal, or as the work is cancelled. */
+  /**
+   * Runs work on a new session. The session ends before the work's completion or error is
+   * signalled, or when the work is cancelled.
+   */
   static <S extends Session, T> Flux<T> during(
       Function<ContextView, S> sessions, BiFunction<S, Dialect, Flux<T>> work) {
     return Flux.deferContextual(
@@ -33,7 +36,7 @@ public interface Session extends Console {
           return session
               .connect()
               .flatMapMany(dialect -> work.apply(session, dialect))
-              // A failure to end must not hide the failure that led to it.
+              // A failure to end the session must not hide the work's own failure.
               .onErrorResume(
                   failure ->
                       session
@@ -56,8 +59,8 @@ public interface Session extends Console {
   boolean isInCallersTransaction();
 
   /**
-   * Opens a transaction, unless there is the caller's. Emits whether it did. To read, it opens one
-   * only where the driver needs that.
+   * Opens a transaction, unless the caller already has one, and emits whether it did. For reading,
+   * it opens one only if the driver needs it.
    */
   Mono<Boolean> begin(Purpose purpose);
 

@@ -2,7 +2,7 @@ package io.arrowflux.sql.session;
 
 import java.util.regex.Pattern;
 
-/** What can be told of a statement from its words. */
+/** Classifies a statement by its keywords, without parsing it. */
 public final class Statements {
   private static final String START = "(?is)(?:\\s|\\(|--[^\\n]*+|/\\*.*?\\*/)*+";
   private static final Pattern READS =
@@ -10,7 +10,10 @@ public final class Statements {
   private static final Pattern MAY_WRITE =
       Pattern.compile("(?i)\\b(insert|update|delete|merge|into)\\b|;\\s*+[^\\s;]");
 
-  /** Texts, quoted names and comments, up to the first that databases would read differently. */
+  /**
+   * Matches string literals, quoted names and comments, up to the first one that databases would
+   * read differently.
+   */
   private static final Pattern NOT_CODE =
       Pattern.compile(
           "\\G((?:[^'\"`\\\\$#/\\[-]|-(?!-)|/(?![*/]))*+)(?:'[^'\\\\]*+'|\"[^\"\\\\]*+\"|-- [^\\r\\n]*+(?=\\r?\\n|\\z)|/\\*(?!M?!)(?:[^*/]|\\*(?!/))*+\\*/)");
@@ -28,7 +31,7 @@ public final class Statements {
 
   private Statements() {}
 
-  /** Whether it is one plain query. In doubt it is not. */
+  /** Whether the SQL is one plain query. False when in doubt. */
   public static boolean onlyReads(String sql) {
     return READS.matcher(sql).lookingAt() && !MAY_WRITE.matcher(code(sql)).find();
   }
@@ -37,7 +40,7 @@ public final class Statements {
     return OUTSIDE_TRANSACTIONS.matcher(sql).lookingAt();
   }
 
-  /** Whether there may be a second statement. In doubt there is. */
+  /** Whether the SQL may have a second statement. True when in doubt. */
   public static boolean mayBeSeveral(String sql) {
     return code(sql).stripTrailing().replaceFirst(";$", "").contains(";");
   }

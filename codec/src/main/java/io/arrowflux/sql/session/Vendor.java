@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls what only one driver offers. By reflection, since a driver may have a class loader of its
- * own.
+ * Calls methods that only one driver has. It uses reflection, since a driver may have a class
+ * loader of its own.
  */
 public final class Vendor {
   private Vendor() {}

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Blocks implements Stage<byte[], Blocks.Block> {
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
-  /** A fault comes after the block's records. */
+  /** Some whole records. If {@code fault} is set, it is reported after them. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
   record Block(Parser parser, byte[] text, boolean isHeader, @Nullable LineFault fault) {}
 
@@ -27,13 +27,13 @@ final class Blocks implements Stage<byte[], Blocks.Block> {
   private Parser.@Nullable Cutter cutter;
   private int sampleBytes;
 
-  /** What has come, and is in no block yet, lies from {@code start} to {@code end}. */
+  /** Input that is in no block yet lies from {@code start} to {@code end}. */
   private byte[] buffer = {};
 
   private int start;
   private int end;
 
-  /** The start of a record, which the cutter has seen. */
+  /** The first bytes of an unfinished record, which the cutter has already scanned. */
   private byte[] partial = {};
 
   private int partialLength;
@@ -80,8 +80,8 @@ final class Blocks implements Stage<byte[], Blocks.Block> {
       return header();
     }
     while (start < end && !over) {
-      // No more is taken than one record may have, so that the limit holds wherever the chunks were
-      // cut.
+      // Take no more bytes than one record may have, so that the limit holds wherever the chunks
+      // were cut.
       int count =
           Math.min(
               end - start,
@@ -146,7 +146,10 @@ final class Blocks implements Stage<byte[], Blocks.Block> {
             .formatted(settings.maxLineBytes));
   }
 
-  /** The sample doubles until it is enough, so it does not depend on the chunks. */
+  /**
+   * The header block, or null if more input is needed. The sample's size doubles until it is
+   * enough, so the result does not depend on how the input was cut into chunks.
+   */
   private @Nullable Block header() {
     while (finished || end > sampleBytes + BYTE_ORDER_MARK.length) {
       start =

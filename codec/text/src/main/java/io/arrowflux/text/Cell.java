@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the texts of one column that has no children.
  *
- * @param grouped whether thousands may be set apart
- * @param dayFirst null if a date must show the order itself
+ * @param grouped whether numbers may have thousands separators
+ * @param dayFirst null if each date must itself show whether the day or the month comes first
  * @param inferred whether the type was inferred, so that a text such as 007 must not lose its zeros
  */
 record Cell(
@@ -38,14 +38,14 @@ record Cell(
   static final List<String> FALSE_WORDS = List.of("false", "no", "f", "n", "off");
 
   /**
-   * Appends a value that is not null. It throws a {@link Misfit}, and adds nothing, if that would
-   * change.
+   * Appends a value that is not null. If the conversion would change the value, it throws a {@link
+   * Misfit} and adds nothing.
    */
   interface Reader {
     void read(char[] text, int from, int length);
   }
 
-  /** Chooses its way once, for the type. */
+  /** A reader that appends to this builder. The conversion is chosen once, by the type. */
   Reader readerInto(LayoutBuilder target) {
     Scalars.Appender appender = Scalars.appender(type, rounding);
     Reader any =
@@ -81,7 +81,7 @@ record Cell(
     return any;
   }
 
-  /** The fault for a value that a type cannot take, with what to set. */
+  /** The fault for a value that a type cannot take. Its message names the option to set. */
   static LineFault misfit(long line, String text, DataType type, boolean inferred, String why) {
     String shown = text.length() > 100 ? text.substring(0, 100) + "..." : text;
     return new LineFault(

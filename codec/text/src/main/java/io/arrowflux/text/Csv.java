@@ -23,12 +23,15 @@ public final class Csv extends TextFormat<Csv> {
     super(settings);
   }
 
-  /** Reads what it finds, and writes UTF-8 with commas, a header, and quotes around all text. */
+  /**
+   * Detects the layout when reading. Writes UTF-8 with commas, a header, and quotes around all
+   * text.
+   */
   public static Csv defaults() {
     return DEFAULTS;
   }
 
-  /** The character between fields. By default a comma, semicolon, tab or bar is found. */
+  /** The character between fields. By default, reading detects a comma, semicolon, tab or bar. */
   public Csv withSeparator(char separator) {
     if (separator > '~' || separator == '"' || separator == '\n' || separator == '\r') {
       throw new IllegalArgumentException(
@@ -38,7 +41,8 @@ public final class Csv extends TextFormat<Csv> {
   }
 
   /**
-   * A point or a comma, for reading and writing. In reading, the other one may set thousands apart.
+   * A point or a comma, for reading and writing. In reading, the other of the two may be a
+   * thousands separator.
    */
   public Csv withDecimalMark(char mark) {
     if (mark != '.' && mark != ',') {
@@ -55,7 +59,9 @@ public final class Csv extends TextFormat<Csv> {
     return with(copy -> copy.header = header);
   }
 
-  /** How many lines stand above the table. By default a title and notes are found. */
+  /**
+   * How many lines to skip above the table. By default, a title and notes are detected and skipped.
+   */
   public Csv withSkippedLines(int lines) {
     if (lines < 0) {
       throw new IllegalArgumentException("cannot skip " + lines + " lines");
@@ -72,15 +78,15 @@ public final class Csv extends TextFormat<Csv> {
   }
 
   /**
-   * Whether a row with no value at all is a row of nulls. By default it is if there is no header,
-   * or if the header is all in quotes, as we and pyarrow write it.
+   * Whether a row with no value at all is kept, as a row of nulls. By default it is kept if there
+   * is no header, or if the header is all in quotes, as this library and pyarrow write it.
    */
   public Csv withEmptyRowsKept(boolean kept) {
     return with(copy -> copy.keepsEmptyRows = kept);
   }
 
   /**
-   * Whether a text that a spreadsheet would run as a formula is written behind an apostrophe.
+   * Whether to write an apostrophe before a text that a spreadsheet would run as a formula.
    * Default: true.
    */
   public Csv withFormulasEscaped(boolean escaped) {

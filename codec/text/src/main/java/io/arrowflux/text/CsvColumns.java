@@ -84,7 +84,10 @@ final class CsvColumns {
     return new Column(name, declared != null ? declared : Field.nullable(name, cell.type()), cell);
   }
 
-  /** A column with neither a name nor a value, at the end, is what a separator too many leaves. */
+  /**
+   * The columns' names. A last column with neither a name nor a value comes from a trailing
+   * separator, and is dropped.
+   */
   private static List<String> namesOf(CsvShape shape, Settings settings) {
     CsvRow header = shape.header();
     if (header == null && settings.schema != null) {
@@ -112,7 +115,9 @@ final class CsvColumns {
         .toList();
   }
 
-  /** A name that differs from a declared one only in letter case or spaces is that one. */
+  /**
+   * The declared name that differs from this one only in letter case or spaces, if there is one.
+   */
   private static String spelledAsDeclared(String name, Settings settings) {
     if (settings.schema == null || settings.schema.contains(name)) {
       return name;
@@ -126,8 +131,8 @@ final class CsvColumns {
   }
 
   /**
-   * Where some values have no quotes, one that has them without needing them is a text, whatever it
-   * looks like.
+   * The sample's texts in one column. If the file leaves some values unquoted, a value with
+   * needless quotes is text whatever it looks like, so it keeps its quotes here.
    */
   private static List<String> textsOf(
       CsvShape shape, int column, boolean quotesMeanText, Settings settings) {
@@ -145,7 +150,10 @@ final class CsvColumns {
     return texts;
   }
 
-  /** A row of units or of totals would turn typed columns into text, and pass for data. */
+  /**
+   * Refuses a row of units or of totals, which would be read as data and turn typed columns into
+   * text.
+   */
   private static void requireNoStrayRow(CsvShape shape, List<Column> columns) {
     List<CsvRow> rows = shape.rows();
     if (rows.size() < 3) {

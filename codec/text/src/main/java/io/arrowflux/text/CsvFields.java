@@ -10,9 +10,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Exceptions;
 
-/** Has a text cut into fields, and hears of each where it lies. */
+/** Splits a text into fields, and gets a callback with the place of each field. */
 abstract class CsvFields extends CsvCallbackHandler<Void> {
-  /** That of the record that is being read, counted from 1. */
+  /** The line of the record that is being read, counted from 1. */
   long line = 1;
 
   /** How many fields the record has had so far. */

@@ -33,7 +33,7 @@ final class CsvParser implements Parser {
     headerBytes = shape.headerBytes();
     fields = columns.stream().map(CsvColumns.Column::field).filter(Objects::nonNull).toList();
     schema = settings.resultOf(fields);
-    var unused = newRows().build(); // or a required column is missing
+    var unused = newRows().build(); // fails now if a required column is missing
     CsvRow header = shape.header();
     keepsEmptyRows =
         Objects.requireNonNullElse(settings.keepsEmptyRows, header == null || header.isAllQuoted());
@@ -82,7 +82,7 @@ final class CsvParser implements Parser {
     private final @Nullable PlainCells[] plain = new PlainCells[targets.length];
     private final boolean[] areText = new boolean[targets.length];
 
-    /** The blank fields at a row's start wait here until it is known not to be an empty row. */
+    /** The blank fields at a row's start, held back until the row is known not to be empty. */
     private final List<String> blanks = new ArrayList<>();
 
     private boolean hasValue;

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvPrinter implements Printer {
   /**
-   * A sign before a number or a phone number, or an @ before plain words, starts nothing that runs.
+   * Texts that start like a formula but need no escaping: a sign before a number or a phone number,
+   * or an @ before plain words.
    */
   private static final Pattern HARMLESS =
       Pattern.compile("[-+][\\d\\s().,/-]*+(?:[eE][-+]?\\d+)?%?|@[\\p{L}\\p{N}\\s_.,:@'?-]*+");

@@ -50,7 +50,8 @@ record CsvRow(long line, List<String> fields, BitSet quoted) {
           }
 
           private void add(String field, boolean inQuotes) {
-            if (count <= settings.maxColumns) { // one more shows that there are too many
+            // One extra field is kept, which is enough to show that there are too many.
+            if (count <= settings.maxColumns) {
               fields.add(field);
               if (inQuotes) {
                 quoted.set(count);

@@ -42,7 +42,7 @@ record CsvShape(
             .thenComparingInt(Fit::width);
   }
 
-  /** Null if the sample is too short. */
+  /** Detects the layout. Null if the sample is too short for that. */
   static @Nullable CsvShape of(InputStart sample, Settings settings) {
     Matcher named =
         SEPARATOR_LINE.matcher(
@@ -102,7 +102,8 @@ record CsvShape(
     } else if (!fits.isEmpty()) {
       return fits.get(0).separator;
     }
-    // There is one column. If it has numbers with commas, those are not separators.
+    // The file has one column. If it holds numbers with commas, choose a separator that does not
+    // split them.
     return isOneColumnOfNumbers(sample, from, ';', settings) ? ';' : ',';
   }
 
@@ -191,7 +192,7 @@ record CsvShape(
     return 0;
   }
 
-  /** Rows are passed over only if the first of them could not well be the header itself. */
+  /** Refuses to skip the rows above the header if the first of them could be the header itself. */
   private static void requireClearTitle(List<CsvRow> all, int at) {
     List<CsvRow> rows = all.subList(0, Math.min(all.size(), ROWS_TO_JUDGE_BY));
     CsvRow first = rows.get(0);
@@ -219,7 +220,10 @@ record CsvShape(
                     && CsvRow.kindOf(rows.subList(at + 1, rows.size()), column) != Kind.TEXT);
   }
 
-  /** Years, and the 0, 1, 2 of pandas, are the numbers that do serve as names. */
+  /**
+   * Refuses a header that looks like a row of data. Years, and the 0, 1, 2 that pandas writes, are
+   * accepted as column names.
+   */
   private static void requireNoData(CsvRow header, List<CsvRow> below) {
     List<CsvRow> rows = below.subList(0, Math.min(below.size(), ROWS_TO_JUDGE_BY));
     List<String> typed =

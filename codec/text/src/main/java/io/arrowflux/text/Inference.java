@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses how to read columns, from the texts that the sample has in them. A type is chosen only if
  * every text keeps its value in it. The columns of one input share their decimal mark and their
- * order of day and month, so one can settle what another leaves open.
+ * order of day and month, so one column can decide them for another that is ambiguous.
  */
 final class Inference {
   private static final int MOST_DIGITS = 38;
@@ -84,12 +84,12 @@ final class Inference {
               : areBooleans(all) ? Kind.BOOLEAN : Kind.TEXT;
     }
 
-    /** Nobody writes the month first between points. */
+    /** Whether there are dates written with points, which always have the day before the month. */
     private boolean hasDottedDates() {
       return openDate != null && openDate.lastIndexOf('.', 2) >= 0;
     }
 
-    /** Whether they have fractions that can be read only with this mark. */
+    /** Whether the texts have fractions that can be read only with this decimal mark. */
     boolean show(char mark) {
       List<Numeral> own = mark == '.' ? byPoint : byComma;
       return own != null
@@ -103,7 +103,7 @@ final class Inference {
   private final boolean pointShown;
   private final boolean commaShown;
 
-  /** False if all that shows a decimal comma could also be lists, such as 1,2. */
+  /** False if every text that suggests a decimal comma could also be a list, such as 1,2. */
   private final boolean commaIsSure;
 
   private final @Nullable Boolean dayFirst;
@@ -112,7 +112,8 @@ final class Inference {
     this.settings = settings;
     this.separator = separator;
     pointShown = columns.stream().anyMatch(column -> column.show('.'));
-    // Between commas, a quoted 1,2 beside numbers with points is a list.
+    // In a comma-separated file whose numbers have decimal points, a quoted 1,2 is a list and not a
+    // number.
     List<Seen> withCommas = columns.stream().filter(column -> column.show(',')).toList();
     commaShown = !(separator == ',' && pointShown) && !withCommas.isEmpty();
     commaIsSure =
@@ -135,7 +136,7 @@ final class Inference {
             : orders.size() == 1 ? orders.iterator().next() : null;
   }
 
-  /** How to read a column as a type that was given or, for null, as the one that suits it. */
+  /** How to read a column as the given type or, if that is null, as an inferred type. */
   Cell cellFor(Seen column, @Nullable DataType given) {
     boolean numbers = given == null || Kind.of(given) == Kind.NUMBER;
     char mark = numbers ? markOf(column) : '.';
@@ -152,7 +153,7 @@ final class Inference {
     return new Cell(type, mark, grouped, order, given == null, settings.rounding);
   }
 
-  /** The same where texts are never numbers or booleans, as in JSON. */
+  /** As {@link #cellFor}, for strings that are never numbers or booleans, as in JSON. */
   Cell cellForStrings(Seen column) {
     Boolean order = orderOf(column);
     return new Cell(timeType(column, order), '.', false, order, true, settings.rounding);
@@ -200,7 +201,7 @@ final class Inference {
     } else if (column.byPoint == null || column.byComma == null) {
       return column.show(',') ? ',' : '.';
     }
-    // Both readings are possible, so each text is whole or looks like 1,234 or 1.234.
+    // Both decimal marks are possible, so each text is a whole number or looks like 1,234 or 1.234.
     requireNone(
         column,
         text -> text.contains(",") || (text.contains(".") && separator == ';'),
@@ -259,8 +260,8 @@ final class Inference {
   }
 
   /**
-   * A column of nothing but N or NO may hold anything, so words other than true and false must come
-   * as a pair.
+   * Whether the texts are booleans. A column with only N or NO could mean anything, so for words
+   * other than true and false, both words of the pair must occur.
    */
   private static boolean areBooleans(List<String> texts) {
     Set<String> words = new HashSet<>();
@@ -293,7 +294,10 @@ final class Inference {
     }
   }
 
-  /** A column of nothing but NaN may be a name. */
+  /**
+   * The texts as numbers, or null if some text is no number. Also null if all are words such as
+   * NaN, which may be names.
+   */
   private static @Nullable List<Numeral> numerals(List<String> texts, char mark) {
     List<Numeral> all =
         parsed(

@@ -26,7 +26,7 @@ final class JsonCutter implements Parser.Cutter {
         inString = true;
       } else if (depth == 0 && isOfOuterArray(next)) {
         text[at] = ' ';
-      } else if ((next | 0x20) == '{') { // or [
+      } else if ((next | 0x20) == '{') { // matches [ too
         depth++;
       } else if ((next | 0x20) == '}' && --depth <= 0) {
         depth = 0;
@@ -43,7 +43,7 @@ final class JsonCutter implements Parser.Cutter {
     return inString ? "a quote" : depth > 0 ? "a bracket" : inArray ? "the array" : null;
   }
 
-  /** The place of the closing quote, or the last of the range. */
+  /** The index of the closing quote, or the range's last index if the string goes on. */
   private int afterString(byte[] text, int from, int to) {
     for (int at = from; at < to; at++) {
       if (escaped || text[at] == '\\') {

@@ -24,7 +24,7 @@ public final class JsonLines extends TextFormat<JsonLines> {
     return "ndjson";
   }
 
-  /** With a schema, there is nothing to find out. */
+  /** With a schema, nothing is inferred, so the smallest sample is enough. */
   @Override
   int sampleBytes() {
     return settings.schema == null ? settings.sampleBytes : 1;

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import tools.jackson.core.JsonParser;
 
-/** Reads an object's members into a builder for each key. One that is absent is a null. */
+/** Reads an object's members into a builder for each key. An absent member becomes a null. */
 final class JsonMembers {
   private final String[] names;
   private final LayoutBuilder[] targets;
@@ -43,7 +43,7 @@ final class JsonMembers {
     int found = 0;
     int next = 0;
     for (String name = json.nextName(); name != null; name = json.nextName()) {
-      // Keys mostly come in one order.
+      // Keys mostly come in the same order, so try the next one before the map.
       int position =
           next < names.length && names[next].equals(name) ? next : positions.getOrDefault(name, -1);
       if (position < 0 && skips.test(name)) {

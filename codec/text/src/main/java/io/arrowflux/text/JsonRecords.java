@@ -15,8 +15,8 @@ final class JsonRecords implements Parser {
   private static final int BLOCK_BYTES = 1 << 20;
 
   /**
-   * A row of three bytes takes a slot in every column, so a block's bytes times the columns are
-   * bounded.
+   * Limits a block's bytes times the number of columns, because even a row of three bytes takes a
+   * slot in every column.
    */
   private static final int MOST_BYTES_BY_COLUMNS = 8 << 20;
 

@@ -12,7 +12,10 @@ import tools.jackson.core.JsonGenerator;
 
 /** Writes values that have no children as JSON, losing nothing. */
 final class JsonScalars {
-  /** A scale may be any int, and a billion zeros help nobody. */
+  /**
+   * Above this scale, a decimal is printed with an exponent. A scale may be any int, so plain
+   * digits could mean a billion zeros.
+   */
   private static final int MOST_PLAIN_SCALE = 100;
 
   private JsonScalars() {}

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** What the sample has in one place of its rows. */
+/** The kinds of values that the sample has at one path within its rows. */
 final class JsonShape {
   static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   final Map<String, JsonShape> members = new LinkedHashMap<>();
   private final Settings settings;
 
-  /** Counts the places of all rows together. */
+  /** Counts the distinct paths in all rows together. */
   private final AtomicInteger places;
 
   private final List<String> strings = new ArrayList<>();
@@ -53,7 +53,7 @@ final class JsonShape {
     }
   }
 
-  /** The strings of this place and of those within it. */
+  /** The strings seen at this path and at the paths below it. */
   Stream<Inference.Seen> allSeen() {
     return Stream.concat(
         Stream.of(seen()),
@@ -61,7 +61,10 @@ final class JsonShape {
             .flatMap(JsonShape::allSeen));
   }
 
-  /** A place with values of several kinds is text, in which all but strings stand as their JSON. */
+  /**
+   * How to read the values at this path. If they are of several kinds, the column is text, and
+   * values other than strings become their JSON.
+   */
   JsonValue valueOf(String name, Inference inference) {
     try {
       boolean hasStrings =

@@ -21,7 +21,7 @@ import tools.jackson.core.json.JsonReadFeature;
 final class JsonTokens {
   private static final JsonFactory COPIES = new JsonFactory();
 
-  /** By the depth that they allow. */
+  /** The factories, by the nesting depth that they allow. */
   private static final Map<Integer, JsonFactory> FACTORIES = new ConcurrentHashMap<>();
 
   private JsonTokens() {}
@@ -84,7 +84,7 @@ final class JsonTokens {
     return text.toString();
   }
 
-  /** Python writes NaN and Infinity bare. */
+  /** The factory accepts NaN and Infinity without quotes, since Python writes them so. */
   private static JsonFactory factory(int depth) {
     return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)

@@ -14,11 +14,12 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /**
- * How the JSON values in one place are read.
+ * How the JSON values at one path are read.
  *
  * @param cell null if the type is nested
- * @param children one for each of the type's
- * @param takesAnything whether, being text, it takes other values as their JSON
+ * @param children one for each of the type's children
+ * @param takesAnything whether this text column also takes values that are not strings, as their
+ *     JSON
  */
 record JsonValue(
     Field field,

@@ -13,14 +13,17 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
-/** Takes text through its steps: into UTF-8, into blocks, and side by side into batches. */
+/**
+ * The pipeline for reading text: transcode to UTF-8, cut into blocks, and parse the blocks into
+ * batches in parallel.
+ */
 final class Parsing {
   /** The rows of a block, and the fault that followed them, if any. */
   private record Parsed(RecordBatch rows, int lines, @Nullable LineFault fault) {}
 
   private Parsing() {}
 
-  /** The chunks must come on a thread that may compute. */
+  /** The chunks must arrive on a thread where long computations are allowed. */
   static <T> Flux<T> of(
       Flux<byte[]> chunks,
       Settings settings,
@@ -67,12 +70,18 @@ final class Parsing {
     return new Parsed(rows.build(), lines, fault);
   }
 
-  /** Estimates from the first sixteenth, and a little high, so that the columns seldom grow. */
+  /**
+   * Estimates a block's number of lines from its first sixteenth. The estimate is a little high, so
+   * that the columns seldom grow.
+   */
   private static int likelyLines(byte[] text, int length) {
     return 17 * InputStart.linesIn(text, length / 16);
   }
 
-  /** Gives a fault its line's number, after the rows before it. */
+  /**
+   * Adds the line number within the whole input to a fault, and raises the fault after the rows
+   * before it.
+   */
   private static final class Numbering implements Stage<Parsed, RecordBatch> {
     private @Nullable RecordBatch next;
     private long lines;

@@ -23,8 +23,8 @@ final class PendingRows {
   private int count;
 
   /**
-   * The values are read into the plain types of some fields, which are then conformed to the
-   * result.
+   * Values are read into the {@link PlainTypes} of {@code fields}, and the batch is then conformed
+   * to {@code result}.
    */
   PendingRows(List<Field> fields, Schema result) {
     read = Schema.of(fields.stream().map(PlainTypes::of).toList());
@@ -42,7 +42,7 @@ final class PendingRows {
     count++;
   }
 
-  /** Without what a row that failed has left. */
+  /** Builds the batch, without any values that a failed row has left in some columns. */
   RecordBatch build() {
     List<Layout> layouts = new ArrayList<>();
     for (LayoutBuilder column : columns) {

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The options of a text format. They change only before their format is published. */
+/**
+ * The options of a text format. They change only in a fresh copy, before the format that holds it
+ * is returned.
+ */
 final class Settings implements Cloneable {
   Charset charset = StandardCharsets.UTF_8;
   @Nullable Schema schema;
@@ -25,7 +28,7 @@ final class Settings implements Cloneable {
   int maxColumns = 10_000;
   int maxNestingDepth = 64;
 
-  // Those of CSV alone.
+  // Options that only CSV has.
   @Nullable Character separator;
   @Nullable Character decimalMark;
   @Nullable Boolean header;
@@ -59,7 +62,8 @@ final class Settings implements Cloneable {
   /** The schema of the result, given the fields that are read. */
   Schema resultOf(List<Field> found) {
     Schema own = Schema.of(found);
-    types.keySet().stream().filter(name -> !skips(name)).forEach(own::indexOf); // or it fails
+    // Fails for an unknown column.
+    types.keySet().stream().filter(name -> !skips(name)).forEach(own::indexOf);
     Schema all =
         schema == null
             ? own

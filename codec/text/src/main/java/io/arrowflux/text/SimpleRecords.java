@@ -4,8 +4,9 @@ import io.arrowflux.memory.Bytes;
 import java.util.Arrays;
 
 /**
- * Cuts records at the speed of their separators, up to the first that needs FastCSV: one with a
- * quote or a line break within a field, or with spaces around quotes.
+ * A fast path that splits records by jumping from separator to separator. It stops at the first
+ * record that needs FastCSV: one with a quote or a line break within a field, or with spaces around
+ * quotes.
  */
 final class SimpleRecords {
   private final byte[] text;
@@ -78,7 +79,7 @@ final class SimpleRecords {
     out.line++;
   }
 
-  /** The length, if there is none. */
+  /** The index of the next separator, quote or line end; {@code length} if there is none. */
   private int nextMark() {
     while (marks == 0) {
       if (base + Long.SIZE >= length) {

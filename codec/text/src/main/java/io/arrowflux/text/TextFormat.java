@@ -83,8 +83,8 @@ public abstract sealed class TextFormat<F extends TextFormat<F>> implements File
   }
 
   /**
-   * Whether 01/02/2024 is in February. By default the start of the input must show it, by a day
-   * above 12.
+   * Whether the day comes before the month, so that 01/02/2024 is in February. By default the order
+   * is inferred from a day above 12 at the start of the input.
    */
   public final F withDayFirst(boolean dayFirst) {
     return with(copy -> copy.dayFirst = dayFirst);
@@ -180,7 +180,7 @@ public abstract sealed class TextFormat<F extends TextFormat<F>> implements File
 
   abstract F copy(Settings changed);
 
-  /** Null if it needs a longer sample. */
+  /** Null if a longer sample is needed. */
   abstract @Nullable Parser parserFor(InputStart sample);
 
   abstract Printer printerFor(Schema schema);

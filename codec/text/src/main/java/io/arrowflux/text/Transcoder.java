@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 
 /** Turns text in another charset into UTF-8, chunk by chunk. */
 final class Transcoder {
-  /** No UTF-8 has this byte. It stands for bad input, so that the error comes at its line. */
+  /**
+   * Valid UTF-8 never has this byte. It replaces bad input, so that the error is raised later, with
+   * the right line number.
+   */
   private static final byte INVALID = (byte) 0xff;
 
   private final CharsetDecoder decoder;

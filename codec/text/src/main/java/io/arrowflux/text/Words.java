@@ -24,7 +24,7 @@ final class Words {
     return ~(others | word | LOW_BITS);
   }
 
-  /** The highest bits of the eight bytes, side by side. */
+  /** Packs the highest bits of the eight bytes into the lowest eight bits. */
   static long packed(long highestBits) {
     return (highestBits * 0x0002_0408_1020_4081L) >>> 56;
   }

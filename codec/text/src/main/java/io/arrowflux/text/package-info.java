@@ -1,4 +1,4 @@
-/** CSV and JSON lines. Input is cut into blocks of whole records, which are parsed side by side. */
+/** CSV and JSON lines. Input is cut into blocks of whole records, which are parsed in parallel. */
 @NullMarked
 package io.arrowflux.text;
 
