@@ -100,7 +100,8 @@ public final class ArrowDecoder {
   /** The next event: the start of a stream, a batch, a need for more input, or the end. */
   Event next() {
     last.expire();
-    last = Event.Pause.NEEDS_INPUT; // or its dictionaries would outlive their replacement
+    // Drops the last batch, which would keep its dictionaries in memory after they are replaced.
+    last = Event.Pause.NEEDS_INPUT;
     last = decoder.nextHere();
     if (last instanceof Event.Start start) {
       schema = start.schema();

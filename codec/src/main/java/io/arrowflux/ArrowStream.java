@@ -88,7 +88,8 @@ public final class ArrowStream {
    */
   public ArrowStream filter(String booleanColumn) {
     int position = schema.indexOf(booleanColumn);
-    var unused = conformTo(Schema.of(Field.nullable(booleanColumn, DataType.BOOL))); // or it fails
+    // Fails before the first batch if the column is missing or cannot be read as booleans.
+    var unused = conformTo(Schema.of(Field.nullable(booleanColumn, DataType.BOOL)));
     return keeping(batch -> checked(batch).filter(batch.column(position)));
   }
 

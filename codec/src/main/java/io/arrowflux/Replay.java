@@ -1,8 +1,7 @@
 package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
+import io.arrowflux.error.ArrowException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -22,17 +21,28 @@ record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operator
     return source.read(
         Position.START,
         (start, in) -> {
-          // Include the source's start position in the name: a source that has changed, or has lost
-          // its oldest rows,
-          // gives different results.
-          String facts = name + " " + start;
-          Position first =
-              from.within(
-                  "computed-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8)),
-                  0,
-                  Long.MAX_VALUE);
-          return scope.apply(first, from(first, operators.apply(in)));
+          if (start.row() > 0) {
+            throw ArrowException.Kind.GONE.because(
+                "%s cannot be computed, since its source has lost its first %d rows",
+                name, start.row());
+          }
+          Position first = from.within(name + "." + start.stream(), 0, Long.MAX_VALUE);
+          ArrowStream rows = ResumablePath.isFile(start) ? in : in.transform(this::withoutEnd);
+          return scope.apply(first, from(first, operators.apply(rows)));
         });
+  }
+
+  /**
+   * The end of a source closes all open windows. If the source then grew, a replay would have other
+   * rows at the positions of those windows.
+   */
+  private Flux<RecordBatch> withoutEnd(Flux<RecordBatch> batches) {
+    return batches.concatWith(
+        Mono.error(
+            () ->
+                ArrowException.Kind.UNSUPPORTED.because(
+                    "the source of %s has ended, but might grow, so its last results are not known; compute from a file, or from a recording with following()",
+                    name)));
   }
 
   /** Passes over the rows before a position, and fails with GONE if the stream ends before it. */

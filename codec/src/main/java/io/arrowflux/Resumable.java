@@ -39,16 +39,20 @@ public interface Resumable {
 
   /**
    * The result of operators on this stream, such as a filter or windows, with positions of its own.
-   * To resume, it reads this stream again from its start, and passes over the results before the
-   * position. Its positions are GONE once this stream has changed or lost its first row.
+   * To resume, it reads this stream again from its start, and skips the results before the
+   * position. It is GONE once this stream is replaced, or has lost its first row.
    *
-   * @param name stands for what the operators do, so change it when you change them
+   * <p>This stream must be a file, or never end. If any other stream ends, the result fails with
+   * UNSUPPORTED after its finished rows, since that stream might still grow.
+   *
+   * @param name stands for what the operators do, so change it when you change them. It has the
+   *     characters of a {@link Position}'s name
    * @param operators must give the same rows each time, so they cannot use a timer or a table that
    *     changes
    */
   default Resumable computed(String name, UnaryOperator<ArrowStream> operators) {
-    return new Replay(
-        this, Objects.requireNonNull(name, "name"), Objects.requireNonNull(operators, "operators"));
+    var unused = new Position(name, 1); // checks the name
+    return new Replay(this, name, Objects.requireNonNull(operators, "operators"));
   }
 
   /** An Arrow stream or file. Its positions hold until the file is changed, moved or replaced. */
@@ -69,7 +73,7 @@ public interface Resumable {
    * @param fromRow gives the stream without so many of its first rows. It must not block
    */
   static Resumable of(String name, LongFunction<ArrowStream> fromRow) {
-    var unused = new Position(name, 1); // or the name is refused
+    var unused = new Position(name, 1); // checks the name
     Objects.requireNonNull(fromRow, "fromRow");
     return new Resumable() {
       @Override

@@ -34,6 +34,14 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
             });
   }
 
+  /**
+   * Whether a position is a file's, or was computed from one. Such a stream cannot grow under its
+   * name.
+   */
+  static boolean isFile(Position position) {
+    return position.stream().matches("(.*\\.)?file-[-0-9a-f]{36}");
+  }
+
   private <T> Flux<T> open(Function<ArrowStream, Publisher<T>> scope) {
     return format == null ? ArrowFlux.read(path, scope) : format.read(path, scope);
   }

@@ -3,14 +3,16 @@ package io.arrowflux.recording;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.arrowflux.Aggregate;
 import io.arrowflux.ArrowFlux;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Broadcast;
 import io.arrowflux.Position;
 import io.arrowflux.PositionedBatch;
 import io.arrowflux.Resumable;
+import io.arrowflux.Window;
 import io.arrowflux.column.BatchBuilder;
-import io.arrowflux.column.Expr;
+import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Compression;
@@ -18,6 +20,7 @@ import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.schema.TimeUnit;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -28,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -330,33 +332,60 @@ class RecordingTest {
   }
 
   @Test
-  void aComputedStreamIsRecordedOnceAcrossRestarts() {
-    Recording recording = Recording.in(folder);
-    var lost = new IllegalStateException("lost");
-    Resumable cut =
-        Resumable.of(
-            "feed", row -> rows(0, 50).transform(batches -> batches.concatWith(Mono.error(lost))));
-    Resumable whole = Resumable.of("feed", row -> rows(0, 100));
-    UnaryOperator<ArrowStream> evens = in -> in.filter(Expr.col("id").mod(2).eq(0)).rebatch(7);
+  void aComputedStreamIsRecordedOnceWhileItsSourceGrows() {
+    Recording feed = Recording.in(folder.resolve("feed"));
+    Recording recording = Recording.in(folder.resolve("sums"));
+    Resumable sums = feed.computed("sums", RecordingTest::sumsOfTens);
 
-    assertThatThrownBy(() -> recording.append(cut.computed("evens", evens)).blockLast())
-        .isSameAs(lost);
-    Position end = recording.append(whole.computed("evens", evens)).blockLast();
+    for (int first = 0; first < 100; first += 25) {
+      feed.append(rows(first, first + 25)).blockLast();
+      assertFails(recording.append(sums), ArrowException.Kind.UNSUPPORTED);
+    }
 
-    assertThat(end.row()).isEqualTo(50);
-    assertThat(
-            recording
-                .read(Position.START)
-                .concatMapIterable(each -> each.batch().column("id").asList())
-                .toIterable())
-        .containsExactlyElementsOf(
-            LongStream.range(0, 50).mapToObj(id -> (Object) (2 * id)).toList());
+    assertThat(sumsIn(recording, Position.START))
+        .containsExactly(45L, 145L, 245L, 345L, 445L, 545L, 645L, 745L, 845L);
   }
 
   @Test
-  void aComputedStreamsPositionIsGoneWhenItsRowsWouldDiffer() {
+  void aFilesEndClosesTheWindowsThatAreComputedFromIt() {
+    Path file = folder.resolve("feed.arrows");
+    ArrowFlux.write(file, rows(0, 25)).block();
+    Resumable sums = Resumable.of(file).computed("sums", RecordingTest::sumsOfTens);
+    Position first = sums.read(Position.START, (start, in) -> Mono.just(start)).blockLast();
+
+    assertThat(sumsIn(sums, first.plus(1))).containsExactly(145L, 110L);
+    assertFails(sums.read(first.plus(4)), ArrowException.Kind.GONE);
+  }
+
+  private static ArrowStream sumsOfTens(ArrowStream in) {
+    return in.withColumn(
+            Field.nullable("at", new DataType.Timestamp(TimeUnit.SECOND, "")),
+            batch ->
+                Column.of(
+                    new DataType.Timestamp(TimeUnit.SECOND, ""),
+                    batch.column("id").asList().toArray()))
+        .groupBy()
+        .window(Window.tumbling("at", Duration.ofSeconds(10)))
+        .aggregate(Aggregate.sum("id").as("sum"));
+  }
+
+  private static List<Object> sumsIn(Resumable source, Position from) {
+    return source
+        .read(from)
+        .<Object>concatMapIterable(each -> each.batch().column("sum").asList())
+        .collectList()
+        .block();
+  }
+
+  private static void assertFails(Flux<?> run, ArrowException.Kind kind) {
+    assertThatThrownBy(run::blockLast)
+        .isInstanceOfSatisfying(ArrowException.class, e -> assertThat(e.kind()).isEqualTo(kind));
+  }
+
+  @Test
+  void aComputedStreamIsGoneWhenItsRowsWouldDiffer() {
     Resumable feed = Resumable.of("feed", row -> rows(0, 100));
-    Position position = feed.computed("v1", in -> in).read(Position.START).blockLast().next();
+    Position position = feed.computed("v1", in -> in).read(Position.START).blockFirst().next();
     Resumable withoutItsStart =
         new Resumable() {
           @Override
@@ -366,17 +395,12 @@ class RecordingTest {
           }
         };
 
-    assertThat(
-            List.of(
-                feed.computed("v2", in -> in),
-                feed.computed("v1", in -> in.limit(99)),
-                withoutItsStart.computed("v1", in -> in),
-                Resumable.of("other", row -> rows(0, 100)).computed("v1", in -> in)))
-        .allSatisfy(
-            other ->
-                assertThatThrownBy(() -> other.read(position).blockLast())
-                    .isInstanceOfSatisfying(
-                        ArrowException.class,
-                        e -> assertThat(e.kind()).isEqualTo(ArrowException.Kind.GONE)));
+    assertFails(feed.computed("v2", in -> in).read(position), ArrowException.Kind.GONE);
+    assertFails(
+        Resumable.of("other", row -> rows(0, 100)).computed("v1", in -> in).read(position),
+        ArrowException.Kind.GONE);
+    assertFails(withoutItsStart.computed("v1", in -> in).read(position), ArrowException.Kind.GONE);
+    assertFails(
+        withoutItsStart.computed("v1", in -> in).read(Position.START), ArrowException.Kind.GONE);
   }
 }

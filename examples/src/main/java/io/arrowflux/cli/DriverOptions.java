@@ -53,7 +53,8 @@ final class DriverOptions {
   Connection connect(String url) throws IOException, SQLException {
     var properties = new Properties();
     if (url.startsWith("jdbc:duckdb:")) {
-      properties.setProperty("jdbc_stream_results", "true"); // or it gathers the whole result
+      // DuckDB would otherwise hold the whole result in memory.
+      properties.setProperty("jdbc_stream_results", "true");
     }
     for (Driver driver : drivers()) {
       Connection connection = driver.connect(url, properties);

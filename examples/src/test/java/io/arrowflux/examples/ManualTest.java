@@ -62,6 +62,38 @@ class ManualTest {
     }
   }
 
+  @Test
+  void theImportsPageListsEveryPublicClass() throws IOException {
+    String page = Files.readString(ROOT.resolve("docs/imports.md"));
+    for (String module : List.of("codec", "codec/text", "codec/parquet", "transport")) {
+      Path sources = ROOT.resolve(module).resolve("src/main/java");
+      List<String> packages =
+          matches(Pattern.compile("exports ([\\w.]+);"), sources.resolve("module-info.java"));
+      assertThat(packages)
+          .isNotEmpty()
+          .allSatisfy(
+              name ->
+                  assertThat(page)
+                      .contains(
+                          "| `%s` | %s |"
+                              .formatted(
+                                  name, publicClassesIn(sources.resolve(name.replace('.', '/'))))));
+    }
+  }
+
+  private static String publicClassesIn(Path folder) throws IOException {
+    List<String> names = new ArrayList<>();
+    for (Path source : filesIn(folder, ".java")) {
+      String code = Files.readString(source);
+      if (source.getParent().equals(folder)
+          && code.contains("\npublic ")
+          && !code.contains("@hidden")) {
+        names.add(source.getFileName().toString().replace(".java", ""));
+      }
+    }
+    return names.stream().sorted().collect(Collectors.joining("`, `", "`", "`"));
+  }
+
   private static String anchorOf(String heading) {
     return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
   }

@@ -113,8 +113,9 @@ class RecipesTest {
     RunningServer server =
         ArrowHttp.server(http).send(Rows.of(Trade.class).stream(trades)).bindNow();
     try (server) {
-      assertTrades(
-          ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + server.port()).receive());
+      int port = server.port();
+      ArrowClient client = ArrowHttp.client(HttpClient.create(), "http://127.0.0.1:" + port);
+      assertTrades(client.receive());
       assertPrints(PYTHON, "Serve records", server.port(), "1000");
       assertPrints(JAVASCRIPT, "Serve records", server.port(), "1000");
     }

@@ -72,7 +72,7 @@ final class SqlProto {
   static Payload readTransaction(Payload any) {
     Payload id =
         FlightProto.readPayload(FlightProto.readBytes(any.toByteBuffer(), ANY_VALUE), FIRST);
-    if (id.isEmpty()) { // or its statements would each be committed at once
+    if (id.isEmpty()) { // with no id, the server would commit each statement by itself
       throw ArrowException.Kind.MALFORMED.because("the server began a transaction without an id");
     }
     return id;
