@@ -17,10 +17,7 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class NumberColumn extends Column {
   final byte[] values;
 
-  /**
-   * A copy of the validity, from bit 0 on, which takes fewer registers to read. Null if no row is
-   * null.
-   */
+  /** The array that holds the validity bitmap, or null if no row is null. */
   final byte @Nullable [] validity;
 
   /** The index of row 0's bit in that array. A single number needs only one register in a loop. */

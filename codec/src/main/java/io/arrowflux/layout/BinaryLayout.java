@@ -214,8 +214,9 @@ public final class BinaryLayout extends Layout {
     void copySlots(Layout source, int from, int to) {
       var column = (BinaryLayout) source;
       int start = column.offsets.get(from);
-      data.append(column.data, start, column.offsets.get(to) - start);
-      offsets.append(column.offsets, from, to);
+      int size = to - from == column.length ? column.usedBytes : column.offsets.get(to) - start;
+      data.append(column.data, start, size);
+      offsets.append(column.offsets, from, to, start, size);
     }
 
     @Override

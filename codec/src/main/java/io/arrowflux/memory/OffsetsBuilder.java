@@ -28,8 +28,13 @@ public final class OffsetsBuilder {
   /** Adds values with the sizes of the rows {@code from} up to {@code to}. */
   public void append(Offsets source, int from, int to) {
     int first = source.get(from);
+    append(source, from, to, first, source.get(to) - first);
+  }
+
+  /** For a caller that has already read where those values start, and their total size. */
+  public void append(Offsets source, int from, int to, int first, int size) {
     int shift = end - first;
-    end = endAfter(source.get(to) - first);
+    end = endAfter(size);
     bytes.appendShifted(source, from + 1, to - from, shift, width);
   }
 

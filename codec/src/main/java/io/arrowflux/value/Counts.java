@@ -149,7 +149,7 @@ public final class Counts {
   private static long count(
       long seconds, int nanos, TimeUnit unit, RoundingMode rounding, boolean negative) {
     long each = nanosPer(unit);
-    long counts = nanos / each;
+    long counts = nanos / (int) each;
     long parity = unit == TimeUnit.SECOND ? seconds : counts;
     counts += Rounding.step(parity, nanos - counts * each, each, rounding, negative);
     // Borrowing a second keeps the product from overflowing just above the least count.

@@ -2,6 +2,9 @@ package io.arrowflux.sql.load;
 
 import io.arrowflux.column.CalendarInterval;
 import io.arrowflux.column.Column;
+import io.arrowflux.column.Layouts;
+import io.arrowflux.layout.Layout;
+import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.value.Misfit;
 import io.arrowflux.value.Numbers;
@@ -59,6 +62,7 @@ final class BinaryCopy {
 
   ByteBuffer encode(List<Column> values, long firstRow) {
     Column[] columns = values.toArray(Column[]::new);
+    Layout[] layouts = values.stream().map(Layouts::of).toArray(Layout[]::new);
     int rows = columns[0].length();
     long size =
         HEADER.length
@@ -70,7 +74,7 @@ final class BinaryCopy {
       for (int i = 0; i < columns.length; i++) {
         try {
           out = withRoom(out, FIXED_BYTES);
-          out = columns[i].isNull(row) ? out.putInt(-1) : put(out, forms[i], columns[i], row);
+          out = layouts[i].isNull(row) ? out.putInt(-1) : put(out, forms[i], columns[i], row);
         } catch (Misfit e) {
           throw fits.get(i).unfit(firstRow + row, e);
         }
@@ -108,8 +112,14 @@ final class BinaryCopy {
       case INT8 -> out.putInt(Long.BYTES).putLong(column.getLong(row));
       case FLOAT4 -> out.putInt(Float.BYTES).putFloat((float) column.getDouble(row));
       case FLOAT8 -> out.putInt(Double.BYTES).putDouble(column.getDouble(row));
-      case BYTES -> putBytes(out.putInt(column.byteLength(row)), column, row);
-      case JSONB -> putBytes(out.putInt(1 + column.byteLength(row)).put((byte) 1), column, row);
+      case BYTES -> {
+        Bytes value = Layouts.of(column).bytesOf(row);
+        yield putBytes(out.putInt(value.length()), value);
+      }
+      case JSONB -> {
+        Bytes value = Layouts.of(column).bytesOf(row);
+        yield putBytes(out.putInt(1 + value.length()).put((byte) 1), value);
+      }
       case DATE ->
           out.putInt(Integer.BYTES)
               .putInt((int) since(EPOCH_DAYS, column.getLong(row), Integer.MIN_VALUE));
@@ -138,10 +148,10 @@ final class BinaryCopy {
     return count - epoch;
   }
 
-  private static ByteBuffer putBytes(ByteBuffer before, Column column, int row) {
-    ByteBuffer out = withRoom(before, column.byteLength(row));
-    return out.position(
-        out.position() + column.copyBytes(row, out.array(), out.arrayOffset() + out.position()));
+  private static ByteBuffer putBytes(ByteBuffer before, Bytes value) {
+    ByteBuffer out = withRoom(before, value.length());
+    value.copyTo(0, out.array(), out.arrayOffset() + out.position(), value.length());
+    return out.position(out.position() + value.length());
   }
 
   /**
