@@ -41,8 +41,7 @@ public final class ColumnBuilder {
   private final List<ColumnBuilder> children;
 
   // The same builder under its specific type, if it can append that kind of primitive without
-  // conversion. Otherwise
-  // null.
+  // conversion. Otherwise null.
   private final FixedLayout.@Nullable Builder integers;
   private final FixedLayout.@Nullable Builder reals;
   private final BinaryLayout.@Nullable Builder texts;

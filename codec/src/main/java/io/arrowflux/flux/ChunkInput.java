@@ -56,8 +56,7 @@ final class ChunkInput implements MessageInput<ByteBuffer> {
   @Override
   public @Nullable Message poll() {
     // Read the failure and the kept input before polling the queue, so that neither is handled
-    // ahead of an earlier
-    // message.
+    // ahead of an earlier message.
     Throwable failed = failure;
     ByteBuffer cursor = kept;
     Message message = framed.poll();

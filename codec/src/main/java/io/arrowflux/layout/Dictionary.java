@@ -66,8 +66,7 @@ public final class Dictionary {
     long size = byteSize;
     if (size < 0) {
       // For views, use the buffers' sizes. An exact measure visits every view, and a dictionary may
-      // grow with every
-      // batch.
+      // grow with every batch.
       size =
           values instanceof ViewLayout views
               ? views.views.length() + views.bufferBytes

@@ -357,7 +357,7 @@ public final class FixedLayout extends Layout {
     }
 
     private void store(long bits) {
-      if (width <= Long.BYTES) {
+      if (width < Long.BYTES) {
         values.appendNumber(bits, width);
         return;
       }

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MergedDictionary {
   // Each key copies its value, so the keys of overlapping views can be far larger than the values.
-  // Above this size, the
-  // keys are limited to a multiple of the values' size.
+  // Above this size, the keys are limited to a multiple of the values' size.
   private static final long FREE_KEY_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
   private static final int KEY_BYTES_PER_VALUE_BYTE = 64;

@@ -98,6 +98,9 @@ public final class BytesBuilder {
   /** Appends a text if it is all ASCII, and says whether it was. */
   public boolean appendAscii(String text) {
     int count = text.length();
+    if (count > 0 && count <= Long.BYTES) {
+      return appendShortAscii(text, count);
+    }
     int at = claim(count);
     byte[] target = array;
     int seen = 0;
@@ -110,6 +113,25 @@ public final class BytesBuilder {
       truncate(at);
     }
     return seen <= Byte.MAX_VALUE;
+  }
+
+  /**
+   * Always reads eight characters, repeating the last one. A loop over a text's own length ends at
+   * a point that the processor cannot predict, which costs more than the spare reads.
+   */
+  private boolean appendShortAscii(String text, int count) {
+    long word = 0;
+    int seen = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      char next = text.charAt(Math.min(i, count - 1));
+      seen |= next;
+      word |= (long) next << (i * Byte.SIZE);
+    }
+    if (seen > Byte.MAX_VALUE) {
+      return false;
+    }
+    appendStartOf(word, count);
+    return true;
   }
 
   /** Appends characters if all are ASCII, and says whether they were. */

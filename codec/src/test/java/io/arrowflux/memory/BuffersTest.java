@@ -37,6 +37,27 @@ class BuffersTest {
   }
 
   @Test
+  void aTextIsAppendedWholeIfItIsAsciiAndOtherwiseLeavesNoTrace() {
+    var builder = new BytesBuilder();
+    var expected = new StringBuilder();
+    for (int length = 1; length <= 12; length++) {
+      String text = "abcdefghijk\u007f".substring(12 - length);
+      for (int at = 0; at < length; at++) {
+        for (String other : List.of("\u0080", "é", "Ā")) {
+          assertThat(builder.appendAscii(text.substring(0, at) + other + text.substring(at + 1)))
+              .isFalse();
+        }
+        assertThat(builder.appendAscii(text)).isTrue();
+        builder.appendZeros(1);
+        expected.append(text).append('\0');
+      }
+    }
+
+    assertThat(builder.snapshot().toArray())
+        .isEqualTo(expected.toString().getBytes(StandardCharsets.US_ASCII));
+  }
+
+  @Test
   void growthPastTheLargestArrayIsALimitError() {
     var offsets = new OffsetsBuilder(Integer.BYTES);
     offsets.append(Integer.MAX_VALUE);

@@ -26,8 +26,7 @@ final class BatchPlan {
   final DecodeOptions options;
 
   // By column position: how many nodes, buffers and so on precede the column, one array for each.
-  // The last entry is the
-  // total.
+  // The last entry is the total.
   final int[] nodesBefore;
   final int[] buffersBefore;
   final int[] unionsBefore;

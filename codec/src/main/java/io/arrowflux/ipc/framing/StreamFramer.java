@@ -169,9 +169,8 @@ final class StreamFramer implements Framer {
   private boolean readLegacyPrefix(ByteBuffer input) {
     int length = prefix.getInt(0);
     // Some writers put a continuation marker before each message, yet end with the legacy four zero
-    // bytes. If the zeros
-    // are corruption instead, the bytes after them reveal that, but only if reading continues past
-    // the end marker.
+    // bytes. If the zeros are corruption instead, the bytes after them reveal that, but only if
+    // reading continues past the end marker.
     if (length == 0 && order.place == Place.IN_STREAM && !(marked && options.stopAtEndMarker())) {
       setLengths(Framing.LEGACY_PREFIX_BYTES, 0);
       return true;
