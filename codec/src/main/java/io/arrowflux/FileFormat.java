@@ -21,6 +21,13 @@ public interface FileFormat {
   /** The usual ending of a file's name, without the dot. */
   String ending();
 
+  /**
+   * The format's name, and the options that decide which rows and values it reads. The positions of
+   * {@link Resumable#of(Path, FileFormat)} hold only while this text stays the same.
+   */
+  @Override
+  String toString();
+
   /** Reads a file within a scope, which may subscribe to the batches once. */
   <T> Flux<T> read(Path path, Function<ArrowStream, ? extends Publisher<T>> scope);
 

@@ -2,9 +2,12 @@ package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -15,6 +18,9 @@ import reactor.core.publisher.Mono;
  */
 record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operators)
     implements Resumable {
+  /** Files and computed streams. They are known by name, since they may be another server's. */
+  private static final Pattern ENDS_FOR_GOOD = Pattern.compile("(file|computed)-[-0-9a-f]{36}");
+
   @Override
   public <T> Flux<T> read(
       Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
@@ -26,10 +32,19 @@ record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operator
                 "%s cannot be computed, since its source has lost its first %d rows",
                 name, start.row());
           }
-          Position first = from.within(name + "." + start.stream(), 0, Long.MAX_VALUE);
-          ArrowStream rows = ResumablePath.isFile(start) ? in : in.transform(this::withoutEnd);
+          Position first = from.within(nameFor(start), 0, Long.MAX_VALUE);
+          ArrowStream rows = mayGrow(start) ? in.transform(this::withoutEnd) : in;
           return scope.apply(first, from(first, operators.apply(rows)));
         });
+  }
+
+  private String nameFor(Position start) {
+    String facts = name + " " + start.stream();
+    return "computed-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
+  }
+
+  private boolean mayGrow(Position start) {
+    return !(source instanceof Finished) && !ENDS_FOR_GOOD.matcher(start.stream()).matches();
   }
 
   /**
@@ -41,7 +56,7 @@ record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operator
         Mono.error(
             () ->
                 ArrowException.Kind.UNSUPPORTED.because(
-                    "the source of %s has ended, but might grow, so its last results are not known; compute from a file, or from a recording with following()",
+                    "the source of %s has ended, but might grow, so its last results are not known; call finished() on a source that gets no more rows, or following() on a recording that does",
                     name)));
   }
 

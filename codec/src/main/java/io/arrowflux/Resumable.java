@@ -42,8 +42,9 @@ public interface Resumable {
    * To resume, it reads this stream again from its start, and skips the results before the
    * position. It is GONE once this stream is replaced, or has lost its first row.
    *
-   * <p>This stream must be a file, or never end. If any other stream ends, the result fails with
-   * UNSUPPORTED after its finished rows, since that stream might still grow.
+   * <p>This stream must be a file, be {@link #finished}, or never end. If any other stream ends,
+   * the result fails with UNSUPPORTED and leaves its last windows open, since that stream might
+   * still grow.
    *
    * @param name stands for what the operators do, so change it when you change them. It has the
    *     characters of a {@link Position}'s name
@@ -55,12 +56,23 @@ public interface Resumable {
     return new Replay(this, name, Objects.requireNonNull(operators, "operators"));
   }
 
+  /**
+   * The same stream, with your word that it will never have more rows. What is {@link #computed}
+   * from it then closes its last windows, and ends. All positions stay as they were.
+   */
+  default Resumable finished() {
+    return new Finished(this);
+  }
+
   /** An Arrow stream or file. Its positions hold until the file is changed, moved or replaced. */
   static Resumable of(Path path) {
     return new ResumablePath(Objects.requireNonNull(path, "path"), null);
   }
 
-  /** The same for a file in another format. */
+  /**
+   * The same for a file in another format. Its positions are also GONE if the format's options for
+   * reading change.
+   */
   static Resumable of(Path path, FileFormat format) {
     return new ResumablePath(
         Objects.requireNonNull(path, "path"), Objects.requireNonNull(format, "format"));

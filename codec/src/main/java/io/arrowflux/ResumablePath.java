@@ -13,7 +13,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** A file as a resumable stream, which is named after the file's inode, size and times. */
+/**
+ * A file as a resumable stream, which is named after the file's inode, size and times, and the
+ * options that it is read with.
+ */
 record ResumablePath(Path path, @Nullable FileFormat format) implements Resumable {
   @Override
   public <T> Flux<T> read(
@@ -34,14 +37,6 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
             });
   }
 
-  /**
-   * Whether a position is a file's, or was computed from one. Such a stream cannot grow under its
-   * name.
-   */
-  static boolean isFile(Position position) {
-    return position.stream().matches("(.*\\.)?file-[-0-9a-f]{36}");
-  }
-
   private <T> Flux<T> open(Function<ArrowStream, Publisher<T>> scope) {
     return format == null ? ArrowFlux.read(path, scope) : format.read(path, scope);
   }
@@ -58,7 +53,7 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
                               unix
                                   ? "unix:size,lastModifiedTime,ctime,ino"
                                   : "size,lastModifiedTime,creationTime"))
-                      .toString();
+                      + (format == null ? "" : format.toString());
               return "file-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
             })
         .subscribeOn(Schedulers.boundedElastic());

@@ -25,12 +25,11 @@ sealed interface BatchColumns {
   /** Keeps each column once it is made. */
   final class Kept implements BatchColumns {
     /**
-     * Calls {@link #make} through a handle that is not final, which stops the JIT from inlining it.
+     * Calls {@link #make} through a handle in an array, which the JIT cannot see into or inline.
      * Otherwise the JIT would inline the construction of every kind of column into the user's
      * method, and have no inlining budget left for the getters in the loop that follows.
      */
-    @SuppressWarnings("FieldCanBeFinal")
-    private static MethodHandle maker = findMaker();
+    private static final MethodHandle[] MAKER = {findMaker()};
 
     private final @Nullable Layout[] layouts;
     private final IntFunction<Layout> loader;
@@ -71,7 +70,7 @@ sealed interface BatchColumns {
       @Nullable Column[] known = columns;
       Column column = known == null ? null : known[index];
       try {
-        return column != null ? column : (Column) maker.invokeExact(this, index);
+        return column != null ? column : (Column) MAKER[0].invokeExact(this, index);
       } catch (RuntimeException | Error e) {
         throw e;
       } catch (Throwable undeclared) {

@@ -344,6 +344,29 @@ class RecordingTest {
 
     assertThat(sumsIn(recording, Position.START))
         .containsExactly(45L, 145L, 245L, 345L, 445L, 545L, 645L, 745L, 845L);
+
+    Resumable all = feed.finished().computed("sums", RecordingTest::sumsOfTens);
+    Position end = recording.append(all).blockLast();
+
+    assertThat(end.row()).isEqualTo(10);
+    assertThat(sumsIn(recording, Position.START)).hasSize(10).endsWith(845L, 945L);
+    assertThat(sumsIn(all.computed("again", in -> in), Position.START)).hasSize(10);
+  }
+
+  @Test
+  void computedStreamsHaveNamesOfTheirOwnWhateverTheyAreCalled() {
+    String longest = "n".repeat(200);
+
+    assertThat(
+            Stream.of(List.of("a.b", "c"), List.of("a", "b.c"), List.of(longest, longest))
+                .map(
+                    names ->
+                        Resumable.of(names.get(1), row -> rows(0, 5))
+                            .finished()
+                            .computed(names.get(0), in -> in))
+                .map(each -> each.read(Position.START).blockLast().next()))
+        .hasSize(3)
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -391,7 +414,7 @@ class RecordingTest {
           @Override
           public <T> Flux<T> read(
               Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
-            return Flux.from(scope.apply(new Position("feed", 10), rows(10, 200)));
+            return Flux.defer(() -> scope.apply(new Position("feed", 10), rows(10, 200)));
           }
         };
 

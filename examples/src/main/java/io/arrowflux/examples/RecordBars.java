@@ -22,8 +22,8 @@ public final class RecordBars {
   private RecordBars() {}
 
   /**
-   * Arguments: the TCP port of a resumable feed of trades, the folder, and the HTTP port to listen
-   * on.
+   * Arguments: the TCP port of a resumable feed of trades (a live one, or a file), the folder, and
+   * the HTTP port to listen on.
    */
   public static void main(String[] args) {
     ArrowClient feed =

@@ -136,6 +136,11 @@ public final class Parquet implements FileFormat {
     return RowGroups.encode(stream, settings);
   }
 
+  @Override
+  public String toString() {
+    return "Parquet[%s, %s]".formatted(settings.columns, settings.int96Unit);
+  }
+
   private Parquet with(Consumer<Settings> change) {
     Settings changed = settings.clone();
     change.accept(changed);

@@ -7,9 +7,12 @@ import io.arrowflux.schema.Schema;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,25 @@ final class Settings implements Cloneable {
     } catch (CloneNotSupportedException impossible) {
       throw new AssertionError(impossible);
     }
+  }
+
+  /** The options that decide which rows and values are read, in the same order in every run. */
+  List<@Nullable Object> ofReading() {
+    return Arrays.<@Nullable Object>asList(
+        charset,
+        schema,
+        new TreeMap<>(types),
+        columns,
+        rounding,
+        dayFirst,
+        sampleBytes,
+        separator,
+        decimalMark,
+        header,
+        skippedLines,
+        keepsEmptyRows,
+        new TreeSet<>(nulls),
+        escapesFormulas);
   }
 
   /** The type that the user has given a column, if any. */

@@ -185,6 +185,11 @@ public abstract sealed class TextFormat<F extends TextFormat<F>> implements File
 
   abstract Printer printerFor(Schema schema);
 
+  @Override
+  public final String toString() {
+    return getClass().getSimpleName() + settings.ofReading();
+  }
+
   final F with(Consumer<Settings> change) {
     Settings changed = settings.clone();
     change.accept(changed);

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.ArrowStream;
+import io.arrowflux.Position;
+import io.arrowflux.Resumable;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
@@ -16,9 +18,12 @@ import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Seeded;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +31,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,6 +66,28 @@ class TextTest {
         "id,name,price,day,ok\n1,Ann,1234.5,25 Mar 2024,true\n2,\"Bo, Jr.\",-0.25,2024/1/2,false\n3,Cé,,2023-12-31,true\n",
         "id,name,price,day,ok\n1,Ann,1234.5,2024-03-25,YES\n2,\"Bo, Jr.\",-0.25,2024-01-02,no\n3,Cé,,2023-12-31,YES\n",
         "\"id\",\"name\",\"price\",\"day\",\"ok\"\n\"1\",\"Ann\",\"1234.5\",\"2024-03-25\",\"true\"\n\"2\",\"Bo, Jr.\",\"-0.25\",\"2024-01-02\",\"false\"\n\"3\",\"Cé\",\"\",\"2023-12-31\",\"true\"");
+  }
+
+  @Test
+  void aFilesPositionIsGoneIfOtherOptionsWouldShiftItsRows(@TempDir Path folder)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("ids.csv"), "id,n\n1,1\n,\n2,2\n");
+    Csv kept = CSV.withEmptyRowsKept(true).withNulls("NA", "-");
+    Position third = Resumable.of(file, kept).read(Position.START).blockLast().next();
+    Position second = new Position(third.stream(), 2);
+
+    assertThat(
+            Resumable.of(file, CSV.withNulls("-", "NA").withEmptyRowsKept(true))
+                .read(second)
+                .blockLast()
+                .batch()
+                .column("id")
+                .asList())
+        .containsExactly(2L);
+    assertThatThrownBy(
+            () -> Resumable.of(file, kept.withEmptyRowsKept(false)).read(second).blockLast())
+        .isInstanceOfSatisfying(
+            ArrowException.class, e -> assertThat(e.kind()).isEqualTo(ArrowException.Kind.GONE));
   }
 
   @ParameterizedTest
