@@ -24,6 +24,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -42,7 +43,7 @@ class GuardsTest extends NetworkTest {
             start(wire.server(options.withMaxMessageBytes(50_000)).receive(ArrowStream::batches)));
 
     assertThatThrownBy(() -> client.send(stream(Batches.list(1, 60_000))).block(PATIENCE))
-        .isInstanceOf(TransportException.class);
+        .isInstanceOf(refusalOn(wire));
 
     assertKind(errors.take(), ArrowException.Kind.LIMIT_EXCEEDED);
     client.send(stream(SMALL)).block(PATIENCE);
@@ -103,7 +104,7 @@ class GuardsTest extends NetworkTest {
     ArrowClient client = wire.client(start(wire.server(watched).receive(ArrowStream::batches)));
 
     assertThatThrownBy(() -> client.send(stream(Batches.list(1, 3_000_000))).block(PATIENCE))
-        .isInstanceOf(TransportException.class);
+        .isInstanceOf(refusalOn(wire));
     assertKind(errors.take(), TransportException.Kind.OVERLOADED);
     Batches.awaitUntil(() -> gauge.memory.get() == 0);
 
@@ -147,5 +148,10 @@ class GuardsTest extends NetworkTest {
 
   private int echo(TransportOptions guarded) {
     return start(Wire.TCP.server(guarded).exchange(in -> in));
+  }
+
+  /** WebFlux's client is Spring's own, with its own errors. */
+  private static Class<? extends Throwable> refusalOn(Wire wire) {
+    return wire == Wire.WEBFLUX ? WebClientResponseException.class : TransportException.class;
   }
 }
