@@ -31,6 +31,10 @@ record Jmh(String method, String workload, String flags) implements Side {
       "--add-opens=java.base/java.nio=ALL-UNNAMED"
           + " -Darrow.enable_unsafe_memory_access=true -Darrow.enable_null_check_for_get=false";
 
+  /** From JDK 24 on, Arrow Flight's allocator does not start without this. */
+  private static final String PEER_UNSAFE =
+      Runtime.version().feature() >= 24 ? " --sun-misc-unsafe-memory-access=allow" : "";
+
   /**
    * For both sides. A page's first use is a fault, which is slow in a virtual machine, and a run is
    * too short for a growing heap to settle.
@@ -44,7 +48,7 @@ record Jmh(String method, String workload, String flags) implements Side {
   }
 
   static Jmh peer(String method, String workload) {
-    return new Jmh(method, workload, PEER_FLAGS);
+    return new Jmh(method, workload, PEER_FLAGS + PEER_UNSAFE);
   }
 
   @Override
