@@ -2,6 +2,7 @@ package io.arrowflux.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.arrowflux.Aggregate;
 import io.arrowflux.ArrowFlux;
@@ -13,6 +14,7 @@ import io.arrowflux.Resumable;
 import io.arrowflux.Window;
 import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.Column;
+import io.arrowflux.column.Expr;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.Compression;
@@ -21,6 +23,7 @@ import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.schema.TimeUnit;
+import io.arrowflux.testing.Faults;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -31,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -332,6 +336,30 @@ class RecordingTest {
   }
 
   @Test
+  void aComputedStreamIsRecordedOnceAcrossRestarts() {
+    Recording recording = Recording.in(folder);
+    var lost = new IllegalStateException("lost");
+    Resumable cut =
+        Resumable.of(
+            "feed", row -> rows(0, 50).transform(batches -> batches.concatWith(Mono.error(lost))));
+    Resumable whole = Resumable.of("feed", row -> rows(0, 100)).finished();
+    UnaryOperator<ArrowStream> evens = in -> in.filter(Expr.col("id").mod(2).eq(0)).rebatch(7);
+
+    assertThatThrownBy(() -> recording.append(cut.computed("evens", evens)).blockLast())
+        .isSameAs(lost);
+    Position end = recording.append(whole.computed("evens", evens)).blockLast();
+
+    assertThat(end.row()).isEqualTo(50);
+    assertThat(
+            recording
+                .read(Position.START)
+                .concatMapIterable(each -> each.batch().column("id").asList())
+                .toIterable())
+        .containsExactlyElementsOf(
+            LongStream.range(0, 50).mapToObj(id -> (Object) (2 * id)).toList());
+  }
+
+  @Test
   void aComputedStreamIsRecordedOnceWhileItsSourceGrows() {
     Recording feed = Recording.in(folder.resolve("feed"));
     Recording recording = Recording.in(folder.resolve("sums"));
@@ -339,7 +367,7 @@ class RecordingTest {
 
     for (int first = 0; first < 100; first += 25) {
       feed.append(rows(first, first + 25)).blockLast();
-      assertFails(recording.append(sums), ArrowException.Kind.UNSUPPORTED);
+      assertFails(recording.append(sums), ArrowException.Kind.UNSUPPORTED, "might grow");
     }
 
     assertThat(sumsIn(recording, Position.START))
@@ -377,7 +405,7 @@ class RecordingTest {
     Position first = sums.read(Position.START, (start, in) -> Mono.just(start)).blockLast();
 
     assertThat(sumsIn(sums, first.plus(1))).containsExactly(145L, 110L);
-    assertFails(sums.read(first.plus(4)), ArrowException.Kind.GONE);
+    assertFails(sums.read(first.plus(4)), ArrowException.Kind.GONE, "past the stream");
   }
 
   private static ArrowStream sumsOfTens(ArrowStream in) {
@@ -400,9 +428,8 @@ class RecordingTest {
         .block();
   }
 
-  private static void assertFails(Flux<?> run, ArrowException.Kind kind) {
-    assertThatThrownBy(run::blockLast)
-        .isInstanceOfSatisfying(ArrowException.class, e -> assertThat(e.kind()).isEqualTo(kind));
+  private static void assertFails(Flux<?> run, ArrowException.Kind kind, String words) {
+    Faults.assertFault(catchThrowable(run::blockLast), kind, words);
   }
 
   @Test
@@ -418,12 +445,19 @@ class RecordingTest {
           }
         };
 
-    assertFails(feed.computed("v2", in -> in).read(position), ArrowException.Kind.GONE);
+    assertFails(
+        feed.computed("v2", in -> in).read(position), ArrowException.Kind.GONE, "other data");
     assertFails(
         Resumable.of("other", row -> rows(0, 100)).computed("v1", in -> in).read(position),
-        ArrowException.Kind.GONE);
-    assertFails(withoutItsStart.computed("v1", in -> in).read(position), ArrowException.Kind.GONE);
+        ArrowException.Kind.GONE,
+        "other data");
     assertFails(
-        withoutItsStart.computed("v1", in -> in).read(Position.START), ArrowException.Kind.GONE);
+        withoutItsStart.computed("v1", in -> in).read(position),
+        ArrowException.Kind.GONE,
+        "lost its first 10 rows");
+    assertFails(
+        withoutItsStart.computed("v1", in -> in).read(Position.START),
+        ArrowException.Kind.GONE,
+        "lost its first 10 rows");
   }
 }

@@ -3,6 +3,7 @@ package io.arrowflux.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Position;
@@ -14,6 +15,7 @@ import io.arrowflux.memory.Bytes;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.schema.Field;
 import io.arrowflux.schema.Schema;
+import io.arrowflux.testing.Faults;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.Sample;
 import io.arrowflux.testing.Seeded;
@@ -84,10 +86,11 @@ class TextTest {
                 .column("id")
                 .asList())
         .containsExactly(2L);
-    assertThatThrownBy(
-            () -> Resumable.of(file, kept.withEmptyRowsKept(false)).read(second).blockLast())
-        .isInstanceOfSatisfying(
-            ArrowException.class, e -> assertThat(e.kind()).isEqualTo(ArrowException.Kind.GONE));
+    Faults.assertFault(
+        catchThrowable(
+            () -> Resumable.of(file, kept.withEmptyRowsKept(false)).read(second).blockLast()),
+        ArrowException.Kind.GONE,
+        "other data");
   }
 
   @ParameterizedTest
