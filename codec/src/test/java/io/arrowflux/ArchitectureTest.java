@@ -9,10 +9,12 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Flux;
 
 class ArchitectureTest {
   /** A package uses only those on lines above its own. */
@@ -76,7 +78,6 @@ class ArchitectureTest {
     }
   }
 
-  /** The two depend on each other, as a back door must. So it stays this narrow. */
   @Test
   void noPackagesFormACircle() {
     SlicesRuleDefinition.slices().matching("io.(**)").should().beFreeOfCycles().check(CODEC);
@@ -109,6 +110,16 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("reactor..", "org.reactivestreams..")
+        .check(CODEC);
+  }
+
+  @Test
+  void firstSignalStandsInForSwitchOnFirst() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("FirstSignal")
+        .should()
+        .callMethod(Flux.class, "switchOnFirst", BiFunction.class)
         .check(CODEC);
   }
 

@@ -2,6 +2,7 @@ package io.arrowflux.jdbc;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.sql.InsertOptions;
 import io.arrowflux.sql.SqlDescription;
 import io.arrowflux.sql.SqlQuery;
@@ -79,8 +80,8 @@ public final class ArrowJdbc {
   public static Mono<Long> insert(
       DataSource source, String table, Publisher<RecordBatch> batches, InsertOptions options) {
     Function<ContextView, Session> sessions = sessionsOf(source);
-    return Flux.from(batches)
-        .switchOnFirst(
+    return FirstSignal.switchOn(
+            Flux.from(batches),
             (first, all) -> {
               RecordBatch batch = first.get();
               return batch == null

@@ -11,9 +11,11 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Flux;
 
 class ArchitectureTest {
   private static final String ROOT = "io.arrowflux.transport";
@@ -62,6 +64,11 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(library, "io.arrowflux.transport." + own)
         .check(TRANSPORT);
+  }
+
+  @Test
+  void firstSignalStandsInForSwitchOnFirst() {
+    noClasses().should().callMethod(Flux.class, "switchOnFirst", BiFunction.class).check(TRANSPORT);
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.CallersTransaction;
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.schema.DataType;
 import io.arrowflux.sql.SqlQuery;
 import io.arrowflux.sql.dialect.Declaration;
@@ -134,9 +135,8 @@ public record Query(
     var holding = new AtomicBoolean();
     var held = new AtomicReference<@Nullable T>();
     Mono<T> last = Mono.fromSupplier(held::get);
-    return session
-        .read(this, () -> holding.set(ownTransaction))
-        .<T>switchOnFirst(
+    return FirstSignal.<RecordBatch, T>switchOn(
+            session.read(this, () -> holding.set(ownTransaction)),
             (first, all) -> {
               RecordBatch header = first.get();
               return header == null

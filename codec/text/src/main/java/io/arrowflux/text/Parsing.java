@@ -3,6 +3,7 @@ package io.arrowflux.text;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.CallersTransaction;
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.flux.InOrder;
 import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
@@ -31,9 +32,8 @@ final class Parsing {
       Function<InputStart, @Nullable Parser> parsers,
       Function<ArrowStream, ? extends Publisher<T>> scope) {
     Objects.requireNonNull(scope, "scope");
-    return new StageOperator<byte[], Blocks.Block>(
-            chunks, wake -> new Blocks(settings, sampleBytes, parsers))
-        .<T>switchOnFirst(
+    return FirstSignal.<Blocks.Block, T>switchOn(
+            new StageOperator<>(chunks, wake -> new Blocks(settings, sampleBytes, parsers)),
             (first, all) -> {
               Blocks.Block header = first.get();
               return header == null

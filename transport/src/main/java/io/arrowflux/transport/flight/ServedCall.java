@@ -1,5 +1,6 @@
 package io.arrowflux.transport.flight;
 
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.transport.Authenticator;
 import io.arrowflux.transport.IncomingCall;
 import io.arrowflux.transport.channel.Channels;
@@ -206,9 +207,8 @@ final class ServedCall implements Call<Void> {
    * input, after the valid batches.
    */
   private Mono<Void> acknowledge(Flux<Payload> results) {
-    return results
-        .switchOnFirst(
-            (first, all) -> first.hasValue() ? reply(all, FlightProto::write) : all.then())
+    return FirstSignal.switchOn(
+            results, (first, all) -> first.hasValue() ? reply(all, FlightProto::write) : all.then())
         .then();
   }
 

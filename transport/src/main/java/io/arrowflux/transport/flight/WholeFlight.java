@@ -2,6 +2,7 @@ package io.arrowflux.transport.flight;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.ipc.Frame;
 import io.arrowflux.ipc.framing.Assembler;
 import io.arrowflux.schema.Schema;
@@ -174,7 +175,8 @@ final class WholeFlight implements ArrowClient {
   private static Flux<FlightInfo> orElse(Flux<FlightInfo> first, Flux<FlightInfo> second) {
     Predicate<Throwable> notOffered =
         error -> FlightException.has(error, FlightStatus.UNIMPLEMENTED);
-    return first.switchOnFirst(
+    return FirstSignal.switchOn(
+        first,
         (start, all) ->
             start.isOnError() && notOffered.test(Objects.requireNonNull(start.getThrowable()))
                 ? second.onErrorResume(

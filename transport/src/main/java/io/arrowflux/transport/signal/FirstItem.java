@@ -16,8 +16,8 @@ import reactor.core.publisher.Sinks;
 import reactor.util.context.ContextView;
 
 /**
- * Splits a Flux into its first item and the rest, with no queue. Reactor's {@code switchOnFirst}
- * does the same, but logs an error that crosses a cancellation.
+ * Splits a Flux into its first item, such as a schema, and the rest, with no queue. The first item
+ * is kept for as long as the stream lives.
  */
 public final class FirstItem<T> extends QuietSubscriber<T> {
   private final Sinks.One<T> first = Sinks.unsafe().one();

@@ -5,6 +5,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Encoding;
+import io.arrowflux.flux.FirstSignal;
 import io.arrowflux.ipc.EncodeOptions;
 import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
@@ -41,15 +42,14 @@ record BodyEncoder(
     Flux<ByteBuffer> chunks =
         type instanceof BodyType.Mapped mapped
             ? encode(mapped.rows().stream(items))
-            : streams
-                .paced(items)
-                .switchOnFirst(
-                    (first, all) ->
-                        first.hasValue() && !(first.get() instanceof RecordBatch)
-                            ? all.concatMap(this::encodeWhole, 0)
-                            : encode(null, all.cast(RecordBatch.class)));
-    return chunks.switchOnFirst(
-        (first, all) -> first.isOnError() ? all : all.onErrorResume(this::marked));
+            : FirstSignal.switchOn(
+                streams.paced(items),
+                (first, all) ->
+                    first.hasValue() && !(first.get() instanceof RecordBatch)
+                        ? all.concatMap(this::encodeWhole, 0)
+                        : encode(null, all.cast(RecordBatch.class)));
+    return FirstSignal.switchOn(
+        chunks, (first, all) -> first.isOnError() ? all : all.onErrorResume(this::marked));
   }
 
   /** A response that is shed before its first byte gets the status for that. */
@@ -68,13 +68,13 @@ record BodyEncoder(
 
   /** A collection's items, or else the elements themselves. */
   private static Flux<Object> itemsOf(Publisher<?> body) {
-    return Flux.<Object>from(body)
-        .map(item -> item instanceof RecordBatch batch ? Layouts.keepable(batch) : item)
-        .switchOnFirst(
-            (first, all) ->
-                first.get() instanceof Collection || first.get() instanceof Object[]
-                    ? all.concatMap(BodyEncoder::itemsOfOne, 0)
-                    : all);
+    return FirstSignal.switchOn(
+        Flux.<Object>from(body)
+            .map(item -> item instanceof RecordBatch batch ? Layouts.keepable(batch) : item),
+        (first, all) ->
+            first.get() instanceof Collection || first.get() instanceof Object[]
+                ? all.concatMap(BodyEncoder::itemsOfOne, 0)
+                : all);
   }
 
   private static Flux<?> itemsOfOne(Object items) {
@@ -115,11 +115,10 @@ record BodyEncoder(
   }
 
   private Flux<ByteBuffer> encode(ArrowStream stream) {
-    return streams
-        .paced(Interruption.of(stream.batches().map(Layouts::keepable), deadline))
-        .switchOnFirst(
-            (first, all) ->
-                first.isOnError() ? all.thenMany(Flux.empty()) : encode(stream.schema(), all));
+    return FirstSignal.switchOn(
+        streams.paced(Interruption.of(stream.batches().map(Layouts::keepable), deadline)),
+        (first, all) ->
+            first.isOnError() ? all.thenMany(Flux.empty()) : encode(stream.schema(), all));
   }
 
   private Flux<ByteBuffer> encode(@Nullable Schema schema, Flux<RecordBatch> paced) {
