@@ -339,5 +339,66 @@
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
+
+    <!-- Runs Jazzer in place of the tests, in each module that names a fuzz.package and a fuzz.target. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <fuzz.seconds>600</fuzz.seconds>
+        <fuzz.class>${fuzz.package}.${fuzz.target}Target</fuzz.class>
+        <fuzz.corpus>${project.build.directory}/fuzz/${fuzz.target}</fuzz.corpus>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>org.codehaus.mojo</groupId>
+              <artifactId>exec-maven-plugin</artifactId>
+              <version>3.6.4</version>
+              <configuration>
+                <executable>${java.home}/bin/java</executable>
+                <classpathScope>test</classpathScope>
+                <workingDirectory>${project.build.directory}</workingDirectory>
+              </configuration>
+              <executions>
+                <execution>
+                  <id>seeds</id>
+                  <phase>test</phase>
+                  <goals>
+                    <goal>exec</goal>
+                  </goals>
+                  <configuration>
+                    <commandlineArgs>-cp %classpath ${fuzz.class} "${fuzz.corpus}"</commandlineArgs>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>jazzer</id>
+                  <phase>test</phase>
+                  <goals>
+                    <goal>exec</goal>
+                  </goals>
+                  <configuration>
+                    <!-- Jazzer scans the whole class path as it starts, which takes this much heap. -->
+                    <commandlineArgs>-Xmx1g -XX:+UseSerialGC -cp %classpath com.code_intelligence.jazzer.Jazzer
+                      --target_class=${fuzz.class}
+                      --instrumentation_includes=io.arrowflux.**
+                      -max_total_time=${fuzz.seconds} -timeout=60 -print_final_stats=1 "${fuzz.corpus}"</commandlineArgs>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
   </profiles>
 </project>

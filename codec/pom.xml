@@ -223,59 +223,17 @@
   </build>
 
   <profiles>
-    <!-- mvn -Pfuzz -pl codec test -Dfuzz.target=Stream|FlatReader|Lz4 -Dfuzz.seconds=600 -->
     <profile>
       <id>fuzz</id>
       <properties>
-        <skipTests>true</skipTests>
+        <fuzz.package>io.arrowflux.fuzz</fuzz.package>
         <fuzz.target>Stream</fuzz.target>
-        <fuzz.seconds>600</fuzz.seconds>
-        <fuzz.corpus>${project.build.directory}/fuzz/${fuzz.target}</fuzz.corpus>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>com.code-intelligence</groupId>
-          <artifactId>jazzer</artifactId>
-          <version>0.30.0</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>test</classpathScope>
-              <workingDirectory>${project.build.directory}</workingDirectory>
-            </configuration>
-            <executions>
-              <execution>
-                <id>seeds</id>
-                <phase>test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-cp %classpath io.arrowflux.fuzz.Seeds ${fuzz.target} "${fuzz.corpus}"</commandlineArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>jazzer</id>
-                <phase>test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-Xmx256m -XX:+UseSerialGC -cp %classpath com.code_intelligence.jazzer.Jazzer
-                    --target_class=io.arrowflux.fuzz.${fuzz.target}Target
-                    --instrumentation_includes=io.arrowflux.**
-                    -max_total_time=${fuzz.seconds} -timeout=60 -print_final_stats=1 "${fuzz.corpus}"</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

@@ -205,58 +205,17 @@
       </build>
     </profile>
 
-    <!-- mvn -Pfuzz -pl transport -am test -Dfuzz.seconds=600 -->
     <profile>
       <id>fuzz</id>
       <properties>
-        <skipTests>true</skipTests>
-        <fuzz.seconds>600</fuzz.seconds>
-        <fuzz.corpus>${project.build.directory}/fuzz/Protobuf</fuzz.corpus>
+        <fuzz.package>io.arrowflux.transport.flight</fuzz.package>
+        <fuzz.target>Protobuf</fuzz.target>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>com.code-intelligence</groupId>
-          <artifactId>jazzer</artifactId>
-          <version>0.30.0</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>test</classpathScope>
-              <workingDirectory>${project.build.directory}</workingDirectory>
-            </configuration>
-            <executions>
-              <execution>
-                <id>seeds</id>
-                <phase>test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-cp %classpath io.arrowflux.transport.flight.ProtobufTarget "${fuzz.corpus}"</commandlineArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>jazzer</id>
-                <phase>test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>-Xmx256m -XX:+UseSerialGC -cp %classpath com.code_intelligence.jazzer.Jazzer
-                    --target_class=io.arrowflux.transport.flight.ProtobufTarget
-                    --instrumentation_includes=io.arrowflux.**
-                    -max_total_time=${fuzz.seconds} -timeout=60 -print_final_stats=1 "${fuzz.corpus}"</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

@@ -49,6 +49,7 @@
                 <include>io/arrowflux/testing/RandomValues.java</include>
                 <include>io/arrowflux/testing/Sample.java</include>
                 <include>io/arrowflux/testing/Seeded.java</include>
+                <include>io/arrowflux/testing/Seeds.java</include>
               </testIncludes>
             </configuration>
           </execution>
@@ -56,4 +57,22 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.package>io.arrowflux.text</fuzz.package>
+        <fuzz.target>Text</fuzz.target>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

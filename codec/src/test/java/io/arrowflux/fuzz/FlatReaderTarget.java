@@ -2,6 +2,8 @@ package io.arrowflux.fuzz;
 
 import io.arrowflux.flatbuf.FlatBufferBuilder;
 import io.arrowflux.flatbuf.FlatReader;
+import io.arrowflux.testing.Seeds;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,11 @@ public final class FlatReaderTarget {
 
   public static void fuzzerTestOneInput(byte[] input) {
     new FlatReaderTarget(input).walk();
+  }
+
+  /** Writes the seeds into the given directory. */
+  public static void main(String[] arguments) throws IOException {
+    Seeds.write(seeds(), arguments[0]);
   }
 
   static List<byte[]> seeds() {

@@ -4,7 +4,9 @@ import io.arrowflux.compression.Codec;
 import io.arrowflux.handmade.Lz4Frames;
 import io.arrowflux.handmade.Wire;
 import io.arrowflux.memory.Bytes;
+import io.arrowflux.testing.Seeds;
 import io.arrowflux.testing.Streams;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +31,11 @@ public final class Lz4Target {
         throw new AssertionError("the output depends on what the array held before");
       }
     }
+  }
+
+  /** Writes the seeds into the given directory. */
+  public static void main(String[] arguments) throws IOException {
+    Seeds.write(seeds(), arguments[0]);
   }
 
   static List<byte[]> seeds() {

@@ -29,7 +29,9 @@ import io.arrowflux.schema.Schema;
 import io.arrowflux.testing.Plain;
 import io.arrowflux.testing.RandomTypes;
 import io.arrowflux.testing.Sample;
+import io.arrowflux.testing.Seeds;
 import io.arrowflux.testing.Streams;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +73,11 @@ public final class StreamTarget {
     if (input.length > 0) {
       new StreamTarget(input[0]).run(Bytes.of(input, 1, input.length - 1));
     }
+  }
+
+  /** Writes the seeds into the given directory. */
+  public static void main(String[] arguments) throws IOException {
+    Seeds.write(seeds(), arguments[0]);
   }
 
   static List<byte[]> seeds() {

@@ -1,9 +1,9 @@
 package io.arrowflux.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.arrowflux.ArrowMessages;
 import io.arrowflux.ArrowStream;
 import io.arrowflux.Position;
 import io.arrowflux.PositionedBatch;
@@ -11,7 +11,6 @@ import io.arrowflux.column.BatchBuilder;
 import io.arrowflux.column.Column;
 import io.arrowflux.column.DictionaryColumn;
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.jdbc.ArrowJdbc;
 import io.arrowflux.memory.Bytes;
 import io.arrowflux.recording.Recording;
@@ -62,30 +61,18 @@ class ParquetTest {
     assertThat(Plain.rows(parquet.read(file).collectList().block())).isEqualTo(sample.rows());
   }
 
-  /**
-   * A file that is damaged anywhere gives rows or our one error, within its limits. Without
-   * checksums more damage gets through.
-   */
+  /** A file that is damaged anywhere gives rows or our one error, within its limits. */
   @Seeded
   void damageIsOneTypedError(long seed) {
     Random random = Sample.random(seed);
-    byte[] sound = bytesOf(Conversions.options(random), Conversions.sample(seed).stream());
+    byte[] sound = ParquetTarget.seed(seed);
     for (int round = 0; round < Integer.getInteger("rounds", 20); round++) {
       byte[] file = sound.clone();
-      withoutChecksums(file);
       for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
         file[random.nextInt(random.nextBoolean() ? file.length : 1 + file.length / 3)] =
             (byte) (random.nextBoolean() ? random.nextInt(8) : random.nextInt());
       }
-      Parquet.defaults()
-          .withMaxBytes(8 << 20)
-          .read(ByteRanges.of(ByteBuffer.wrap(file)))
-          .take(20)
-          .doOnNext(
-              batch ->
-                  ArrowMessages.decodeStream(ByteBuffer.wrap(ArrowMessages.encodeStream(batch))))
-          .onErrorComplete(ArrowException.class)
-          .blockLast(Duration.ofSeconds(20));
+      assertThatCode(() -> ParquetTarget.fuzzerTestOneInput(file)).doesNotThrowAnyException();
     }
   }
 
@@ -257,7 +244,7 @@ class ParquetTest {
   }
 
   /** Takes the checksum out of each page's header. */
-  private static void withoutChecksums(byte[] file) {
+  static void withoutChecksums(byte[] file) {
     Bytes bytes = Bytes.of(file);
     int footer = file.length - 8 - bytes.getInt(file.length - 8);
     for (int at = 4; at < footer; ) {
@@ -285,7 +272,7 @@ class ParquetTest {
     return Plain.rows(batches.collectList().block());
   }
 
-  private static byte[] bytesOf(Parquet parquet, ArrowStream stream) {
+  static byte[] bytesOf(Parquet parquet, ArrowStream stream) {
     var bytes = new ByteArrayOutputStream();
     parquet
         .encode(stream)

@@ -64,8 +64,7 @@ final class Settings implements Cloneable {
         header,
         skippedLines,
         keepsEmptyRows,
-        new TreeSet<>(nulls),
-        escapesFormulas);
+        new TreeSet<>(nulls));
   }
 
   /** The type that the user has given a column, if any. */

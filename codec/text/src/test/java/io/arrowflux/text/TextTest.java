@@ -337,7 +337,7 @@ class TextTest {
     }
   }
 
-  private static List<Object> outcome(TextFormat<?> format, byte[] bytes, int chunkSize) {
+  static List<Object> outcome(TextFormat<?> format, byte[] bytes, int chunkSize) {
     List<Object> rows = new ArrayList<>();
     format
         .decode(chunks(bytes, chunkSize))
@@ -365,7 +365,7 @@ class TextTest {
     return ArrowStream.of(batch.schema(), Flux.just(batch));
   }
 
-  private static byte[] bytesOf(TextFormat<?> format, ArrowStream stream) {
+  static byte[] bytesOf(TextFormat<?> format, ArrowStream stream) {
     var bytes = new ByteArrayOutputStream();
     format
         .encode(stream)
