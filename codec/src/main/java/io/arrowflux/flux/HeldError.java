@@ -14,7 +14,13 @@ public final class HeldError {
 
   /** The source, which completes where it would have failed. */
   public <T> Flux<T> takeFrom(Publisher<? extends T> source) {
-    return Flux.<T>from(source).doOnError(thrown -> error = thrown).onErrorComplete();
+    // Not doOnError, which throws an Error instead of passing it on when it is fused.
+    return Flux.<T>from(source)
+        .onErrorResume(
+            thrown -> {
+              error = thrown;
+              return Mono.empty();
+            });
   }
 
   /** The source, and then the error if one was taken. The error needs no demand. */

@@ -26,6 +26,8 @@ import io.arrowflux.testing.Streams;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -144,17 +146,34 @@ class AggregationTest {
 
   @Test
   void aLargeBatchLeavesAThreadThatMustNotWait() {
-    Scheduler loop = Schedulers.newSingle("loop");
-    Flux<String> threads =
-        ArrowStream.of(
-                Streams.NUMBERS,
-                Flux.just(Streams.numbers(0, 1), Streams.numbers(0, 100_000)).subscribeOn(loop))
-            .filter(Expr.col("n").cast(DataType.UTF8).like("%0"))
-            .batches()
-            .map(batch -> Thread.currentThread().getName().replaceAll("-.*", ""));
+    assertThat(threadsGivenWorkByALoop(Streams.numbers(0, 1))).isEmpty();
+    assertThat(threadsGivenWorkByALoop(Streams.numbers(0, 100_000))).containsOnly("parallel");
+  }
 
-    assertThat(Streams.all(threads)).containsExactly("loop", "parallel");
-    loop.dispose();
+  private static List<String> threadsGivenWorkByALoop(RecordBatch batch) {
+    List<String> threads = new CopyOnWriteArrayList<>();
+    Supplier<String> thisThread = () -> Thread.currentThread().getName().replaceAll("-.*", "");
+    Scheduler loop = Schedulers.newSingle("loop");
+    Schedulers.onScheduleHook(
+        "threads",
+        task ->
+            !thisThread.get().equals("loop")
+                ? task
+                : () -> {
+                  threads.add(thisThread.get());
+                  task.run();
+                });
+    try {
+      Streams.all(
+          ArrowStream.of(Streams.NUMBERS, Flux.just(batch))
+              .filter(Expr.col("n").cast(DataType.UTF8).like("%0"))
+              .batches()
+              .subscribeOn(loop));
+      return threads;
+    } finally {
+      Schedulers.resetOnScheduleHook("threads");
+      loop.dispose();
+    }
   }
 
   @Test

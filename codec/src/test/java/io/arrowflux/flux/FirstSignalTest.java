@@ -36,6 +36,16 @@ class FirstSignalTest {
   }
 
   @Test
+  void aFatalErrorIsPassedOnToo() {
+    var fatal = new NoClassDefFoundError("missing");
+    Flux<String> fuseable = Flux.error(fatal);
+
+    StepVerifier.create(FirstSignal.switchOn(fuseable, (first, all) -> all))
+        .expectErrorMatches(fatal::equals)
+        .verify(PATIENCE);
+  }
+
+  @Test
   void aFailingChoiceCancelsTheSource() {
     TestPublisher<String> source = TestPublisher.create();
 

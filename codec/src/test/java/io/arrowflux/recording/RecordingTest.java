@@ -333,6 +333,8 @@ class RecordingTest {
     }
     List<Long> ids = ids(recording, Position.START);
     assertThat(ids).isNotEmpty().isEqualTo(range(0, ids.size()));
+    // Waits for the last writer, which must not outlive the folder.
+    recording.append(Resumable.of("feed", row -> rows(row, row))).blockLast();
   }
 
   @Test

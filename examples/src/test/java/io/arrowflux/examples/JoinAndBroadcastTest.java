@@ -21,8 +21,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -48,7 +48,11 @@ class JoinAndBroadcastTest {
             DataType.INT16);
     Path today = written(folder.resolve("b.arrows"), DataType.UTF8_VIEW, DataType.INT64);
     Sinks.Empty<Void> allAreIn = Sinks.empty();
-    // The first batch opens the servers, and the others wait for their subscribers.
+    var readOfA = new AtomicInteger();
+    var readOfB = new AtomicInteger();
+    // The first batch opens the servers, and the others wait for their subscribers. The feed then
+    // stays close to the two healthy ones, so that a busy machine cannot make them lose their
+    // place.
     UnaryOperator<Flux<RecordBatch>> gate =
         batches ->
             batches
@@ -57,7 +61,10 @@ class JoinAndBroadcastTest {
                     batch ->
                         Mono.just(batch.getT2())
                             .delayUntil(
-                                any -> batch.getT1() == 1 ? allAreIn.asMono() : Mono.empty()),
+                                any ->
+                                    batch.getT1() == 1
+                                        ? allAreIn.asMono()
+                                        : untilRead(batch.getT1() - 50, readOfA, readOfB)),
                     0);
     var feeds = new LinkedBlockingQueue<Map.Entry<String, RunningServer>>();
     var job =
@@ -70,10 +77,9 @@ class JoinAndBroadcastTest {
 
     try (RunningServer a = servers.get("A");
         RunningServer b = servers.get("B")) {
-      var joined = new CountDownLatch(2);
-      var sumOfA = sum(a, joined).toFuture();
-      var sumOfB = sum(b, joined).toFuture();
-      joined.await();
+      var sumOfA = sum(a, readOfA).toFuture();
+      var sumOfB = sum(b, readOfB).toFuture();
+      untilRead(1, readOfA, readOfB).block();
       try (var stalled = new Socket(InetAddress.getLoopbackAddress(), a.port())) {
         assertThat(stalled.getInputStream().read()).isNotNegative();
         allAreIn.tryEmitEmpty().orThrow();
@@ -90,10 +96,16 @@ class JoinAndBroadcastTest {
     }
   }
 
-  private static Mono<Long> sum(RunningServer server, CountDownLatch joined) {
+  private static Mono<Void> untilRead(long batches, AtomicInteger ofA, AtomicInteger ofB) {
+    return Mono.delay(Duration.ofMillis(1))
+        .repeat(() -> Math.min(ofA.get(), ofB.get()) < batches)
+        .then();
+  }
+
+  private static Mono<Long> sum(RunningServer server, AtomicInteger read) {
     return ArrowTcp.client(TcpClient.create().host("127.0.0.1").port(server.port()))
         .receive()
-        .doOnNext(batch -> joined.countDown())
+        .doOnNext(batch -> read.incrementAndGet())
         .reduce(0L, (sum, batch) -> sum + LongStream.of(batch.column("qty").toLongArray()).sum());
   }
 

@@ -69,6 +69,7 @@ class CrossingEndsTest extends NetworkTest {
       (serverFirst ? server : calls).dispose();
       LockSupport.parkNanos(random.nextInt(1_000_000));
       (serverFirst ? calls : server).dispose();
+      server.onDispose().block(PATIENCE);
     }
   }
 }

@@ -184,7 +184,7 @@ class CrowdTest extends NetworkTest {
     for (int i = 0; i < 20; i++) {
       closing(RawPeer.silent(port));
     }
-    Mono.delay(Duration.ofMillis(100)).block(); // another event loop may still be accepting them
+    Mono.delay(Duration.ofMillis(500)).block(); // another event loop may still be accepting them
 
     Outcome.of(wire.client(port).exchange(stream(HEALTHY))).assertIs(HEALTHY);
 

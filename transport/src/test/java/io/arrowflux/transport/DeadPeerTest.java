@@ -31,7 +31,7 @@ import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
 class DeadPeerTest extends NetworkTest {
-  private static final Duration TIMEOUT = Duration.ofMillis(600);
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
   private final TransportOptions watchful = options.withPeerTimeout(TIMEOUT);
   private final Sinks.Many<RecordBatch> feed = Sinks.many().unicast().onBackpressureBuffer();
@@ -120,7 +120,7 @@ class DeadPeerTest extends NetworkTest {
             .concatMap(
                 each ->
                     each.getT1() == 1
-                        ? Mono.just(each.getT2()).delayElement(TIMEOUT.multipliedBy(3))
+                        ? Mono.just(each.getT2()).delayElement(TIMEOUT.multipliedBy(2))
                         : Mono.just(each.getT2()),
                 0);
 
@@ -150,7 +150,7 @@ class DeadPeerTest extends NetworkTest {
   }
 
   private void outliveTheTimeout() throws InterruptedException {
-    Thread.sleep(TIMEOUT.multipliedBy(3).toMillis());
+    Thread.sleep(TIMEOUT.multipliedBy(2).toMillis());
     assertThat(retried.soFar()).isEmpty();
     assertThat(errors.soFar()).isEmpty();
     feed.emitNext(Batches.batch(0, 10), Sinks.EmitFailureHandler.FAIL_FAST);

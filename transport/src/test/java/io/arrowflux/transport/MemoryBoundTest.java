@@ -59,6 +59,7 @@ class MemoryBoundTest extends NetworkTest {
     int port = start(wire.server(options.withListener(listener)).exchange(in -> in));
 
     takeOneBatch(wire.client(port).exchange(stream(counted(100_000))));
+    Batches.awaitUntil(() -> received.get() >= 100_000);
 
     assertThat(settled()).isLessThan(2L * BOUND);
     assertThat(received.get()).isBetween(100_000L, BOUND + 2 * 100_000L);

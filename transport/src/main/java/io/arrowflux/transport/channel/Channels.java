@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
@@ -160,6 +161,8 @@ public final class Channels {
                     .eventLoop()
                     .schedule(() -> {}, 0, TimeUnit.NANOSECONDS)
                     .addListener(done -> turn.success()))
+        // Scheduled from another thread, the task might run before the next poll.
+        .subscribeOn(Schedulers.fromExecutor(channel.eventLoop()))
         .onErrorComplete();
   }
 

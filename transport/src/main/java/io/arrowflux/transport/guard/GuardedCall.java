@@ -159,11 +159,22 @@ public final class GuardedCall {
         : source;
   }
 
-  /** Fails the peer's stream for whoever reads it, and then {@link #interruption}. */
+  /**
+   * Fails the peer's stream for whoever reads it, and then {@link #interruption}. Both happen on
+   * the event loop, so that the second cannot overtake the first while a batch is being delivered.
+   */
   public void interrupt(Throwable reason) {
     interruptedBy = Objects.requireNonNullElse(interruptedBy, reason);
-    var unused = inputFailure.tryEmitError(reason);
-    unused = interruption.tryEmitError(reason);
+    Runnable fail =
+        () -> {
+          failInput(reason);
+          var unused = interruption.tryEmitError(reason);
+        };
+    if (channel == null || channel.eventLoop().isShuttingDown()) {
+      fail.run();
+    } else {
+      Channels.onLoop(channel, fail);
+    }
   }
 
   /**

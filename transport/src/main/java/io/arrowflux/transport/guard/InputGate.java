@@ -9,6 +9,7 @@ import io.arrowflux.transport.channel.Pulse;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
@@ -30,9 +31,9 @@ final class InputGate extends ClaimGate {
 
   private final Scheduler clock = Schedulers.parallel();
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
+  private final AtomicLong waitingSince = new AtomicLong();
   private volatile boolean waitingBetweenMessages;
   private volatile boolean waitingInMessage;
-  private volatile long waitingSince;
   private volatile @Nullable Duration heartbeatTimeout;
   private volatile boolean wanted = true;
   private volatile @Nullable Runnable retry;
@@ -91,7 +92,7 @@ final class InputGate extends ClaimGate {
       waitingBetweenMessages = true;
       return;
     }
-    waitingSince = clock.now(NANOSECONDS);
+    waitingSince.setRelease(clock.now(NANOSECONDS));
     waitingInMessage = true;
     setTimer(NANOSECONDS.convert(stallTimeout));
   }
@@ -134,33 +135,42 @@ final class InputGate extends ClaimGate {
     }
   }
 
-  /** The timer never runs longer than either timeout, since a wait of the other kind may follow. */
+  /**
+   * The timer runs for a part of the shorter timeout, since a wait of the other kind may follow,
+   * and so that a pause of this process shows as a timer that is late.
+   */
   private void setTimer(long nanos) {
     if (!timerIsSet.get() && timerIsSet.compareAndSet(false, true)) {
       long most =
           Math.min(
               NANOSECONDS.convert(stallTimeout),
               NANOSECONDS.convert(Objects.requireNonNullElse(heartbeatTimeout, stallTimeout)));
-      timer.replace(clock.schedule(this::checkStall, Math.min(nanos, most), NANOSECONDS));
+      long delay = Math.min(nanos, Math.max(1, most / Pulse.BEATS));
+      long due = clock.now(NANOSECONDS) + delay;
+      timer.replace(clock.schedule(() -> checkStall(due), delay, NANOSECONDS));
     }
   }
 
   private void timeHeartbeat() {
     Duration timeout = heartbeatTimeout;
     if (timeout != null && !waitingInMessage) {
-      waitingSince = clock.now(NANOSECONDS);
+      waitingSince.setRelease(clock.now(NANOSECONDS));
       setTimer(NANOSECONDS.convert(timeout));
     }
   }
 
-  private void checkStall() {
+  private void checkStall(long due) {
     timerIsSet.set(false);
     boolean inMessage = waitingInMessage;
     Duration timeout = inMessage ? stallTimeout : waitingBetweenMessages ? heartbeatTimeout : null;
     if (timeout == null) {
       return;
     }
-    long left = NANOSECONDS.convert(timeout) - (clock.now(NANOSECONDS) - waitingSince);
+    long now = clock.now(NANOSECONDS);
+    // The time by which the timer is late was our own pause, and does not count against the peer.
+    long since =
+        waitingSince.updateAndGet(start -> start + Math.max(0, Math.min(now - due, now - start)));
+    long left = NANOSECONDS.convert(timeout) - (now - since);
     if (left > 0) {
       setTimer(left);
     } else if (inMessage) {

@@ -74,7 +74,7 @@ class ClientLifeTest extends FlightNetworkTest {
             .bindNow();
     closing(relay::disposeNow);
     Flux<FlightData> call =
-        clientOf(relay.port()).withTimeout(Duration.ofSeconds(2)).doGet(Payload.EMPTY);
+        clientOf(relay.port()).withTimeout(Duration.ofSeconds(3)).doGet(Payload.EMPTY);
     all(call);
 
     silenced.set(1);

@@ -10,9 +10,16 @@ import io.arrowflux.transport.testing.Batches;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
+import reactor.test.scheduler.VirtualTimeScheduler;
 
 /** Which silences count as a stall, in virtual time. */
 class GuardsTimingTest {
@@ -67,6 +74,66 @@ class GuardsTimingTest {
             .thenRequest(2)
             .then(() -> send(AFTER_FIRST + 100, BYTES.length))
             .expectNextCount(1));
+  }
+
+  @Test
+  void aPauseOfOurOwnProcessIsNotThePeersSilence() {
+    var time = VirtualTimeScheduler.create();
+    var pausedNanos = new AtomicLong();
+    Schedulers.Snapshot before = Schedulers.setFactoryWithSnapshot(ahead(time, pausedNanos));
+    try {
+      var ended =
+          SharedLimits.ofClient(TransportOptions.defaults())
+              .open(new Peer("test", null), null)
+              .decode(new Input(peer.asFlux(), Input.End.MARKER), ArrowStream::batches)
+              .then()
+              .toFuture();
+      send(0, 1);
+
+      pausedNanos.set(HOUR.toNanos());
+      time.advanceTimeBy(Duration.ofSeconds(29));
+      assertThat(ended).isNotDone();
+
+      time.advanceTimeBy(Duration.ofSeconds(1));
+      assertThat(ended)
+          .failsWithin(Duration.ZERO)
+          .withThrowableThat()
+          .withMessageContaining("stallTimeout");
+    } finally {
+      Schedulers.resetFrom(before);
+    }
+  }
+
+  /** Makes a parallel scheduler whose clock is ahead of its timers, as after a pause. */
+  private static Schedulers.Factory ahead(VirtualTimeScheduler time, AtomicLong byNanos) {
+    var late =
+        new Scheduler() {
+          @Override
+          public long now(TimeUnit unit) {
+            return time.now(unit) + unit.convert(byNanos.get(), TimeUnit.NANOSECONDS);
+          }
+
+          @Override
+          public Disposable schedule(Runnable task) {
+            return time.schedule(task);
+          }
+
+          @Override
+          public Disposable schedule(Runnable task, long delay, TimeUnit unit) {
+            return time.schedule(task, delay, unit);
+          }
+
+          @Override
+          public Worker createWorker() {
+            return time.createWorker();
+          }
+        };
+    return new Schedulers.Factory() {
+      @Override
+      public Scheduler newParallel(int parallelism, ThreadFactory threads) {
+        return late;
+      }
+    };
   }
 
   private StepVerifier.Step<RecordBatch> decoding(long demand) {

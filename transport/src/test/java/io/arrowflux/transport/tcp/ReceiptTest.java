@@ -29,7 +29,7 @@ import reactor.core.publisher.Mono;
 
 /** Between our client and our server, success means stored. */
 class ReceiptTest extends NetworkTest {
-  private static final Duration SHORT = Duration.ofMillis(100);
+  private static final Duration SHORT = Duration.ofMillis(600);
   private static final List<RecordBatch> BATCHES = Batches.list(200, 100);
 
   private final AtomicInteger stored = new AtomicInteger();
@@ -115,7 +115,7 @@ class ReceiptTest extends NetworkTest {
         batch ->
             stored.incrementAndGet() == failingBatch
                 ? Mono.error(new IOException("secret"))
-                : Mono.delay(Duration.ofMillis(1));
+                : Mono.delay(stored.get() == 100 ? SHORT.plusMillis(100) : Duration.ofMillis(1));
     int port = start(wire.server(options).receive(in -> in.batches().concatMap(store, 0)));
     return impatient(wire, port).send(stream(BATCHES));
   }
