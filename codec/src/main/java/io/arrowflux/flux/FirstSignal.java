@@ -4,6 +4,7 @@ import java.util.function.BiFunction;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Signal;
+import reactor.util.context.Context;
 
 /**
  * Stands in for {@link Flux#switchOnFirst}, which logs a stack trace for an error that crosses a
@@ -24,14 +25,22 @@ public final class FirstSignal {
               ofSource
                   .takeFrom(source)
                   .switchOnFirst(
-                      (first, all) ->
-                          ofResult.takeFrom(
-                              choice.apply(restored(first, ofSource), ofSource.raiseAfter(all)))));
+                      (first, all) -> {
+                        try {
+                          return ofResult.takeFrom(
+                              choice.apply(restored(first, ofSource), ofSource.raiseAfter(all)));
+                        } catch (
+                            Error fatal) { // Reactor would rethrow it, and never end the result
+                          return Flux.error(fatal);
+                        }
+                      }));
         });
   }
 
   private static <T> Signal<T> restored(Signal<T> first, HeldError held) {
     Throwable error = held.get();
-    return first.isOnComplete() && error != null ? Signal.error(error) : first;
+    return first.isOnComplete() && error != null
+        ? Signal.error(error, Context.of(first.getContextView()))
+        : first;
   }
 }

@@ -2,29 +2,33 @@ package io.arrowflux.flux;
 
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
 
 /**
- * Carries an error past an operator that would mishandle it. The operator sees a completion, and
- * the error is raised again behind it. Serves one subscription.
+ * Carries an exception past an operator that would log it. The operator sees a completion, and the
+ * exception is raised again behind it. Serves one subscription.
  */
-public final class HeldError {
+final class HeldError {
   private volatile @Nullable Throwable error;
 
-  /** The source, which completes where it would have failed. */
-  public <T> Flux<T> takeFrom(Publisher<? extends T> source) {
-    // Not doOnError, which throws an Error instead of passing it on when it is fused.
-    return Flux.<T>from(source)
-        .onErrorResume(
-            thrown -> {
-              error = thrown;
-              return Mono.empty();
-            });
+  /** The source, which completes where it would have failed with an exception. */
+  <T> Flux<T> takeFrom(Publisher<? extends T> source) {
+    return new FluxOperator<T, T>(Flux.from(source)) {
+      @Override
+      public void subscribe(CoreSubscriber<? super T> downstream) {
+        source.subscribe(new Taker<>(downstream));
+      }
+    };
   }
 
   /** The source, and then the error if one was taken. The error needs no demand. */
-  public <T> Flux<T> raiseAfter(Flux<T> source) {
+  <T> Flux<T> raiseAfter(Flux<T> source) {
     return source.concatWith(
         Mono.defer(
             () -> {
@@ -35,5 +39,56 @@ public final class HeldError {
 
   @Nullable Throwable get() {
     return error;
+  }
+
+  /** Unlike {@code onErrorResume}, it never puts off a cancellation that crosses a request. */
+  private final class Taker<T> implements CoreSubscriber<T>, Subscription {
+    private final CoreSubscriber<? super T> downstream;
+    private Subscription upstream = Operators.emptySubscription();
+
+    Taker(CoreSubscriber<? super T> downstream) {
+      this.downstream = downstream;
+    }
+
+    @Override
+    public Context currentContext() {
+      return downstream.currentContext();
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+      upstream = subscription;
+      downstream.onSubscribe(this);
+    }
+
+    @Override
+    public void onNext(T item) {
+      downstream.onNext(item);
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      if (failure instanceof Error) { // worth logging, even if nobody listens any more
+        downstream.onError(failure);
+      } else {
+        error = failure;
+        downstream.onComplete();
+      }
+    }
+
+    @Override
+    public void onComplete() {
+      downstream.onComplete();
+    }
+
+    @Override
+    public void request(long count) {
+      upstream.request(count);
+    }
+
+    @Override
+    public void cancel() {
+      upstream.cancel();
+    }
   }
 }

@@ -43,6 +43,14 @@ class FirstSignalTest {
     StepVerifier.create(FirstSignal.switchOn(fuseable, (first, all) -> all))
         .expectErrorMatches(fatal::equals)
         .verify(PATIENCE);
+    StepVerifier.create(
+            FirstSignal.switchOn(
+                Flux.just("a"),
+                (first, all) -> {
+                  throw fatal;
+                }))
+        .expectErrorMatches(fatal::equals)
+        .verify(PATIENCE);
   }
 
   @Test

@@ -138,7 +138,12 @@ public final class Parquet implements FileFormat {
 
   @Override
   public String toString() {
-    return "Parquet[%s, %s]".formatted(settings.columns, settings.int96Unit);
+    // With each name's length, since a comma in a name would make two lists print alike.
+    List<String> columns =
+        settings.columns == null
+            ? null
+            : settings.columns.stream().map(name -> name.length() + ":" + name).toList();
+    return "Parquet[%s, %s]".formatted(columns, settings.int96Unit);
   }
 
   private Parquet with(Consumer<Settings> change) {

@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,7 +56,7 @@ final class Settings implements Cloneable {
         charset,
         schema,
         new TreeMap<>(types),
-        columns,
+        columns == null ? null : delimited(columns),
         rounding,
         dayFirst,
         sampleBytes,
@@ -64,7 +65,12 @@ final class Settings implements Cloneable {
         header,
         skippedLines,
         keepsEmptyRows,
-        new TreeSet<>(nulls));
+        delimited(new TreeSet<>(nulls)));
+  }
+
+  /** With each text's length, since an empty text or a comma would make two lists print alike. */
+  private static List<String> delimited(Collection<String> texts) {
+    return texts.stream().map(text -> text.length() + ":" + text).toList();
   }
 
   /** The type that the user has given a column, if any. */

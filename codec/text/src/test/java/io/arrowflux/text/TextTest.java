@@ -93,6 +93,15 @@ class TextTest {
         "other data");
   }
 
+  @Test
+  void aFormatPrintsDifferentlyJustWhenItReadsDifferently() {
+    assertThat(
+            Stream.of(CSV, CSV.withNulls(""), CSV.withColumns("a, b"), CSV.withColumns("a", "b"))
+                .map(Csv::toString))
+        .doesNotHaveDuplicates();
+    assertThat(CSV.withFormulasEscaped(false)).hasToString(CSV.toString());
+  }
+
   @ParameterizedTest
   @MethodSource("variants")
   void aFileAsPeopleSaveItReadsAsTheCleanOne(String text) {

@@ -21,7 +21,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.channel.ChannelOperations;
@@ -155,14 +154,16 @@ public final class Channels {
 
   /** Completes once the channel's event loop has polled its sockets again, or has stopped. */
   public static Mono<Void> nextTurn(Channel channel) {
+    // Scheduled from another thread, the task might run before the next poll.
     return Mono.<Void>create(
             turn ->
-                channel
-                    .eventLoop()
-                    .schedule(() -> {}, 0, TimeUnit.NANOSECONDS)
-                    .addListener(done -> turn.success()))
-        // Scheduled from another thread, the task might run before the next poll.
-        .subscribeOn(Schedulers.fromExecutor(channel.eventLoop()))
+                onLoop(
+                    channel,
+                    () ->
+                        channel
+                            .eventLoop()
+                            .schedule(() -> {}, 0, TimeUnit.NANOSECONDS)
+                            .addListener(done -> turn.success())))
         .onErrorComplete();
   }
 

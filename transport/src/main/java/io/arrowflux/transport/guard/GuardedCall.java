@@ -24,6 +24,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -46,7 +47,7 @@ public final class GuardedCall {
   private final OutputGate output;
   private final Sinks.Empty<Void> inputFailure = Sinks.unsafe().empty();
   private final Sinks.Empty<Void> interruption = Sinks.unsafe().empty();
-  private volatile @Nullable Throwable interruptedBy;
+  private final AtomicReference<@Nullable Throwable> interruptedBy = new AtomicReference<>();
   private volatile @Nullable Throwable inputError;
   private volatile boolean gotSchema;
 
@@ -164,16 +165,21 @@ public final class GuardedCall {
    * the event loop, so that the second cannot overtake the first while a batch is being delivered.
    */
   public void interrupt(Throwable reason) {
-    interruptedBy = Objects.requireNonNullElse(interruptedBy, reason);
+    Throwable first =
+        Objects.requireNonNullElse(interruptedBy.compareAndExchange(null, reason), reason);
     Runnable fail =
         () -> {
-          failInput(reason);
-          var unused = interruption.tryEmitError(reason);
+          failInput(first);
+          var unused = interruption.tryEmitError(first);
         };
-    if (channel == null || channel.eventLoop().isShuttingDown()) {
+    if (channel == null) {
       fail.run();
-    } else {
+      return;
+    }
+    try {
       Channels.onLoop(channel, fail);
+    } catch (RejectedExecutionException stopped) {
+      fail.run();
     }
   }
 
@@ -183,7 +189,9 @@ public final class GuardedCall {
    */
   public <T> Flux<T> unlessInterrupted(Flux<T> items) {
     return Flux.defer(
-        () -> Interruption.of(interruptedBy == null ? items : Flux.never(), interruption.asMono()));
+        () ->
+            Interruption.of(
+                interruptedBy.get() == null ? items : Flux.never(), interruption.asMono()));
   }
 
   /** Fails when the call has to end for a reason of the server's. */
@@ -212,7 +220,8 @@ public final class GuardedCall {
 
   /** What the peer is told of the error that ends this call. */
   public Verdict verdictOn(Throwable error) {
-    return Verdict.on(error, error.equals(inputError) || error.equals(interruptedBy), gotSchema);
+    return Verdict.on(
+        error, error.equals(inputError) || error.equals(interruptedBy.get()), gotSchema);
   }
 
   /** Whether the peer is kept waiting by our handler, or for memory. */

@@ -1,9 +1,10 @@
 package io.arrowflux.transport.signal;
 
-import io.arrowflux.flux.HeldError;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -32,8 +33,11 @@ public final class Interruption {
   public static <T> Flux<T> endingWith(Flux<T> source, Mono<Void> end) {
     return Flux.defer(
         () -> {
-          var reason = new HeldError();
-          return reason.raiseAfter(source.takeUntilOther(reason.takeFrom(end)));
+          var reason = new AtomicReference<@Nullable Throwable>();
+          return source
+              .takeUntilOther(end.doOnError(reason::set).onErrorComplete())
+              .concatWith(
+                  Mono.defer(() -> reason.get() == null ? Mono.empty() : Mono.error(reason::get)));
         });
   }
 }
