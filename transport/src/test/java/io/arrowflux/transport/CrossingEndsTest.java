@@ -35,7 +35,7 @@ class CrossingEndsTest extends NetworkTest {
   @ParameterizedTest
   @EnumSource
   void clientsLeaveAsTheServerShutsDown(Wire wire) throws InterruptedException {
-    var random = new Random(wire.ordinal());
+    var random = new Random(1);
     for (int round = 0; round < ROUNDS; round++) {
       cross(wire, round % 3, random);
     }
