@@ -8,10 +8,9 @@ import io.arrowflux.schema.Field;
 import io.arrowflux.transport.http.ArrowHttp;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.MediaType;
@@ -20,7 +19,6 @@ import org.springframework.web.reactive.function.client.WebClientResponseExcepti
 import reactor.test.StepVerifier;
 
 /** What the starter gives {@link Shop} on a real server of either stack, through Boot's client. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ShopContract {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final MediaType ARROW = MediaType.valueOf(ArrowHttp.STREAM_TYPE);
@@ -30,13 +28,18 @@ abstract class ShopContract {
 
   abstract SpringApplicationBuilder onStack(SpringApplicationBuilder shop);
 
-  @BeforeAll
+  /**
+   * Each test has its own server. After a client has left in mid-response, WebFlux on Tomcat
+   * sometimes closes the connection of a later request, with JSON as with Arrow.
+   */
+  @BeforeEach
   void start() {
     application =
         onStack(new SpringApplicationBuilder(Shop.class))
             .properties(
                 "server.address=127.0.0.1",
                 "server.port=0",
+                "spring.reactor.netty.shutdown-quiet-period=0",
                 "spring.jackson.property-naming-strategy=SNAKE_CASE",
                 "arrowflux.max-message-size=16KB")
             .run();
@@ -44,7 +47,7 @@ abstract class ShopContract {
     web = application.getBean(WebClient.Builder.class).baseUrl("http://127.0.0.1:" + port).build();
   }
 
-  @AfterAll
+  @AfterEach
   void stop() {
     application.close();
   }

@@ -3,7 +3,8 @@ package io.arrowflux.boot;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
-class WebFluxShopTest extends ShopContract {
+/** Boot chooses Tomcat whenever it is on the class path. */
+class WebFluxOnTomcatShopTest extends ShopContract {
   @Override
   SpringApplicationBuilder onStack(SpringApplicationBuilder shop) {
     return shop.web(WebApplicationType.REACTIVE);
