@@ -18,8 +18,11 @@ import reactor.core.publisher.Mono;
  */
 record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operators)
     implements Resumable {
+  private static final String NAME_PREFIX = "computed-";
+
   /** Files and computed streams. They are known by name, since they may be another server's. */
-  private static final Pattern ENDS_FOR_GOOD = Pattern.compile("(file|computed)-[-0-9a-f]{36}");
+  private static final Pattern ENDS_FOR_GOOD =
+      Pattern.compile("(" + ResumablePath.NAME_PREFIX + "|" + NAME_PREFIX + ")[-0-9a-f]{36}");
 
   @Override
   public <T> Flux<T> read(
@@ -40,7 +43,7 @@ record Replay(Resumable source, String name, UnaryOperator<ArrowStream> operator
 
   private String nameFor(Position start) {
     String facts = name + " " + start.stream();
-    return "computed-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
+    return NAME_PREFIX + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
   }
 
   private boolean mayGrow(Position start) {

@@ -1,9 +1,9 @@
 package io.arrowflux;
 
+import io.arrowflux.error.ArrowException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -14,26 +14,29 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * A file as a resumable stream, which is named after the file's inode, size and times, and the
- * options that it is read with.
+ * A file as a resumable stream, which is named after the file's version and the options that it is
+ * read with.
  */
 record ResumablePath(Path path, @Nullable FileFormat format) implements Resumable {
+  static final String NAME_PREFIX = "file-";
+
   @Override
   public <T> Flux<T> read(
       Position from, BiFunction<Position, ArrowStream, ? extends Publisher<T>> scope) {
-    return version()
+    return versionFor(from)
         .flatMapMany(
-            name -> {
-              Position first = from.within(name, 0, Long.MAX_VALUE);
+            version -> {
+              Position first = placed(from, version);
               // Check the version again: the file may have been replaced just before it was opened.
               return open(
                   in ->
-                      version()
+                      versionFor(first)
                           .flatMapMany(
                               opened ->
                                   scope.apply(
-                                      first.within(opened, 0, Long.MAX_VALUE),
-                                      Replay.from(first, in))));
+                                      placed(first, opened),
+                                      Replay.from(first, in)
+                                          .transform(all -> UnchangedBatches.of(opened, all)))));
             });
   }
 
@@ -41,21 +44,19 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
     return format == null ? ArrowFlux.read(path, scope) : format.read(path, scope);
   }
 
-  /** Tools such as cp can set the time of the last write, but not that of the last change. */
-  private Mono<String> version() {
-    return Mono.fromCallable(
-            () -> {
-              boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
-              String facts =
-                  new TreeMap<>(
-                          Files.readAttributes(
-                              path,
-                              unix
-                                  ? "unix:size,lastModifiedTime,ctime,ino"
-                                  : "size,lastModifiedTime,creationTime"))
-                      + (format == null ? "" : format.toString());
-              return "file-" + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
-            })
+  private Mono<FileVersion> versionFor(Position wanted) {
+    return Mono.fromCallable(() -> FileVersion.of(path))
+        .onErrorMap(
+            error -> error instanceof NoSuchFileException && !wanted.isStart(),
+            missing ->
+                ArrowException.Kind.GONE.because(
+                    "the file of the position %s has been moved or deleted", wanted))
         .subscribeOn(Schedulers.boundedElastic());
+  }
+
+  private Position placed(Position wanted, FileVersion version) {
+    String facts = version.attributes() + (format == null ? "" : format.toString());
+    String name = NAME_PREFIX + UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8));
+    return wanted.within(name, 0, Long.MAX_VALUE);
   }
 }

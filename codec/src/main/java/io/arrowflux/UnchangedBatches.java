@@ -1,0 +1,110 @@
+package io.arrowflux;
+
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.Stage;
+import io.arrowflux.flux.StageOperator;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Holds a file's batches, and its end, until a later look at the file shows that nobody has written
+ * to it. Otherwise a file that is overwritten in place would give old rows and then new ones.
+ */
+final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
+  /** A look takes a change of threads, so small batches share one. */
+  private static final long BYTES_PER_LOOK = 256 << 10;
+
+  /** About what a batch's objects take for each column, so that tiny ones count too. */
+  private static final long BYTES_PER_COLUMN = 128;
+
+  private final FileVersion version;
+  private final Runnable wake;
+  private final Queue<RecordBatch> held = new ArrayDeque<>();
+  private long bytes;
+  private @Nullable Look look;
+
+  private UnchangedBatches(FileVersion version, Runnable wake) {
+    this.version = version;
+    this.wake = wake;
+  }
+
+  /** The batches, or GONE in place of any that may have been read after a change. */
+  static Flux<RecordBatch> of(FileVersion version, Flux<RecordBatch> batches) {
+    return new StageOperator<>(batches, wake -> new UnchangedBatches(version, wake));
+  }
+
+  @Override
+  public void accept(RecordBatch batch) {
+    held.add(batch);
+    bytes += batch.byteSize() + (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN;
+    if (bytes >= BYTES_PER_LOOK) {
+      startLook();
+    }
+  }
+
+  /** A file that is being overwritten can seem to end early. */
+  @Override
+  public void finish() {
+    startLook();
+  }
+
+  /** It can also seem damaged. */
+  @Override
+  public void fail() {
+    startLook();
+  }
+
+  @Override
+  public @Nullable RecordBatch poll(boolean wanted) {
+    if (look == null || !look.done) {
+      return null;
+    } else if (look.failure != null) {
+      throw Exceptions.propagate(look.failure);
+    }
+    RecordBatch batch = held.poll();
+    if (batch == null) {
+      look = null;
+      bytes = 0;
+    }
+    return batch;
+  }
+
+  @Override
+  public boolean isBusy() {
+    return look != null;
+  }
+
+  @Override
+  public boolean hasRoom(boolean wanted) {
+    return wanted && look == null;
+  }
+
+  private void startLook() {
+    look = new Look();
+    var unused = Schedulers.boundedElastic().schedule(look::run);
+  }
+
+  private final class Look {
+    private @Nullable Exception failure;
+    private volatile boolean done;
+
+    void run() {
+      try {
+        if (version.isChangedInPlace()) {
+          failure =
+              ArrowException.Kind.GONE.because("the file was changed while it was being read");
+        }
+      } catch (IOException | RuntimeException e) {
+        failure = e;
+      }
+      done = true;
+      wake.run();
+    }
+  }
+}
