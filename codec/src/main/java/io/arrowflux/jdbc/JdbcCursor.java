@@ -69,6 +69,11 @@ final class JdbcCursor {
     return rows == null && failure == null;
   }
 
+  /** Whether the database has sent its last row, or has failed. */
+  boolean hasEnded() {
+    return rows == null;
+  }
+
   /**
    * Returns the header on the first call, then each batch, and then null. A failure is thrown only
    * after the rows before it have been returned.

@@ -334,8 +334,9 @@ final class JdbcSession implements Session {
    * abort the whole transaction.
    */
   private <T> @Nullable T withSavepoint(Driver on, Callable<@Nullable T> work) throws Exception {
-    if (!(dialect instanceof PostgreSql && transaction().isShared())
-        || (cursor != null && cursor.isDrained())) {
+    // After a failure, any use of the connection would fail too, and hide the first error.
+    if ((cursor != null && cursor.hasEnded())
+        || !(dialect instanceof PostgreSql && transaction().isShared())) {
       return work.call();
     }
     synchronized (this) {

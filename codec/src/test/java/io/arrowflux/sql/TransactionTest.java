@@ -288,6 +288,28 @@ class TransactionTest {
     assertThat(db.admin.getAutoCommit()).isTrue();
   }
 
+  @On(value = "postgresql", r2dbc = false)
+  void aFailureAmongTheRowsIsReportedAsItselfInTheCallersTransaction(Db db) throws Exception {
+    db.admin.setAutoCommit(false);
+    for (int row : new int[] {5, 100, 8193, 20_000}) {
+      String sql = "select 1 / (%d - i) from generate_series(1, 30000) i".formatted(row);
+
+      assertThatThrownBy(ArrowJdbc.query(db.admin, sql).batches()::blockLast)
+          .hasMessageContaining("division by zero");
+      db.admin.rollback();
+    }
+    db.admin.setAutoCommit(true);
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void aServerThatEndsTheSessionIsHeard(Db db) {
+    String sql =
+        "select case when i = 20000 then pg_terminate_backend(pg_backend_pid()) end from generate_series(1, 30000) i";
+
+    assertThatThrownBy(db.query(sql).batches()::blockLast)
+        .hasMessageContaining("terminating connection");
+  }
+
   @On(value = "h2", r2dbc = false)
   void aSecondInsertDoesNotJoinTheTransactionOfTheFirst(Db db) throws Exception {
     db.run("create table t(n bigint)");

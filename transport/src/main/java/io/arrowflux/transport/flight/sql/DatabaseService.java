@@ -204,7 +204,8 @@ public final class DatabaseService implements FlightSqlService {
             : state.startsWith("23")
                 ? FlightStatus.FAILED_PRECONDITION
                 : state.startsWith("40") ? FlightStatus.ABORTED : FlightStatus.INVALID_ARGUMENT;
-    return state.matches("(08(?!P01)|28).*")
+    // A connection that is lost, refused or ended by the database is no fault of the client's.
+    return state.matches("(08(?!P01)|28|57P).*")
         ? error
         : status.because(String.valueOf(failure.getMessage()));
   }
