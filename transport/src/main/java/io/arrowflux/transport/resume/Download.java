@@ -4,6 +4,7 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.Position;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.schema.Metadata;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.TransportException;
@@ -27,6 +28,8 @@ final class Download {
   private final Duration heartbeat;
   private final Position from;
   private volatile @Nullable Start start;
+  private volatile @Nullable ArrowException sourceFault;
+  private volatile @Nullable Position lastFaultAt;
   private final AtomicLong rows = new AtomicLong();
 
   Download(ArrowClient client, Tries tries, Duration heartbeat, Position from) {
@@ -64,6 +67,7 @@ final class Download {
   }
 
   private Flux<Object> answered(Position wanted, ArrowStream in, ContextView context) {
+    stopAtFault(in.schema().metadata());
     Position first =
         ResumeProtocol.positionIn(in.schema()).filter(given -> !given.isStart()).orElse(null);
     if (!wanted.isStart() && !wanted.equals(first)) {
@@ -92,10 +96,26 @@ final class Download {
     if (batch.rowCount() > 0) {
       rows.setRelease(rows.getPlain() + batch.rowCount());
       tries.onRows();
+    } else {
+      stopAtFault(batch.metadata());
+    }
+  }
+
+  private void stopAtFault(Metadata metadata) {
+    ArrowException fault = SourceFault.in(metadata).orElse(null);
+    if (fault != null) {
+      sourceFault = fault;
+      throw fault;
     }
   }
 
   private @Nullable Throwable finalError(Throwable failure) {
+    // A source may be cut short by its own connection. Twice at one row, it is the data.
+    Position before = lastFaultAt;
+    lastFaultAt = failure.equals(sourceFault) ? next() : null;
+    if (before != null && before.equals(lastFaultAt)) {
+      return failure;
+    }
     return rows.get() > 0 && next().isStart() && tries.mayPass(failure)
         ? new TransportException(
             TransportException.Kind.CONNECTION_LOST,

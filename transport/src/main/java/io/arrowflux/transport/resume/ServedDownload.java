@@ -10,7 +10,11 @@ import io.arrowflux.transport.channel.Pulse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * The server's end of a resumable download. A caller who names no position gets the plain stream.
@@ -29,21 +33,40 @@ public final class ServedDownload {
                 return source.read(Position.START, (first, stream) -> out.apply(stream));
               }
               Duration interval = Pulse.parseInterval(headers.get(ResumeProtocol.HEARTBEAT_HEADER));
-              return source.read(
-                  parse(asked),
-                  (first, stream) -> {
-                    ArrowStream placed =
-                        ArrowStream.of(
-                            ResumeProtocol.adding(stream.schema(), ResumeProtocol.POSITION, first),
-                            stream.batches());
-                    return out.apply(
-                        interval == null
-                            ? placed
-                            : Heartbeats.in(placed, interval)
-                                .transform(
-                                    all -> ReaderPulse.during(all, context, false, interval)));
-                  });
+              return interval == null
+                  ? source.read(parse(asked), (first, stream) -> out.apply(placed(first, stream)))
+                  : toOwnClient(source, parse(asked), interval, context, out);
             });
+  }
+
+  /** A client that asks for heartbeats knows all of the protocol. */
+  private static Flux<Void> toOwnClient(
+      Resumable source,
+      Position from,
+      Duration interval,
+      ContextView context,
+      Function<ArrowStream, Mono<Void>> out) {
+    var answered = new AtomicBoolean();
+    return source
+        .read(
+            from,
+            (first, stream) -> {
+              answered.set(true);
+              return out.apply(
+                  Heartbeats.in(SourceFault.toldIn(placed(first, stream)), interval)
+                      .transform(all -> ReaderPulse.during(all, context, false, interval)));
+            })
+        .onErrorResume(
+            ArrowException.class,
+            fault ->
+                answered.get() || fault.kind() == ArrowException.Kind.GONE // which has a status
+                    ? Mono.error(fault)
+                    : out.apply(SourceFault.inPlaceOfStream(fault)));
+  }
+
+  private static ArrowStream placed(Position first, ArrowStream stream) {
+    return ArrowStream.of(
+        ResumeProtocol.adding(stream.schema(), ResumeProtocol.POSITION, first), stream.batches());
   }
 
   private static Position parse(String asked) {

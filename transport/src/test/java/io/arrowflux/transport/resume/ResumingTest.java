@@ -41,6 +41,7 @@ import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -178,6 +179,57 @@ class ResumingTest extends NetworkTest {
     Outcome changed = Outcome.of(client.read(stored).map(PositionedBatch::batch));
     assertThat(changed.batches()).isEmpty();
     assertKind(changed.error(), ArrowException.Kind.GONE);
+  }
+
+  @ParameterizedTest
+  @MethodSource("wires")
+  void badDataAtTheSourceEndsTheDownloadAfterItsSoundRows(Wire wire) {
+    for (ArrowException.Kind kind : ArrowException.Kind.values()) {
+      var calls = new AtomicInteger();
+      Resumable damaged =
+          Resumable.of(
+              "damaged",
+              row -> {
+                calls.incrementAndGet();
+                return STREAM
+                    .slice(row, 50 - row)
+                    .transform(all -> all.concatWith(Mono.error(kind.because("secret"))));
+              });
+
+      Outcome outcome = downloadOf(wire, damaged);
+
+      assertThat(rowsOf(outcome.batches())).isEqualTo(ROWS.subList(0, 50));
+      assertKind(outcome.error(), kind);
+      assertThat(outcome.error()).hasMessageNotContaining("secret");
+      assertThat(calls).hasValue(kind == ArrowException.Kind.TRUNCATED ? 2 : 1);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("wires")
+  void aSourceThatHasNoSchemaIsNotTriedAgain(Wire wire) throws IOException {
+    Path text = Files.writeString(folder.resolve("notes.arrows"), "these are not Arrow's bytes");
+
+    assertKind(downloadOf(wire, Resumable.of(text)).error(), ArrowException.Kind.NOT_ARROW);
+  }
+
+  @Test
+  void aSourceThatIsCutAtDifferentRowsIsResumed() {
+    Mono<RecordBatch> cut = Mono.error(ArrowException.Kind.TRUNCATED.because("upstream"));
+    Resumable relayed =
+        Resumable.of(
+            "relayed",
+            row ->
+                STREAM
+                    .slice(row, 3000)
+                    .transform(all -> row + 3000 < ROWS.size() ? all.concatWith(cut) : all));
+
+    assertThat(rowsOf(downloadOf(Wire.HTTP, relayed).batches())).isEqualTo(ROWS);
+  }
+
+  private Outcome downloadOf(Wire wire, Resumable source) {
+    int port = start(wire.server(options).sendResumable(source));
+    return Outcome.of(client(wire, port, options).resuming(EAGER).receive());
   }
 
   @ParameterizedTest
