@@ -42,6 +42,7 @@ import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 import reactor.netty.FutureMono;
 import reactor.netty.NettyPipeline;
+import reactor.netty.channel.ChannelOperations;
 import reactor.netty.http.client.HttpClient;
 
 /** A client's end of one call. Reactor Netty opens the stream, and the response is read here. */
@@ -63,13 +64,15 @@ public final class ClientStream implements Output {
 
   private static final int BYTES_OF_OUR_HEADERS = 512;
 
+  private final ChannelOperations<?, ?> response;
   private final Channel channel;
   private final Inbox inbox;
   private final Disposable request;
   private final Sinks.Empty<Void> body = Sinks.unsafe().empty();
 
-  private ClientStream(Channel channel, Disposable request, Judge judge) {
-    this.channel = channel;
+  private ClientStream(ChannelOperations<?, ?> response, Disposable request, Judge judge) {
+    this.response = response;
+    channel = response.channel();
     this.request = request;
     inbox = new Inbox(channel);
     channel.pipeline().addBefore(NettyPipeline.ReactiveBridge, null, new Reader(judge));
@@ -102,7 +105,8 @@ public final class ClientStream implements Output {
                         head.header(GrpcHeaders.ACCEPT_ENCODING, "gzip");
                         head.header(HttpHeaderNames.CONTENT_TYPE, GrpcHeaders.CONTENT_TYPE)
                             .header(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
-                        var stream = new ClientStream(channel, request, judge);
+                        var stream =
+                            new ClientStream((ChannelOperations<?, ?>) out, request, judge);
                         return out.then()
                             .doOnSuccess(sent -> opened.success(stream))
                             .then(stream.body.asMono());
@@ -157,6 +161,7 @@ public final class ClientStream implements Output {
         () -> {
           request.dispose();
           Channels.closeNow(channel);
+          response.discard(); // or Reactor Netty logs a warning of a premature close
           inbox.cancel();
         });
   }
