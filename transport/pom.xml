@@ -17,6 +17,15 @@
       <groupId>io.arrowflux</groupId>
       <artifactId>arrowflux-codec</artifactId>
     </dependency>
+    <!-- Maven takes the nearest version, so these two are named here. An R2DBC driver brings older ones. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
