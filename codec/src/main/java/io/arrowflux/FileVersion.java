@@ -1,36 +1,46 @@
 package io.arrowflux;
 
+import io.arrowflux.error.ArrowException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /**
  * The attributes that change whenever a file's content does. Tools such as cp can set the time of
  * the last write, but not that of the last change.
+ *
+ * @param regular false for a pipe or a device, whose times change as it is read
  */
-record FileVersion(Path path, Map<String, Object> attributes) {
-  static FileVersion of(Path path) throws IOException {
+record FileVersion(Path path, boolean regular, Map<String, Object> attributes) {
+  /**
+   * @param wasThere whether rows have been read from the file, so that its absence is GONE. A
+   *     missing folder is not, since its disk may be mounted later
+   */
+  static FileVersion of(Path path, boolean wasThere) throws IOException {
     boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
     String names =
         unix ? "unix:size,lastModifiedTime,ctime,ino" : "size,lastModifiedTime,creationTime";
-    return new FileVersion(path, new TreeMap<>(Files.readAttributes(path, names)));
+    try {
+      return new FileVersion(
+          path, Files.isRegularFile(path), new TreeMap<>(Files.readAttributes(path, names)));
+    } catch (NoSuchFileException missing) {
+      if (wasThere && Files.isDirectory(path.toAbsolutePath().resolveSibling("."))) {
+        throw ArrowException.Kind.GONE.because("the file has been moved or deleted");
+      }
+      throw missing;
+    }
   }
 
   /**
-   * Whether this very file has been changed. One that was moved, deleted or replaced has not, and
-   * whoever has it open still reads the old content.
+   * Fails with GONE unless the path still has this version. A file that was moved or replaced
+   * counts as changed, since Java cannot tell whether anyone writes to it at its new place.
    */
-  boolean isChangedInPlace() throws IOException {
-    try {
-      Map<String, Object> now = of(path).attributes;
-      String identity = now.containsKey("ino") ? "ino" : "creationTime";
-      return Objects.equals(now.get(identity), attributes.get(identity)) && !now.equals(attributes);
-    } catch (NoSuchFileException moved) {
-      return false;
+  void requireCurrent() throws IOException {
+    if (!equals(of(path, true))) {
+      throw ArrowException.Kind.GONE.because("the file was changed while it was being read");
     }
   }
 }

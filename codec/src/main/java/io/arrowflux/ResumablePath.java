@@ -1,8 +1,6 @@
 package io.arrowflux;
 
-import io.arrowflux.error.ArrowException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -30,7 +28,7 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
               // Check the version again: the file may have been replaced just before it was opened.
               return open(
                   in ->
-                      versionFor(first)
+                      versionFor(from)
                           .flatMapMany(
                               opened ->
                                   scope.apply(
@@ -45,12 +43,7 @@ record ResumablePath(Path path, @Nullable FileFormat format) implements Resumabl
   }
 
   private Mono<FileVersion> versionFor(Position wanted) {
-    return Mono.fromCallable(() -> FileVersion.of(path))
-        .onErrorMap(
-            error -> error instanceof NoSuchFileException && !wanted.isStart(),
-            missing ->
-                ArrowException.Kind.GONE.because(
-                    "the file of the position %s has been moved or deleted", wanted))
+    return Mono.fromCallable(() -> FileVersion.of(path, !wanted.isStart()))
         .subscribeOn(Schedulers.boundedElastic());
   }
 

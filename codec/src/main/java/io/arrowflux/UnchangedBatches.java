@@ -1,7 +1,6 @@
 package io.arrowflux;
 
 import io.arrowflux.column.RecordBatch;
-import io.arrowflux.error.ArrowException;
 import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
 import java.io.IOException;
@@ -17,8 +16,8 @@ import reactor.core.scheduler.Schedulers;
  * to it. Otherwise a file that is overwritten in place would give old rows and then new ones.
  */
 final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
-  /** A look takes a change of threads, so small batches share one. */
-  private static final long BYTES_PER_LOOK = 256 << 10;
+  /** Small batches share one look. A paused reader holds this much, and one batch. */
+  private static final long BYTES_PER_LOOK = 32 << 10;
 
   /** About what a batch's objects take for each column, so that tiny ones count too. */
   private static final long BYTES_PER_COLUMN = 128;
@@ -36,7 +35,11 @@ final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
 
   /** The batches, or GONE in place of any that may have been read after a change. */
   static Flux<RecordBatch> of(FileVersion version, Flux<RecordBatch> batches) {
-    return new StageOperator<>(batches, wake -> new UnchangedBatches(version, wake));
+    return version.regular()
+        ? new StageOperator<RecordBatch, RecordBatch>(
+                batches, wake -> new UnchangedBatches(version, wake))
+            .onErrorMap(Exceptions::unwrap)
+        : batches;
   }
 
   @Override
@@ -87,7 +90,11 @@ final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
 
   private void startLook() {
     look = new Look();
-    var unused = Schedulers.boundedElastic().schedule(look::run);
+    if (Schedulers.isInNonBlockingThread()) {
+      var unused = Schedulers.boundedElastic().schedule(look::run);
+    } else {
+      look.run();
+    }
   }
 
   private final class Look {
@@ -96,10 +103,7 @@ final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
 
     void run() {
       try {
-        if (version.isChangedInPlace()) {
-          failure =
-              ArrowException.Kind.GONE.because("the file was changed while it was being read");
-        }
+        version.requireCurrent();
       } catch (IOException | RuntimeException e) {
         failure = e;
       }

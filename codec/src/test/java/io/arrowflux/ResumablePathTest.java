@@ -55,15 +55,24 @@ class ResumablePathTest {
   }
 
   @Test
-  void aFileThatIsReplacedIsReadToItsOldEnd() {
-    assertThat(readDuring(() -> Files.move(other, file, REPLACE_EXISTING))).isNull();
-    assertThat(got).isEqualTo(OLD);
+  void aFileThatIsReplacedAndThenOverwrittenGivesNoNewRow() {
+    assertGoneAfterOldRows(
+        readDuring(
+            () -> {
+              Path away = Files.move(file, file.resolveSibling("away"));
+              Files.copy(other, file);
+              Files.write(away, Files.readAllBytes(other), WRITE);
+            }));
   }
 
   @Test
-  void aFileThatIsDeletedIsReadToItsEnd() {
-    assertThat(readDuring(() -> Files.delete(file))).isNull();
-    assertThat(got).isEqualTo(OLD);
+  void aMissingFolderIsNotGoneSinceItMayComeBack() {
+    Path unmounted = file.resolveSibling("unmounted").resolve("served.arrows");
+
+    assertThat(
+            catchThrowable(
+                () -> Resumable.of(unmounted).read(new Position("any", 1)).blockFirst(PATIENCE)))
+        .hasCauseInstanceOf(NoSuchFileException.class);
   }
 
   @Test
