@@ -10,6 +10,8 @@ import io.arrowflux.transport.ArrowClient;
 import io.arrowflux.transport.TransportException;
 import io.arrowflux.transport.signal.FirstItem;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +25,19 @@ final class Download {
   /** The first item, before the batches of all calls. */
   record Start(@Nullable Position first, Schema schema) {}
 
+  /** Bad data may pass: a file is still being copied, or a relay's own connection was cut. */
+  private static final long NANOS_FOR_A_FAULT_TO_PASS = Duration.ofSeconds(5).toNanos();
+
+  /** Every try since this time has met bad data in the server's source, at this position. */
+  private record Stuck(Position at, long sinceNanos) {}
+
   private final ArrowClient client;
   private final Tries tries;
   private final Duration heartbeat;
   private final Position from;
   private volatile @Nullable Start start;
   private volatile @Nullable ArrowException sourceFault;
-  private volatile @Nullable Position lastFaultAt;
+  private volatile @Nullable Stuck stuck;
   private final AtomicLong rows = new AtomicLong();
 
   Download(ArrowClient client, Tries tries, Duration heartbeat, Position from) {
@@ -61,13 +69,18 @@ final class Download {
 
   private Flux<Object> call() {
     Position wanted = next();
+    sourceFault = null;
     return client
         .withHeader(ResumeProtocol.POSITION_HEADER, wanted.toString())
-        .receive(in -> Flux.deferContextual(context -> answered(wanted, in, context)));
+        .receive(in -> Flux.deferContextual(context -> answered(wanted, in, context)))
+        // A fault waits for the call's end. If we left first, the server might not log its reason.
+        .onErrorMap(ending -> Objects.requireNonNullElse(sourceFault, ending));
   }
 
   private Flux<Object> answered(Position wanted, ArrowStream in, ContextView context) {
-    stopAtFault(in.schema().metadata());
+    if (notesFault(in.schema().metadata())) {
+      return in.batches().thenMany(Mono.error(Objects.requireNonNull(sourceFault)));
+    }
     Position first =
         ResumeProtocol.positionIn(in.schema()).filter(given -> !given.isStart()).orElse(null);
     if (!wanted.isStart() && !wanted.equals(first)) {
@@ -78,7 +91,10 @@ final class Download {
     }
     tries.onAnswer();
     ArrowStream own = ResumeProtocol.stripped(in);
-    Flux<RecordBatch> batches = own.batches().doOnNext(this::count);
+    Flux<RecordBatch> batches =
+        own.batches()
+            .filter(batch -> batch.rowCount() > 0 || !notesFault(batch.metadata()))
+            .doOnNext(this::count);
     if (first != null) {
       Heartbeats.expect(context, heartbeat);
       batches = ReaderPulse.during(batches, context, true, heartbeat);
@@ -96,24 +112,29 @@ final class Download {
     if (batch.rowCount() > 0) {
       rows.setRelease(rows.getPlain() + batch.rowCount());
       tries.onRows();
-    } else {
-      stopAtFault(batch.metadata());
     }
   }
 
-  private void stopAtFault(Metadata metadata) {
-    ArrowException fault = SourceFault.in(metadata).orElse(null);
-    if (fault != null) {
-      sourceFault = fault;
-      throw fault;
+  private boolean notesFault(Metadata metadata) {
+    Optional<ArrowException> told = SourceFault.in(metadata);
+    told.ifPresent(fault -> sourceFault = fault);
+    return told.isPresent();
+  }
+
+  private boolean isStuckForGood(Throwable failure) {
+    Stuck known = stuck;
+    if (!failure.equals(sourceFault)) {
+      stuck = null;
+    } else if (known == null || !known.at.equals(next())) {
+      stuck = new Stuck(next(), System.nanoTime());
+    } else {
+      return System.nanoTime() - known.sinceNanos > NANOS_FOR_A_FAULT_TO_PASS;
     }
+    return false;
   }
 
   private @Nullable Throwable finalError(Throwable failure) {
-    // A source may be cut short by its own connection. Twice at one row, it is the data.
-    Position before = lastFaultAt;
-    lastFaultAt = failure.equals(sourceFault) ? next() : null;
-    if (before != null && before.equals(lastFaultAt)) {
+    if (isStuckForGood(failure)) {
       return failure;
     }
     return rows.get() > 0 && next().isStart() && tries.mayPass(failure)

@@ -57,11 +57,8 @@ public final class ServedDownload {
                       .transform(all -> ReaderPulse.during(all, context, false, interval)));
             })
         .onErrorResume(
-            ArrowException.class,
-            fault ->
-                answered.get() || fault.kind() == ArrowException.Kind.GONE // which has a status
-                    ? Mono.error(fault)
-                    : out.apply(SourceFault.inPlaceOfStream(fault)));
+            error -> !answered.get() && SourceFault.needsTelling(error),
+            fault -> out.apply(SourceFault.inPlaceOfStream(fault)));
   }
 
   private static ArrowStream placed(Position first, ArrowStream stream) {

@@ -79,7 +79,9 @@ final class Tries {
 
   boolean mayPass(Throwable error) {
     if (error instanceof ArrowException fault) {
-      return fault.kind() == ArrowException.Kind.TRUNCATED || MessageOrder.isOfEmptyInput(fault);
+      return fault.kind() == ArrowException.Kind.TRUNCATED
+          || MessageOrder.isOfEmptyInput(fault)
+          || SourceFault.wasTold(fault);
     }
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof CertificateException) {

@@ -50,6 +50,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -183,53 +184,71 @@ class ResumingTest extends NetworkTest {
 
   @ParameterizedTest
   @MethodSource("wires")
-  void badDataAtTheSourceEndsTheDownloadAfterItsSoundRows(Wire wire) {
-    for (ArrowException.Kind kind : ArrowException.Kind.values()) {
-      var calls = new AtomicInteger();
-      Resumable damaged =
-          Resumable.of(
-              "damaged",
-              row -> {
-                calls.incrementAndGet();
-                return STREAM
-                    .slice(row, 50 - row)
-                    .transform(all -> all.concatWith(Mono.error(kind.because("secret"))));
-              });
+  void badDataAtTheSourceArrivesAsItsKindAfterTheSoundRows(Wire wire) {
+    ArrowException fault = ArrowException.Kind.MALFORMED.because("secret");
 
-      Outcome outcome = downloadOf(wire, damaged);
+    Outcome outcome = downloadOf(wire, failingAfter50Rows(() -> fault), EAGER.withMaxTries(2));
 
-      assertThat(rowsOf(outcome.batches())).isEqualTo(ROWS.subList(0, 50));
-      assertKind(outcome.error(), kind);
-      assertThat(outcome.error()).hasMessageNotContaining("secret");
-      assertThat(calls).hasValue(kind == ArrowException.Kind.TRUNCATED ? 2 : 1);
-    }
+    assertThat(rowsOf(outcome.batches())).isEqualTo(ROWS.subList(0, 50));
+    assertThat(outcome.batches()).allMatch(batch -> batch.metadata().entries().isEmpty());
+    assertKind(outcome.error(), ArrowException.Kind.MALFORMED);
+    assertThat(outcome.error()).hasMessageNotContaining("secret");
+    Batches.awaitUntil(() -> errors.soFar().contains(fault));
   }
 
   @ParameterizedTest
   @MethodSource("wires")
-  void aSourceThatHasNoSchemaIsNotTriedAgain(Wire wire) throws IOException {
+  void badDataBeforeTheSchemaArrivesAsItsKind(Wire wire) throws IOException {
     Path text = Files.writeString(folder.resolve("notes.arrows"), "these are not Arrow's bytes");
 
-    assertKind(downloadOf(wire, Resumable.of(text)).error(), ArrowException.Kind.NOT_ARROW);
+    assertKind(
+        downloadOf(wire, Resumable.of(text), EAGER.withMaxTries(2)).error(),
+        ArrowException.Kind.NOT_ARROW);
   }
 
   @Test
-  void aSourceThatIsCutAtDifferentRowsIsResumed() {
-    Mono<RecordBatch> cut = Mono.error(ArrowException.Kind.TRUNCATED.because("upstream"));
-    Resumable relayed =
-        Resumable.of(
-            "relayed",
-            row ->
-                STREAM
-                    .slice(row, 3000)
-                    .transform(all -> row + 3000 < ROWS.size() ? all.concatWith(cut) : all));
+  void badDataThatStaysEndsTheDownloadWhateverTheTriesLeft() {
+    Resumable cut = failingAfter50Rows(() -> ArrowException.Kind.TRUNCATED.because("cut"));
 
-    assertThat(rowsOf(downloadOf(Wire.HTTP, relayed).batches())).isEqualTo(ROWS);
+    assertKind(
+        downloadOf(
+                Wire.HTTP,
+                cut,
+                EAGER
+                    .withMaxTries(1000)
+                    .withBackoff(Duration.ofMillis(200), Duration.ofMillis(200)))
+            .error(),
+        ArrowException.Kind.TRUNCATED);
   }
 
-  private Outcome downloadOf(Wire wire, Resumable source) {
+  @Test
+  void badDataThatPassesIsSurvived() {
+    var calls = new AtomicInteger();
+    Resumable mended =
+        failingAfter50Rows(
+            () ->
+                calls.incrementAndGet() < 3
+                    ? ArrowException.Kind.NOT_ARROW.because("not yet")
+                    : null);
+
+    assertThat(rowsOf(downloadOf(Wire.HTTP, mended, EAGER).batches())).isEqualTo(ROWS);
+  }
+
+  /** A call for which there is no fault gets all its rows. */
+  private static Resumable failingAfter50Rows(Supplier<ArrowException> faults) {
+    return Resumable.of(
+        "damaged",
+        row -> {
+          ArrowException fault = faults.get();
+          return fault == null
+              ? STREAM.slice(row, Long.MAX_VALUE)
+              : STREAM.slice(row, 50 - row).transform(all -> all.concatWith(Mono.error(fault)));
+        });
+  }
+
+  private Outcome downloadOf(Wire wire, Resumable source, ResumeOptions resume) {
     int port = start(wire.server(options).sendResumable(source));
-    return Outcome.of(client(wire, port, options).resuming(EAGER).receive());
+    return Outcome.of(client(wire, port, options).resuming(resume).receive());
   }
 
   @ParameterizedTest
