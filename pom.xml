@@ -387,8 +387,10 @@
                     <goal>exec</goal>
                   </goals>
                   <configuration>
-                    <!-- Jazzer scans the whole class path as it starts, which takes this much heap. -->
-                    <commandlineArgs>-Xmx1g -XX:+UseSerialGC -cp %classpath com.code_intelligence.jazzer.Jazzer
+                    <!-- Jazzer scans the whole class path as it starts, which takes this much heap.
+                         Its check of Unsafe crashes on Netty's queues. -->
+                    <commandlineArgs>-Xmx1g -XX:+UseSerialGC -Dio.netty.noUnsafe=true
+                      -cp %classpath com.code_intelligence.jazzer.Jazzer
                       --target_class=${fuzz.class}
                       --instrumentation_includes=io.arrowflux.**
                       -max_total_time=${fuzz.seconds} -timeout=60 -print_final_stats=1 "${fuzz.corpus}"</commandlineArgs>
