@@ -2,12 +2,9 @@ package io.arrowflux.flux;
 
 import java.nio.ByteBuffer;
 import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
-import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 
 /** Copies a user's chunks as they come, for a reader that works on them later or elsewhere. */
 public final class ChunkCopies extends FluxOperator<ByteBuffer, byte[]> {
@@ -20,25 +17,12 @@ public final class ChunkCopies extends FluxOperator<ByteBuffer, byte[]> {
     source.subscribe(new Copier(downstream));
   }
 
-  private static final class Copier implements CoreSubscriber<ByteBuffer>, Subscription {
-    private final CoreSubscriber<? super byte[]> downstream;
-    private Subscription upstream = Operators.emptySubscription();
+  private static final class Copier extends ForwardingSubscriber<ByteBuffer, byte[]> {
     private boolean checked;
     private boolean refused;
 
     Copier(CoreSubscriber<? super byte[]> downstream) {
-      this.downstream = downstream;
-    }
-
-    @Override
-    public Context currentContext() {
-      return downstream.currentContext();
-    }
-
-    @Override
-    public void onSubscribe(Subscription subscription) {
-      upstream = subscription;
-      downstream.onSubscribe(this);
+      super(downstream);
     }
 
     @Override
@@ -72,16 +56,6 @@ public final class ChunkCopies extends FluxOperator<ByteBuffer, byte[]> {
       if (!refused) {
         downstream.onComplete();
       }
-    }
-
-    @Override
-    public void request(long count) {
-      upstream.request(count);
-    }
-
-    @Override
-    public void cancel() {
-      upstream.cancel();
     }
   }
 }

@@ -2,13 +2,10 @@ package io.arrowflux.flux;
 
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 
 /**
  * Carries an exception past an operator that would log it. The operator sees a completion, and the
@@ -42,23 +39,10 @@ final class HeldError {
   }
 
   /** Unlike {@code onErrorResume}, it never puts off a cancellation that crosses a request. */
-  private final class Taker<T> implements CoreSubscriber<T>, Subscription {
-    private final CoreSubscriber<? super T> downstream;
-    private Subscription upstream = Operators.emptySubscription();
+  private final class Taker<T> extends ForwardingSubscriber<T, T> {
 
     Taker(CoreSubscriber<? super T> downstream) {
-      this.downstream = downstream;
-    }
-
-    @Override
-    public Context currentContext() {
-      return downstream.currentContext();
-    }
-
-    @Override
-    public void onSubscribe(Subscription subscription) {
-      upstream = subscription;
-      downstream.onSubscribe(this);
+      super(downstream);
     }
 
     @Override
@@ -74,21 +58,6 @@ final class HeldError {
         error = failure;
         downstream.onComplete();
       }
-    }
-
-    @Override
-    public void onComplete() {
-      downstream.onComplete();
-    }
-
-    @Override
-    public void request(long count) {
-      upstream.request(count);
-    }
-
-    @Override
-    public void cancel() {
-      upstream.cancel();
     }
   }
 }

@@ -3,12 +3,10 @@ package io.arrowflux.flux;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /**
@@ -29,27 +27,14 @@ final class PaceOperator<T> extends FluxOperator<T, T> {
     source.subscribe(pace == null ? downstream : new Paced<T>(downstream, pace));
   }
 
-  private static final class Paced<T> implements CoreSubscriber<T>, Subscription {
-    private final CoreSubscriber<? super T> downstream;
+  private static final class Paced<T> extends ForwardingSubscriber<T, T> {
     private final Pace pace;
     private final Runnable later = this::passOnLater;
     private final AtomicLong heldBack = new AtomicLong();
-    private Subscription upstream = Operators.emptySubscription();
 
     Paced(CoreSubscriber<? super T> downstream, Pace pace) {
-      this.downstream = downstream;
+      super(downstream);
       this.pace = pace;
-    }
-
-    @Override
-    public Context currentContext() {
-      return downstream.currentContext();
-    }
-
-    @Override
-    public void onSubscribe(Subscription subscription) {
-      upstream = subscription;
-      downstream.onSubscribe(this);
     }
 
     @Override
@@ -58,25 +43,10 @@ final class PaceOperator<T> extends FluxOperator<T, T> {
     }
 
     @Override
-    public void onError(Throwable error) {
-      downstream.onError(error);
-    }
-
-    @Override
-    public void onComplete() {
-      downstream.onComplete();
-    }
-
-    @Override
     public void request(long count) {
       if (Operators.validate(count) && heldBack.getAndAccumulate(count, Operators::addCap) == 0) {
         passOn();
       }
-    }
-
-    @Override
-    public void cancel() {
-      upstream.cancel();
     }
 
     private void passOn() {
