@@ -24,8 +24,9 @@ record FileVersion(Path path, boolean regular, Map<String, Object> attributes) {
     String names =
         unix ? "unix:size,lastModifiedTime,ctime,ino" : "size,lastModifiedTime,creationTime";
     try {
-      return new FileVersion(
-          path, Files.isRegularFile(path), new TreeMap<>(Files.readAttributes(path, names)));
+      var attributes = new TreeMap<>(Files.readAttributes(path, names + ",isRegularFile"));
+      boolean regular = Boolean.TRUE.equals(attributes.remove("isRegularFile"));
+      return new FileVersion(path, regular, attributes);
     } catch (NoSuchFileException missing) {
       if (wasThere && Files.isDirectory(path.toAbsolutePath().resolveSibling("."))) {
         throw ArrowException.Kind.GONE.because("the file has been moved or deleted");
