@@ -1,5 +1,6 @@
 package io.arrowflux;
 
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.Stage;
 import io.arrowflux.flux.StageOperator;
@@ -18,9 +19,6 @@ import reactor.core.scheduler.Schedulers;
 final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
   /** Small batches share one look. A paused reader holds this much, and one batch. */
   private static final long BYTES_PER_LOOK = 32 << 10;
-
-  /** About what a batch's objects take for each column, so that tiny ones count too. */
-  private static final long BYTES_PER_COLUMN = 128;
 
   private final FileVersion version;
   private final Runnable wake;
@@ -45,7 +43,7 @@ final class UnchangedBatches implements Stage<RecordBatch, RecordBatch> {
   @Override
   public void accept(RecordBatch batch) {
     held.add(batch);
-    bytes += batch.byteSize() + (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN;
+    bytes += batch.byteSize() + Layouts.objectBytes(batch);
     if (bytes >= BYTES_PER_LOOK) {
       startLook();
     }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"exports", "InvalidBlockTag"}) // javadoc does take @hidden on a class
 public final class Layouts {
+  private static final int OBJECT_BYTES_PER_COLUMN = 128;
+
   private Layouts() {}
 
   public static Layout of(Column column) {
@@ -85,6 +87,11 @@ public final class Layouts {
   /** The batch itself or, if a decoder is going to reuse its memory, a copy. */
   public static RecordBatch keepable(RecordBatch batch) {
     return batch.columns.areLeased() ? batch.copy() : batch;
+  }
+
+  /** About what a batch's objects take, so that tiny batches count too. */
+  public static long objectBytes(RecordBatch batch) {
+    return (1L + batch.schema().fields().size()) * OBJECT_BYTES_PER_COLUMN;
   }
 
   /** The batch under a schema that has the same fields. */

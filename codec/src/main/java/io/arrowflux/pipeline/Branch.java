@@ -1,5 +1,6 @@
 package io.arrowflux.pipeline;
 
+import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.flux.DrainLoop;
 import io.arrowflux.layout.DictionaryLayout;
@@ -15,9 +16,6 @@ import reactor.core.scheduler.Schedulers;
 
 /** One of several subscribers that share a source, and the batches that wait for it. */
 final class Branch extends DrainLoop implements Subscription {
-  /** About what a batch's objects take for each column, so that tiny ones count too. */
-  private static final int BYTES_PER_COLUMN = 128;
-
   /**
    * The operator that distributes the source's batches to the branches. Its methods may be called
    * from any thread.
@@ -49,7 +47,7 @@ final class Branch extends DrainLoop implements Subscription {
   /** A batch that is measured once for all branches. */
   record Measured(RecordBatch batch, long ownBytes, List<DictionaryLayout> dictionaries) {
     static Measured of(RecordBatch batch) {
-      long objects = (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN;
+      long objects = Layouts.objectBytes(batch);
       return new Measured(
           batch, DictionaryTally.ownBytes(batch) + objects, DictionaryTally.dictionariesOf(batch));
     }

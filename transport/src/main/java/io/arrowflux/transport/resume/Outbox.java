@@ -22,9 +22,6 @@ import reactor.util.context.ContextView;
  * more only while it has room. Each call reads it anew, from the first of those rows.
  */
 final class Outbox extends DrainLoop implements Disposable {
-  /** About what a batch's objects take for each column, so that tiny ones count too. */
-  private static final int BYTES_PER_COLUMN = 128;
-
   private record Kept(RecordBatch batch, long end, long bytes) {}
 
   private final long maxBytes;
@@ -132,11 +129,7 @@ final class Outbox extends DrainLoop implements Disposable {
       awaiting = false;
       end += batch.rowCount();
       if (batch.rowCount() > 0) {
-        var kept =
-            new Kept(
-                batch,
-                end,
-                batch.byteSize() + (1L + batch.schema().fields().size()) * BYTES_PER_COLUMN);
+        var kept = new Kept(batch, end, batch.byteSize() + Layouts.objectBytes(batch));
         unsent.add(kept);
         bytes += kept.bytes;
       }

@@ -49,7 +49,12 @@ public final class ResumeProtocol {
   }
 
   static RecordBatch heartbeat(Schema schema) {
-    return RecordBatch.builder(schema).build().withMetadata(Metadata.of(HEARTBEAT, "1"));
+    return notice(schema, Metadata.of(HEARTBEAT, "1"));
+  }
+
+  /** An empty batch that only carries metadata. */
+  static RecordBatch notice(Schema schema, Metadata metadata) {
+    return RecordBatch.builder(schema).build().withMetadata(metadata);
   }
 
   static boolean isHeartbeat(RecordBatch batch) {

@@ -1,7 +1,6 @@
 package io.arrowflux.transport.resume;
 
 import io.arrowflux.ArrowStream;
-import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.ipc.framing.MessageOrder;
 import io.arrowflux.schema.Metadata;
@@ -37,10 +36,7 @@ final class SourceFault {
             all.onErrorResume(
                 SourceFault::needsTelling,
                 fault ->
-                    Mono.just(
-                            RecordBatch.builder(stream.schema())
-                                .build()
-                                .withMetadata(markOf(fault)))
+                    Mono.just(ResumeProtocol.notice(stream.schema(), markOf(fault)))
                         .concatWith(Mono.error(fault))));
   }
 
