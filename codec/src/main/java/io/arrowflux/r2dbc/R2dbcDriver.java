@@ -4,6 +4,7 @@ import io.arrowflux.sql.session.Vendor;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionMetadata;
 import io.r2dbc.spi.Parameters;
+import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Statement;
 import io.r2dbc.spi.Type;
 import io.r2dbc.spi.Wrapped;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -45,6 +47,12 @@ record R2dbcDriver(Connection connection, String product) {
       }
     }
     return statement;
+  }
+
+  Mono<Void> run(String sql) {
+    return Flux.defer(() -> connection.createStatement(sql).execute())
+        .concatMap(Result::getRowsUpdated)
+        .then();
   }
 
   boolean canCopy() {

@@ -43,7 +43,6 @@ final class R2dbcSession implements Session {
   private static final boolean HAS_SPRING =
       Vendor.isPresent("org.springframework.r2dbc.connection.ConnectionFactoryUtils");
 
-  private static final Duration TIME_TO_END = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
   /**
@@ -84,6 +83,10 @@ final class R2dbcSession implements Session {
         HAS_SPRING ? SpringR2dbc.connectionOfTransaction(factory) : Mono.empty(), factory);
   }
 
+  /**
+   * Cached, so that no cancel reaches the factory. A pool would take the connection back at once,
+   * and lend it to another while it is still in our transaction.
+   */
   @Override
   public Mono<Dialect> connect() {
     Mono<Connection> own =
@@ -91,13 +94,13 @@ final class R2dbcSession implements Session {
             .doOnNext(made -> owned = true);
     return callers
         .switchIfEmpty(own)
-        .flatMap(
+        .filterWhen(
             made ->
                 keep(made)
-                    ? Dialect.of(driver().product(), this)
-                    : owned
-                        ? Mono.from(made.close()).then(Mono.<Dialect>never())
-                        : Mono.<Dialect>never())
+                    ? Mono.just(true)
+                    : owned ? Mono.from(made.close()).thenReturn(false) : Mono.just(false))
+        .cache()
+        .flatMap(made -> Dialect.of(driver().product(), this))
         .doOnNext(found -> dialect = found)
         .contextWrite(
             subscribers -> {
@@ -189,7 +192,7 @@ final class R2dbcSession implements Session {
 
   @Override
   public Mono<Void> run(String sql, @Nullable String undo) {
-    return watched(plain(sql).flux())
+    return watched(driver().run(sql).flux())
         .then(
             Mono.fromRunnable(
                 () -> {
@@ -293,35 +296,15 @@ final class R2dbcSession implements Session {
         .then(close);
   }
 
-  /** MySQL stops a statement only from another connection. */
   private Mono<Void> stopStatement() {
     if (dialect instanceof MySql mySql && factory != null) {
-      return Mono.usingWhen(
-              factory.create(),
-              other ->
-                  Flux.from(other.createStatement(mySql.killQuery()).execute())
-                      .concatMap(Result::getRowsUpdated)
-                      .then(),
-              Connection::close)
-          .timeout(Duration.ofSeconds(5)) // the pool may have no free connection
-          .contextWrite(context);
+      return Stopping.onMySql(driver(), mySql, factory).contextWrite(context);
     }
-    return dialect instanceof PostgreSql ? stopPostgreSql() : Mono.empty();
-  }
-
-  /**
-   * PostgreSQL's driver does not wait for a cancel to arrive, and a late cancel would stop the
-   * connection's next statement. So the running statement first gets time to end by itself. If it
-   * must be cancelled, a short sleep follows, to absorb a late cancel.
-   */
-  private Mono<Void> stopPostgreSql() {
-    Mono<Void> ended = plain("SELECT 1").onErrorComplete().cache();
-    return ended.timeout(
-        TIME_TO_END, driver().cancelStatement().then(ended).then(plain("SELECT pg_sleep(0.25)")));
+    return dialect instanceof PostgreSql ? Stopping.onPostgreSql(driver()) : Mono.empty();
   }
 
   private Mono<Void> runLast() {
-    return Flux.fromIterable(lastStatements).concatMap(this::plain).then();
+    return Flux.fromIterable(lastStatements).concatMap(driver()::run).then();
   }
 
   private void unpause() {
@@ -370,21 +353,18 @@ final class R2dbcSession implements Session {
     if (dialect instanceof PostgreSql
         && !connection.isAutoCommit()) { // a failure would abort the transaction
       header =
-          plain("SAVEPOINT arrowflux")
+          driver()
+              .run("SAVEPOINT arrowflux")
               .then(header)
               .onErrorResume(
                   R2dbcException.class,
-                  refused -> plain("ROLLBACK TO SAVEPOINT arrowflux").then(Mono.empty()))
+                  refused -> driver().run("ROLLBACK TO SAVEPOINT arrowflux").then(Mono.empty()))
               .singleOptional()
-              .flatMap(found -> plain("RELEASE SAVEPOINT arrowflux").then(Mono.justOrEmpty(found)));
+              .flatMap(
+                  found ->
+                      driver().run("RELEASE SAVEPOINT arrowflux").then(Mono.justOrEmpty(found)));
     }
     return header.onErrorComplete(R2dbcException.class);
-  }
-
-  private Mono<Void> plain(String sql) {
-    return Flux.defer(() -> driver().connection().createStatement(sql).execute())
-        .concatMap(Result::getRowsUpdated)
-        .then();
   }
 
   /**

@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.reactivestreams.Publisher;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.r2dbc.connection.DelegatingConnectionFactory;
 import reactor.core.publisher.Flux;
@@ -266,14 +267,19 @@ final class Db implements AutoCloseable {
             Db.class.getClassLoader(),
             type == Connection.class ? new Class<?>[] {type} : new Class<?>[] {type, Wrapped.class},
             (self, method, arguments) -> {
+              if (method.getDeclaringClass() == Wrapped.class) {
+                return arguments == null ? connection : null;
+              }
+              boolean closing = method.getName().equals("close");
               try {
-                return method.getDeclaringClass() == Wrapped.class
-                    ? connection
-                    : method.invoke(connection, arguments);
+                Object result = method.invoke(connection, arguments);
+                return closing && result instanceof Publisher<?> closed
+                    ? Mono.from(closed).doOnTerminate(open::decrementAndGet)
+                    : result;
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               } finally {
-                open.addAndGet(method.getName().equals("close") ? -1 : 0);
+                open.addAndGet(closing && type == Connection.class ? -1 : 0);
               }
             }));
   }

@@ -8,14 +8,11 @@ import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
 import io.arrowflux.jdbc.ArrowJdbc;
-import io.arrowflux.r2dbc.ArrowR2dbc;
 import io.arrowflux.sql.session.Statements;
 import io.arrowflux.testing.Streams;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -30,7 +27,6 @@ import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.transaction.support.TransactionTemplate;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -113,62 +109,6 @@ class TransactionTest {
 
     assertThat(db.admin.getAutoCommit()).isTrue();
     assertThat(db.count("t")).isZero();
-  }
-
-  @On(r2dbc = false)
-  void theCallersConnectionIsItsOwnAgainOnceItHasCancelled(Db db) throws Exception {
-    db.run("create table t(n bigint)");
-    for (int run = 0; run < 10; run++) {
-      ArrowJdbc.query(db.admin, db.series(5_000)).withMaxRows(10).batches().blockFirst();
-      assertThat(db.admin.getAutoCommit()).isTrue();
-      db.admin.setAutoCommit(false);
-      db.run("insert into t values (1)");
-      Thread.sleep(10);
-      db.admin.rollback();
-      db.admin.setAutoCommit(true);
-    }
-
-    assertThat(db.count("t")).isZero();
-  }
-
-  @On(value = "postgresql", r2dbc = false)
-  void aCancelledQueryLeavesTheCallersTransactionAlive(Db db) throws Exception {
-    db.run("create table t(n bigint)");
-    db.admin.setAutoCommit(false);
-    db.run("insert into t values (1)");
-
-    ArrowJdbc.query(
-            db.admin,
-            "select n, pg_sleep(case when n > 20 then 60 else 0 end)::text from generate_series(1, 99) n")
-        .batches()
-        .timeout(Duration.ofMillis(300), Mono.empty())
-        .blockLast(Streams.PATIENCE);
-    db.admin.commit();
-
-    assertThat(db.count("t")).isEqualTo(1);
-  }
-
-  @On("postgresql mysql mariadb")
-  void manyCancelsAllReachTheDatabase(Db db) throws Exception {
-    String sleeping =
-        db.is("postgresql")
-            ? "pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
-            : "information_schema.processlist where db = database() and state = 'User sleep'";
-    SqlQuery slow =
-        db.query(db.is("postgresql") ? "select pg_sleep(100)::text" : "select sleep(100)");
-    int queries = 25;
-    List<Disposable> running = new ArrayList<>();
-    while (running.size() < queries) {
-      running.add(slow.batches().subscribe());
-      while (db.count(sleeping) < running.size()) {
-        Thread.sleep(5);
-      }
-    }
-
-    running.forEach(Disposable::dispose);
-
-    db.awaitClosed();
-    assertThat(db.count(sleeping)).isZero();
   }
 
   @Test
@@ -363,31 +303,6 @@ class TransactionTest {
     assertThat(Statements.onlyReads("select 'it''s' where a = 'delete'")).isTrue();
     assertThat(Statements.onlyReads("with a as (select 1 /* ' */), b as (delete from t) select '"))
         .isFalse();
-  }
-
-  @On("postgresql")
-  void aCancelNeverReachesTheNextStatement(Db db) {
-    Assumptions.assumeTrue(db.isReactive());
-    Flux<RecordBatch> next =
-        Flux.usingWhen(
-            db.factory.create(),
-            connection ->
-                Flux.range(0, 15)
-                    .concatMap(
-                        run ->
-                            ArrowR2dbc.query(connection, db.series(20_000))
-                                .batches()
-                                .publishOn(Schedulers.parallel())
-                                .next()
-                                .then(
-                                    ArrowR2dbc.query(
-                                            connection,
-                                            "select count(*) from generate_series(1, 200000)")
-                                        .batches()
-                                        .last())),
-            connection -> connection.close());
-
-    assertThat(next.count().block()).isEqualTo(15);
   }
 
   @On(value = "h2 postgresql", r2dbc = false)

@@ -1,0 +1,240 @@
+package io.arrowflux.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.arrowflux.ArrowStream;
+import io.arrowflux.column.RecordBatch;
+import io.arrowflux.jdbc.ArrowJdbc;
+import io.arrowflux.r2dbc.ArrowR2dbc;
+import io.arrowflux.testing.Streams;
+import io.r2dbc.pool.ConnectionPool;
+import io.r2dbc.pool.ConnectionPoolConfiguration;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.ConnectionFactory;
+import io.r2dbc.spi.ConnectionFactoryMetadata;
+import io.r2dbc.spi.Result;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Timeout;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+@Timeout(60)
+class CancelTest {
+  private static final String SERVERS = "postgresql mysql mariadb";
+
+  private final List<ConnectionPool> pools = new ArrayList<>();
+
+  @AfterEach
+  void closePools() {
+    pools.forEach(ConnectionPool::dispose);
+  }
+
+  @On(SERVERS)
+  void manyCancelsAllReachTheDatabase(Db db) throws Exception {
+    startSleeping(db, db.query(sleep(db)), 25).forEach(Disposable::dispose);
+
+    db.awaitClosed();
+    assertThat(sleeping(db)).isZero();
+  }
+
+  @On(value = SERVERS, jdbc = false)
+  void cancelsNeedNoFreeConnectionInThePool(Db db) throws Exception {
+    ConnectionPool pool = pool(db, 2);
+
+    startSleeping(db, ArrowR2dbc.query(pool, sleep(db)), 2).forEach(Disposable::dispose);
+
+    awaitIdle(pool);
+    assertThat(sleeping(db)).isZero();
+    assertThat(ArrowR2dbc.query(pool, db.series(3)).batches().blockLast().rowCount()).isEqualTo(3);
+  }
+
+  @On(value = SERVERS, jdbc = false)
+  void aPoolsNextBorrowerIsNotCaughtInTheRollback(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    ConnectionPool pool = pool(db, 1);
+    RecordBatch batch = Streams.numbers(0, 10);
+
+    for (int round = 1; round <= 10; round++) {
+      var begun = new CompletableFuture<Long>();
+      Flux<RecordBatch> endless = Flux.<RecordBatch>never().doOnRequest(begun::complete);
+      Disposable cancelled =
+          ArrowR2dbc.insert(pool, "t", ArrowStream.of(batch.schema(), endless.startWith(batch)))
+              .subscribe();
+      begun.get();
+      CompletableFuture<Long> next =
+          Flux.usingWhen(
+                  pool.create(),
+                  connection ->
+                      Flux.from(connection.createStatement("insert into t values (1)").execute())
+                          .concatMap(Result::getRowsUpdated),
+                  Connection::close)
+              .last()
+              .toFuture();
+
+      cancelled.dispose();
+
+      assertThat(next.get()).isEqualTo(1);
+      awaitIdle(pool);
+      assertThat(db.count("t")).isEqualTo(round);
+    }
+  }
+
+  @On(value = SERVERS, jdbc = false)
+  void aCancelAtAnyMomentGivesThePoolItsConnectionBack(Db db) throws Exception {
+    ConnectionPool pool = pool(db, 2);
+    SqlQuery query = ArrowR2dbc.query(pool, db.series(3));
+
+    for (int round = 0; round < 200; round++) {
+      Disposable cancelled = query.batches().subscribe();
+      LockSupport.parkNanos(round * 10_000L);
+      cancelled.dispose();
+
+      assertThat(query.batches().blockLast().rowCount()).isEqualTo(3);
+    }
+
+    awaitIdle(pool);
+  }
+
+  @On(value = "mysql mariadb", jdbc = false)
+  void aKillThatStopsNothingIsRepeated(Db db) throws Exception {
+    var kills = new AtomicInteger();
+    ConnectionFactory losingTheFirstKill =
+        new ConnectionFactory() {
+          @Override
+          public Mono<Connection> create() {
+            return Mono.from(db.factory.create()).map(made -> missingOnce(made, kills));
+          }
+
+          @Override
+          public ConnectionFactoryMetadata getMetadata() {
+            return db.factory.getMetadata();
+          }
+        };
+
+    startSleeping(db, ArrowR2dbc.query(losingTheFirstKill, sleep(db)), 1).get(0).dispose();
+
+    db.awaitClosed();
+    assertThat(sleeping(db)).isZero();
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void aCancelledQueryLeavesTheCallersTransactionAlive(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (1)");
+
+    ArrowJdbc.query(
+            db.admin,
+            "select n, pg_sleep(case when n > 20 then 60 else 0 end)::text from generate_series(1, 99) n")
+        .batches()
+        .timeout(Duration.ofMillis(300), Mono.empty())
+        .blockLast(Streams.PATIENCE);
+    db.admin.commit();
+
+    assertThat(db.count("t")).isEqualTo(1);
+  }
+
+  @On(r2dbc = false)
+  void theCallersConnectionIsItsOwnAgainOnceItHasCancelled(Db db) throws Exception {
+    db.run("create table t(n bigint)");
+    for (int run = 0; run < 10; run++) {
+      ArrowJdbc.query(db.admin, db.series(5_000)).withMaxRows(10).batches().blockFirst();
+      assertThat(db.admin.getAutoCommit()).isTrue();
+      db.admin.setAutoCommit(false);
+      db.run("insert into t values (1)");
+      Thread.sleep(10);
+      db.admin.rollback();
+      db.admin.setAutoCommit(true);
+    }
+
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On("postgresql")
+  void aCancelNeverReachesTheNextStatement(Db db) {
+    Assumptions.assumeTrue(db.isReactive());
+    Flux<RecordBatch> next =
+        Flux.usingWhen(
+            db.factory.create(),
+            connection ->
+                Flux.range(0, 15)
+                    .concatMap(
+                        run ->
+                            ArrowR2dbc.query(connection, db.series(20_000))
+                                .batches()
+                                .publishOn(Schedulers.parallel())
+                                .next()
+                                .then(
+                                    ArrowR2dbc.query(
+                                            connection,
+                                            "select count(*) from generate_series(1, 200000)")
+                                        .batches()
+                                        .last())),
+            connection -> connection.close());
+
+    assertThat(next.count().block()).isEqualTo(15);
+  }
+
+  private ConnectionPool pool(Db db, int size) {
+    var pool =
+        new ConnectionPool(
+            ConnectionPoolConfiguration.builder(db.factory).initialSize(0).maxSize(size).build());
+    pools.add(pool);
+    return pool;
+  }
+
+  private static void awaitIdle(ConnectionPool pool) throws InterruptedException {
+    while (pool.getMetrics().orElseThrow().acquiredSize() > 0) {
+      Thread.sleep(5);
+    }
+  }
+
+  private static Connection missingOnce(Connection connection, AtomicInteger kills) {
+    return (Connection)
+        Proxy.newProxyInstance(
+            CancelTest.class.getClassLoader(),
+            new Class<?>[] {Connection.class},
+            (self, method, arguments) ->
+                method.getName().equals("createStatement")
+                        && arguments[0].toString().startsWith("KILL")
+                        && kills.incrementAndGet() == 1
+                    ? connection.createStatement("do 0")
+                    : method.invoke(connection, arguments));
+  }
+
+  private static List<Disposable> startSleeping(Db db, SqlQuery query, int times) throws Exception {
+    List<Disposable> running = new ArrayList<>();
+    var failure = new AtomicReference<Throwable>();
+    while (running.size() < times) {
+      running.add(query.batches().subscribe(batch -> {}, failure::set));
+      while (sleeping(db) < running.size()) {
+        assertThat(failure).hasNullValue();
+        Thread.sleep(5);
+      }
+    }
+    return running;
+  }
+
+  private static String sleep(Db db) {
+    return db.is("postgresql") ? "select pg_sleep(1000)::text" : "select sleep(1000)";
+  }
+
+  private static long sleeping(Db db) throws SQLException {
+    return db.count(
+        db.is("postgresql")
+            ? "pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
+            : "information_schema.processlist where db = database() and state = 'User sleep'");
+  }
+}
