@@ -7,9 +7,9 @@ import io.arrowflux.Position;
 import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.publisher.BaseSubscriber;
@@ -35,6 +35,10 @@ final class Appending extends BaseSubscriber<RecordBatch> {
   private @Nullable Recorder recorder;
   private long reportedRows;
 
+  interface Opener {
+    Recorder open(BooleanSupplier cancelled) throws IOException, InterruptedException;
+  }
+
   private interface Step {
     void run(Recorder recorder) throws IOException;
   }
@@ -48,12 +52,12 @@ final class Appending extends BaseSubscriber<RecordBatch> {
    * A failure is stored and signalled after completion. Signalled at once, it would overtake the
    * last position.
    */
-  static Flux<Position> run(ArrowStream stream, Callable<Recorder> open) {
+  static Flux<Position> run(ArrowStream stream, Opener opener) {
     return Flux.defer(
         () -> {
           var failure = new AtomicReference<@Nullable Throwable>();
           return Flux.<Position>create(
-                  out -> new Appending(out, failure).start(stream.batches(), open),
+                  out -> new Appending(out, failure).start(stream.batches(), opener),
                   FluxSink.OverflowStrategy.LATEST)
               .concatWith(
                   Mono.defer(
@@ -93,11 +97,11 @@ final class Appending extends BaseSubscriber<RecordBatch> {
     later(() -> end(error));
   }
 
-  private void start(Flux<RecordBatch> batches, Callable<Recorder> open) {
+  private void start(Flux<RecordBatch> batches, Opener opener) {
     later(
         () -> {
           try {
-            recorder = open.call();
+            recorder = opener.open(out::isCancelled);
             reportedRows = recorder.storedEnd().row();
             worker.schedulePeriodically(
                 () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);

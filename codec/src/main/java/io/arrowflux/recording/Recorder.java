@@ -18,6 +18,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
@@ -75,13 +76,18 @@ final class Recorder implements Closeable {
    * first row to come, or START.
    */
   static Recorder open(
-      Folder folder, Schema schema, Position source, Rolling rolling, EncodeOptions encoding)
+      Folder folder,
+      Schema schema,
+      Position source,
+      Rolling rolling,
+      EncodeOptions encoding,
+      BooleanSupplier cancelled)
       throws IOException, InterruptedException {
     if (folder.format() != null) {
       var unused = folder.format().encode(ArrowStream.of(schema, Flux.empty())); // checks the types
     }
     Files.createDirectories(folder.path());
-    Closeable held = WriterLock.take(folder);
+    Closeable held = WriterLock.take(folder, cancelled);
     try {
       var recorder = new Recorder(folder, schema, rolling, encoding, (WriterLock) held);
       held = recorder::release;

@@ -165,7 +165,8 @@ public final class Recording implements Resumable {
 
   private Flux<Position> append(Position source, ArrowStream stream) {
     return Appending.run(
-        stream, () -> Recorder.open(folder, stream.schema(), source, rolling, encoding));
+        stream,
+        cancelled -> Recorder.open(folder, stream.schema(), source, rolling, encoding, cancelled));
   }
 
   private Recording with(Rolling other) {

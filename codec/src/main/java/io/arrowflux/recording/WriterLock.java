@@ -11,35 +11,39 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right to append to a folder. The operating system takes it back when its process dies. */
 final class WriterLock implements Closeable {
-  /**
-   * How long to wait for the lock, since a writer that was just cancelled may still be finishing
-   * its file.
-   */
-  private static final long SECONDS_OF_PATIENCE = 2;
+  /** A writer's cancel may still be on its way, from another thread. */
+  private static final long SECONDS_FOR_A_CANCEL = 2;
+
+  /** A cancelled writer finishes its file, which takes as long as the disk needs. */
+  private static final long SECONDS_TO_FINISH = 300;
 
   /**
    * Closing any channel on the lock's file would release this process's lock, so only one is
    * opened.
    */
-  private static final Map<Path, CountDownLatch> HELD_HERE = new ConcurrentHashMap<>();
+  private static final Map<Path, WriterLock> HELD_HERE = new ConcurrentHashMap<>();
 
   private final Path folder;
+  private final BooleanSupplier cancelled;
   private final CountDownLatch released = new CountDownLatch(1);
   private @Nullable FileChannel file;
 
-  private WriterLock(Path folder) {
+  private WriterLock(Path folder, BooleanSupplier cancelled) {
     this.folder = folder;
+    this.cancelled = cancelled;
   }
 
-  static WriterLock take(Folder folder) throws IOException, InterruptedException {
-    var lock = new WriterLock(folder.path().toRealPath());
-    for (CountDownLatch other;
-        (other = HELD_HERE.putIfAbsent(lock.folder, lock.released)) != null; ) {
-      if (!other.await(SECONDS_OF_PATIENCE, SECONDS)) {
+  /** {@code cancelled} tells the next writer whether this one is worth waiting for. */
+  static WriterLock take(Folder folder, BooleanSupplier cancelled)
+      throws IOException, InterruptedException {
+    var lock = new WriterLock(folder.path().toRealPath(), cancelled);
+    for (WriterLock other; (other = HELD_HERE.putIfAbsent(lock.folder, lock)) != null; ) {
+      if (!other.awaitRelease()) {
         throw taken(folder);
       }
     }
@@ -62,9 +66,14 @@ final class WriterLock implements Closeable {
         file.close();
       }
     } finally {
-      HELD_HERE.remove(folder, released);
+      HELD_HERE.remove(folder, this);
       released.countDown();
     }
+  }
+
+  private boolean awaitRelease() throws InterruptedException {
+    return released.await(SECONDS_FOR_A_CANCEL, SECONDS)
+        || (cancelled.getAsBoolean() && released.await(SECONDS_TO_FINISH, SECONDS));
   }
 
   private static IllegalStateException taken(Folder folder) {

@@ -82,14 +82,14 @@ class RecordingTest {
   void aQuietStreamsRowsAreStoredAndItsFileEndsInTime() throws IOException {
     Recording recording = Recording.in(folder).withTimePerFile(Duration.ofMillis(700));
     Disposable writer =
-        recording.append(rows(0, 10).transform(all -> all.concatWith(Flux.never()))).subscribe();
+        recording.append(rows(0, 7).transform(all -> all.concatWith(Flux.never()))).subscribe();
 
-    assertThat(ids(recording.following().read(Position.START).map(PositionedBatch::batch).take(2)))
-        .isEqualTo(range(0, 10));
+    assertThat(ids(recording.following().read(Position.START).map(PositionedBatch::batch).take(1)))
+        .isEqualTo(range(0, 7));
     while (finished().isEmpty()) {
       Mono.delay(Duration.ofMillis(20)).block();
     }
-    assertThat(ids(ArrowFlux.read(finished().get(0)))).isEqualTo(range(0, 10));
+    assertThat(ids(ArrowFlux.read(finished().get(0)))).isEqualTo(range(0, 7));
     writer.dispose();
     recording.append(rows(0, 0)).blockLast(); // waits until the writer has let go
   }
@@ -319,6 +319,25 @@ class RecordingTest {
     Recording.in(crashed).append(rows(end.row(), end.row() + 2)).blockLast();
 
     assertThat(ids(Recording.in(crashed), Position.START)).isEqualTo(range(0, end.row() + 2));
+  }
+
+  @Test
+  void aCancelledWriterThatIsSlowToLetGoIsWaitedFor() {
+    Recording recording = Recording.in(folder);
+    var reported = new CompletableFuture<Position>();
+    Disposable slow =
+        recording
+            .append(rows(0, 5).transform(all -> all.concatWith(Flux.never())))
+            .subscribe(
+                end -> {
+                  reported.complete(end);
+                  Mono.delay(Duration.ofSeconds(3)).block(); // holds up the writer's own thread
+                });
+    reported.join();
+
+    slow.dispose();
+
+    assertThat(recording.append(rows(5, 9)).blockLast().row()).isEqualTo(9);
   }
 
   @Test
