@@ -1,5 +1,6 @@
 package io.arrowflux.flux;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A step from inputs to outputs, which {@link StageOperator} calls serially. */
@@ -12,6 +13,14 @@ public interface Stage<I, O> {
   default int accept(Object[] inputs, int from, int count) {
     accept((I) inputs[from]);
     return 1;
+  }
+
+  /**
+   * What must see each input before the source's {@code onNext} returns, if anything. Unlike the
+   * other methods, it may run while another thread is calling the stage.
+   */
+  default @Nullable Consumer<I> onArrival() {
+    return null;
   }
 
   /** The inputs are complete. */

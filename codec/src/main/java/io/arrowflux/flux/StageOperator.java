@@ -3,6 +3,7 @@ package io.arrowflux.flux;
 import io.arrowflux.column.Layouts;
 import io.arrowflux.column.RecordBatch;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -41,6 +42,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
     private final int prefetch;
     private final InputRing inputs;
     private final InputRing.Taker taker;
+    private final @Nullable Consumer<I> onArrival;
     private final AtomicLong requested = new AtomicLong();
 
     /**
@@ -72,6 +74,7 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
       prefetch = stage.prefetch();
       inputs = new InputRing(prefetch);
       taker = stage::accept;
+      onArrival = stage.onArrival();
     }
 
     @Override
@@ -87,6 +90,15 @@ public final class StageOperator<I, O> extends FluxOperator<I, O> {
 
     @Override
     public void onNext(I next) {
+      if (onArrival != null && !inputEnded) {
+        try {
+          onArrival.accept(next);
+        } catch (Throwable e) {
+          upstream.cancel();
+          onError(e);
+          return;
+        }
+      }
       // The batch is used after onNext returns, so copy it if its decoder is going to reuse the
       // memory.
       Object input = next instanceof RecordBatch batch ? Layouts.keepable(batch) : next;

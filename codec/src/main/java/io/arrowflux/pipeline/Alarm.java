@@ -10,7 +10,8 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * Wakes a stage when its batch has waited long enough. Scheduling wakes a thread, which is slow, so
- * a task that is still pending serves the later batches too. Only the stage calls it.
+ * a task that is still pending serves the later batches too. Only {@link #now} may be called
+ * outside the stage's loop.
  */
 final class Alarm {
   private final Scheduler timer = Schedulers.parallel();

@@ -6,6 +6,9 @@ import io.arrowflux.flux.StageOperator;
 import io.arrowflux.ipc.framing.MemoryAccount;
 import io.arrowflux.ipc.framing.MemoryGate;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -32,46 +35,66 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   }
 
   /** Makes a draft, given how many rows the one before had. */
-  private final IntFunction<Draft> drafts;
+  private final IntFunction<Draft> newDraft;
 
+  private final boolean rowsMayChange;
   private final MemoryAccount account;
   private final Alarm alarm;
-  private @Nullable Draft draft;
-  private long openedAt;
-  private int lastRows;
+
+  /**
+   * Guarded by this. All but the last are full. There are several only if rows are written as they
+   * arrive, and then those after the first hold no more than the prefetched rows.
+   */
+  private final Deque<Opened> drafts = new ArrayDeque<>();
+
+  private volatile int runLength = 1;
+  private volatile int lastRows;
   private long charged;
   private boolean started;
   private boolean ended;
 
-  private RowBatcher(IntFunction<Draft> drafts, Duration maxWait, MemoryAccount account) {
-    this.drafts = drafts;
+  private record Opened(Draft draft, long at) {}
+
+  private RowBatcher(
+      IntFunction<Draft> newDraft, boolean rowsMayChange, Duration maxWait, MemoryAccount account) {
+    this.newDraft = newDraft;
+    this.rowsMayChange = rowsMayChange;
     this.account = account;
     alarm = new Alarm(maxWait, account.retry());
   }
 
-  /** The waiting rows are charged to the {@link MemoryGate} in the context, if there is one. */
+  /**
+   * The waiting rows are charged to the {@link MemoryGate} in the context, if there is one.
+   *
+   * @param rowsMayChange whether each row must be written before its source goes on
+   */
   public static <T> Flux<RecordBatch> batch(
-      Flux<T> rows, IntFunction<Draft> drafts, Duration maxWait) {
+      Flux<T> rows, IntFunction<Draft> newDraft, boolean rowsMayChange, Duration maxWait) {
     return Flux.deferContextual(
         context -> {
           MemoryGate gate =
               context.<MemoryGate>getOrEmpty(MemoryGate.class).orElse(MemoryGate.NONE);
           return new StageOperator<T, RecordBatch>(
-              rows, wake -> new RowBatcher<T>(drafts, maxWait, new MemoryAccount(gate, wake)));
+              rows,
+              wake ->
+                  new RowBatcher<T>(
+                      newDraft, rowsMayChange, maxWait, new MemoryAccount(gate, wake)));
         });
   }
 
   @Override
+  public @Nullable Consumer<T> onArrival() {
+    return rowsMayChange ? row -> write(new Object[] {row}, 0, 1) : null;
+  }
+
+  @Override
   public void accept(T row) {
-    Draft opened = drafts.apply(lastRows);
-    opened.add(new Object[] {row}, 0, 1);
-    draft = opened;
-    openedAt = alarm.now();
+    accept(new Object[] {row}, 0, 1);
   }
 
   @Override
   public int accept(Object[] rows, int from, int count) {
-    return draft == null ? Stage.super.accept(rows, from, count) : draft.add(rows, from, count);
+    return rowsMayChange ? count : write(rows, from, count);
   }
 
   @Override
@@ -87,23 +110,30 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
   @Override
   public @Nullable RecordBatch poll(boolean wanted) {
     started |= wanted;
-    Draft open = draft;
-    if (open == null) {
+    Draft ready = null;
+    long waitingBytes = 0;
+    synchronized (this) {
+      Opened first = drafts.peekFirst();
+      if (first != null && wanted && (isFull() || ended || alarm.isDue(first.at()))) {
+        ready = drafts.removeFirst().draft();
+        noteRunLength();
+      }
+      for (Opened waiting : drafts) {
+        waitingBytes += waiting.draft().bytes();
+      }
+    }
+    chargeFor(waitingBytes);
+    if (ready == null) {
       return null;
     }
-    if (!wanted || !(isFull() || ended || alarm.isDue(openedAt))) {
-      chargeFor(open.bytes());
-      return null;
-    }
-    dropDraft();
-    RecordBatch batch = open.finish();
+    RecordBatch batch = ready.finish();
     lastRows = batch.rowCount();
     return batch;
   }
 
   @Override
-  public boolean isBusy() {
-    return draft != null;
+  public synchronized boolean isBusy() {
+    return !drafts.isEmpty();
   }
 
   @Override
@@ -118,23 +148,42 @@ public final class RowBatcher<T> implements Stage<T, RecordBatch> {
 
   @Override
   public boolean isFull() {
-    return runLength() == 0;
+    return runLength == 0;
   }
 
   @Override
   public int runLength() {
-    return draft == null ? 1 : draft.runLength();
+    return runLength;
   }
 
   @Override
   public void close() {
     alarm.close();
-    dropDraft();
+    synchronized (this) {
+      drafts.clear();
+    }
+    chargeFor(0);
   }
 
-  private void dropDraft() {
-    draft = null;
-    chargeFor(0);
+  private synchronized int write(Object[] rows, int from, int count) {
+    try {
+      Opened last = drafts.peekLast();
+      if (last != null && last.draft().runLength() > 0) {
+        return last.draft().add(rows, from, count);
+      }
+      // Memory that is reserved is not charged, so only one draft reserves any.
+      Draft draft = newDraft.apply(last == null ? lastRows : 0);
+      draft.add(rows, from, 1);
+      drafts.add(new Opened(draft, alarm.now()));
+      return 1;
+    } finally {
+      noteRunLength();
+    }
+  }
+
+  private void noteRunLength() {
+    Opened first = drafts.peekFirst();
+    runLength = first == null ? 1 : first.draft().runLength();
   }
 
   private void chargeFor(long bytes) {

@@ -151,6 +151,7 @@ public final class Rows<T> {
         RowBatcher.batch(
             records,
             likelyRows -> new PendingBatch(binding, maxRows, maxBytes, likelyRows),
+            binding.writer().ofRuns() == null,
             maxWait);
   }
 

@@ -26,7 +26,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
 /** Rows that go in runs, column by column, come out as those that go one by one. */
@@ -164,18 +167,38 @@ class RunsTest {
         .verifyError(ArrowException.class);
   }
 
-  @Test
-  void aSourceMayReuseAnArrayOnceItsRowIsTaken() {
+  @ParameterizedTest
+  @CsvSource({"1, 100000000", "100, 100000000", "8192, 100000000", "100, 1", "8192, 1"})
+  void aSourceMayReuseAnArrayOnceItsRowIsEmitted(int maxRows, long maxWaitNanos) {
     byte[] reused = new byte[1];
-    Rows<WithArray> rows = Rows.of(WithArray.class);
+    Rows<WithArray> rows =
+        Rows.of(WithArray.class).withMaxRows(maxRows).withMaxWait(Duration.ofNanos(maxWaitNanos));
     Flux<WithArray> source =
-        Flux.range(0, 1_000)
+        Flux.range(0, 20_000)
             .doOnNext(i -> reused[0] = i.byteValue())
             .map(i -> new WithArray(i, reused));
 
-    assertThat(Streams.all(rows.fromStream(rows.stream(source))))
-        .hasSize(1_000)
-        .allMatch(row -> row.bytes[0] == (byte) row.id);
+    Flux<RecordBatch> slowlyTaken =
+        source.transform(rows.toBatches()).publishOn(Schedulers.single(), 1);
+
+    List<WithArray> all = Streams.all(slowlyTaken.transform(rows.fromBatches()));
+    assertThat(all).map(row -> (int) row.id).isEqualTo(IntStream.range(0, 20_000).boxed().toList());
+    assertThat(all).allMatch(row -> row.bytes[0] == (byte) row.id);
+  }
+
+  @Test
+  void rowsThatAreWrittenAsTheyComeAreStillHeldBackByASlowConsumer() {
+    var made = new AtomicInteger();
+    Flux<WithArray> source =
+        Flux.generate(sink -> sink.next(new WithArray(made.getAndIncrement(), new byte[1])));
+    Rows<WithArray> rows = Rows.of(WithArray.class).withMaxRows(10).withMaxWait(Duration.ofDays(1));
+
+    StepVerifier.create(source.transform(rows.toBatches()), 300)
+        .expectNextCount(300)
+        .thenCancel()
+        .verify(Streams.PATIENCE);
+
+    assertThat(made).hasValueBetween(3_000, 3_000 + 10 + 256);
   }
 
   @Test
