@@ -99,10 +99,10 @@ public final class Pulse extends ChannelInboundHandlerAdapter {
     patience = Collections.max(List.of(interval, theirInterval)).multipliedBy(BEATS);
   }
 
-  /** Fails if a peer's first answer takes too long. */
+  /** Fails if a peer's first answer takes too long. This too is counted in ticks. */
   public static <T> Mono<T> answeredWithin(Duration timeout, Mono<T> answer) {
-    return answer.timeout(
-        Duration.ofNanos(NANOSECONDS.convert(timeout)), Mono.error(() -> silence(timeout)));
+    Mono<Long> tick = Mono.delay(Duration.ofNanos(NANOSECONDS.convert(timeout) / BEATS));
+    return answer.timeout(tick.repeat(BEATS - 1).last(), Mono.error(() -> silence(timeout)));
   }
 
   public static TransportException silence(Duration time) {
