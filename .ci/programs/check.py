@@ -38,9 +38,9 @@ def start(running: ExitStack, *command: object) -> subprocess.Popen[bytes]:
     return process
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return int(server.getsockname()[1])
+def two_free_ports() -> tuple[int, int]:
+    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
+        return one.getsockname()[1], other.getsockname()[1]
 
 
 def wait_until(holds: Callable[[], bool]) -> None:
@@ -84,7 +84,7 @@ def psql(query: str) -> str:
 
 
 def check_table_service(running: ExitStack, folder: Path) -> None:
-    http, grpc = free_port(), free_port()
+    http, grpc = two_free_ports()
     url = "jdbc:postgresql://{PGHOST}:{PGPORT}/{PGDATABASE}?user={PGUSER}".format_map(os.environ)
     start(running, *program("TableService"), url, http, grpc)
     wait_until(lambda: listens(grpc))
@@ -140,7 +140,7 @@ def rows_in(recording: Path) -> list[dict[str, object]]:
 
 def check_record_bars(running: ExitStack, folder: Path) -> None:
     """The feed grows in three parts. Between them, its server, the program and the client are killed."""
-    feed_port, bars_port = free_port(), free_port()
+    feed_port, bars_port = two_free_ports()
     feed, bars, copy = folder / "feed", folder / "bars", folder / "copy"
     trades = trades_of(minutes=1500)
 

@@ -23,7 +23,9 @@ class ReshapingTest {
 
   @Test
   void aTableIsAlignedAndHasItsHeadingWithoutRows() {
-    assertThat(Run.fed(Samples.stream(), "cat", "-", "--table").succeeds().stdout())
+    byte[] onePage = ArrowMessages.encodeStream(RecordBatch.concat(Samples.BATCHES));
+
+    assertThat(Run.fed(onePage, "cat", "-", "--table").succeeds().stdout())
         .isEqualTo("id  sym\n--  ----\n 1  A\n 2  null\n 3  C\n");
     assertThat(Run.fed(Samples.stream(), "cat", "-", "--table", "--limit", 0).succeeds().stdout())
         .isEqualTo("id  sym\n--  ---\n");

@@ -157,6 +157,7 @@ class CrowdTest extends NetworkTest {
 
     var upload = Wire.TCP.client(uploads).send(quiet).toFuture();
     closing(() -> upload.cancel(false));
+    awaitUntil(() -> gauge.memory.get() > 3L * MEGABYTE);
     Mono.delay(Duration.ofMillis(2_500)).block();
 
     assertThat(upload).isNotDone();
@@ -181,15 +182,16 @@ class CrowdTest extends NetworkTest {
   @OnEachTransport
   void silentConnectionsGiveTheirSlotsToANewcomer(Wire wire) throws Exception {
     int port = start(wire.server(tight.withMaxConnections(20)).exchange(in -> in));
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 21; i++) {
       closing(RawPeer.silent(port));
     }
-    Mono.delay(Duration.ofMillis(500)).block(); // another event loop may still be accepting them
+    awaitUntil(() -> gauge.evictions.get() == 1); // for the last of them, so all slots are taken
+    errors.take();
 
     Outcome.of(wire.client(port).exchange(stream(HEALTHY))).assertIs(HEALTHY);
 
     assertThat(errors.take()).hasMessageContaining("maxConnections");
-    assertThat(gauge.evictions).hasValue(1);
+    assertThat(gauge.evictions).hasValue(2);
   }
 
   @Test

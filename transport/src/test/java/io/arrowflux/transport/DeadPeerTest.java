@@ -22,6 +22,7 @@ import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import jdk.net.ExtendedSocketOptions;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +39,17 @@ class DeadPeerTest extends NetworkTest {
   private final Mailbox<RecordBatch> received = new Mailbox<>();
   private final Mailbox<Throwable> retried = new Mailbox<>();
   private final ResumeOptions listening = ResumeOptions.defaults().withRetryListener(retried::add);
+
+  /** Loading the classes of a first call can take longer than the timeout. */
+  @BeforeAll
+  static void warmUp() {
+    for (Wire wire : Wire.values()) {
+      try (RunningServer server =
+          wire.server(TransportOptions.defaults()).send(Batches.stream(List.of())).bindNow()) {
+        wire.client(server.port()).receive().blockLast(Batches.PATIENCE);
+      }
+    }
+  }
 
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET"})

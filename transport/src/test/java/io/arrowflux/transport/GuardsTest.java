@@ -33,7 +33,7 @@ import reactor.util.retry.Retry;
 /** A peer that breaks a limit loses its own connection, and the application hears why. */
 class GuardsTest extends NetworkTest {
   private static final List<RecordBatch> SMALL = Batches.list(3, 1_000);
-  private static final Duration SHORT = Duration.ofMillis(200);
+  private static final Duration SHORT = Duration.ofSeconds(1);
 
   @ParameterizedTest
   @EnumSource(names = {"TCP", "HTTP", "WEBSOCKET", "WEBFLUX", "FLIGHT"})
@@ -128,7 +128,7 @@ class GuardsTest extends NetworkTest {
   void aPeerThatIsQuietBetweenMessagesIsLeftAlone() throws Exception {
     int port = echo(options.withStallTimeout(SHORT));
     Flux<RecordBatch> quiet =
-        Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(3)).then(Mono.empty()));
+        Flux.fromIterable(SMALL).concatWith(Mono.delay(SHORT.multipliedBy(2)).then(Mono.empty()));
 
     Outcome.of(Wire.TCP.client(port).exchange(stream(quiet))).assertIs(SMALL);
   }

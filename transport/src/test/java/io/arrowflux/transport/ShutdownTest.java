@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.column.RecordBatch;
+import io.arrowflux.transport.channel.Channels;
+import io.arrowflux.transport.http.ArrowHttp;
 import io.arrowflux.transport.testing.Batches;
 import io.arrowflux.transport.testing.Mailbox;
 import io.arrowflux.transport.testing.NetworkTest;
 import io.arrowflux.transport.testing.Outcome;
 import io.arrowflux.transport.testing.Wire;
+import io.netty.channel.Channel;
 import java.net.ConnectException;
 import java.net.Socket;
 import java.time.Duration;
@@ -20,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
+import reactor.netty.http.server.HttpServer;
 
 class ShutdownTest extends NetworkTest {
   private static final List<RecordBatch> BATCHES = Batches.list(4, 100);
@@ -80,9 +84,13 @@ class ShutdownTest extends NetworkTest {
 
   @Test
   void aStoppedServerRefusesConnectionsAndClosesIdleOnes() throws Exception {
-    RunningServer server = Wire.HTTP.server(options).send(stream(BATCHES)).bindNow();
+    Mailbox<Channel> accepted = new Mailbox<>();
+    HttpServer http =
+        Wire.httpServer().doOnChannelInit((observer, channel, address) -> accepted.add(channel));
+    RunningServer server = ArrowHttp.server(http, options).send(stream(BATCHES)).bindNow();
     int port = server.port();
     Socket idle = connect(port);
+    Channels.nextTurn(accepted.take()).block(PATIENCE);
     Outcome.of(Wire.HTTP.client(port).receive()).assertIs(BATCHES);
 
     server.disposeNow(PATIENCE);

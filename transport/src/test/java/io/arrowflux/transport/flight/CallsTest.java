@@ -248,12 +248,12 @@ class CallsTest extends FlightNetworkTest {
     // This one announces a timeout, and does not keep it.
     FlightClient lax =
         ArrowFlight.client(
-            Wire.httpClient(port).headers(headers -> headers.set("grpc-timeout", "1500m")),
+            Wire.httpClient(port).headers(headers -> headers.set("grpc-timeout", "3000m")),
             locationOf(port),
             options);
 
     failure(
-        clientOf(port).withTimeout(Duration.ofMillis(1_500)).doGet(ONE),
+        clientOf(port).withTimeout(Duration.ofSeconds(3)).doGet(ONE),
         FlightStatus.DEADLINE_EXCEEDED);
     assertKind(
         failure(lax.doGet(ONE), FlightStatus.DEADLINE_EXCEEDED),

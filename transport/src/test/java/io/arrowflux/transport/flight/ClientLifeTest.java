@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 
 /**
@@ -75,7 +76,7 @@ class ClientLifeTest extends FlightNetworkTest {
     closing(relay::disposeNow);
     Flux<FlightData> call =
         clientOf(relay.port()).withTimeout(Duration.ofSeconds(3)).doGet(Payload.EMPTY);
-    all(call);
+    all(clientOf(relay.port()).doGet(Payload.EMPTY));
 
     silenced.set(1);
 
@@ -138,18 +139,17 @@ class ClientLifeTest extends FlightNetworkTest {
   void aLongQueryIsPolledRenewedAndCancelled() {
     List<String> tickets = new CopyOnWriteArrayList<>();
     var cancelled = new AtomicBoolean();
+    var renewals = new AtomicInteger();
+    Sinks.Empty<Void> renewedTwice = Sinks.empty();
     FlightService polled =
         new FlightService() {
           @Override
           public Mono<PollInfo> pollFlightInfo(FlightCall call, FlightDescriptor descriptor) {
-            var expiring =
-                new FlightEndpoint(
-                    Payload.of("old"), List.of(), Instant.now().plusSeconds(1), Payload.EMPTY);
             FlightInfo info =
                 FlightInfo.of(
                         PATH,
                         Batches.SCHEMA,
-                        List.of(FlightEndpoint.of(Payload.of("slow")), expiring))
+                        List.of(FlightEndpoint.of(Payload.of("slow")), expiring("old")))
                     .inOrder();
             return Mono.just(
                 descriptor.equals(PATH)
@@ -161,15 +161,17 @@ class ClientLifeTest extends FlightNetworkTest {
           public Flux<FlightData> doGet(FlightCall call, Payload ticket) {
             tickets.add(ticket.text());
             return ticket.text().equals("slow")
-                ? DATA.delaySubscription(Duration.ofSeconds(2))
+                ? DATA.delaySubscription(renewedTwice.asMono())
                 : DATA;
           }
 
           @Override
           public Flux<Payload> doAction(FlightCall call, String type, Payload body) {
             cancelled.compareAndSet(false, type.equals("CancelFlightInfo"));
-            return Flux.just(
-                Payload.of(FlightProto.write(FlightEndpoint.of(Payload.of("renewed")))));
+            if (type.equals("RenewFlightEndpoint") && renewals.incrementAndGet() == 2) {
+              renewedTwice.tryEmitEmpty().orThrow(); // so the client has stored the first renewal
+            }
+            return Flux.just(Payload.of(FlightProto.write(expiring("renewed"))));
           }
         };
 
@@ -177,5 +179,10 @@ class ClientLifeTest extends FlightNetworkTest {
 
     assertThat(tickets).containsExactly("slow", "renewed");
     Batches.awaitUntil(cancelled::get);
+  }
+
+  private static FlightEndpoint expiring(String ticket) {
+    return new FlightEndpoint(
+        Payload.of(ticket), List.of(), Instant.now().plusSeconds(1), Payload.EMPTY);
   }
 }

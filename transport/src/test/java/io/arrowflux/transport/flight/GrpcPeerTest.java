@@ -128,6 +128,7 @@ class GrpcPeerTest extends FlightNetworkTest {
 
   @Test
   void callsThatAProxyTurnsDownAreMadeAgain(@TempDir Path folder) throws Exception {
+    int upstream = portOf(small);
     int port;
     try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -142,7 +143,7 @@ class GrpcPeerTest extends FlightNetworkTest {
       server { listen 127.0.0.1:%d; http2 on; keepalive_requests 200; location / { grpc_pass grpc://flight; } }
     }
     """
-            .formatted(portOf(small), port));
+            .formatted(upstream, port));
     run("nginx", "-e", "stderr", "-p", folder.toString(), "-c", "nginx.conf");
     FlightClient client = clientOf(port);
     client.doGet(Payload.EMPTY).retryWhen(Retry.fixedDelay(50, Duration.ofMillis(100))).blockLast();

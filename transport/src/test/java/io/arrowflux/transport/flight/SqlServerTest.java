@@ -151,7 +151,7 @@ class SqlServerTest extends FlightNetworkTest {
             start(
                 ArrowFlight.server(Wire.httpServer(), options)
                     .withAuthenticator(Mono::just)
-                    .serve(database(false))));
+                    .serve(database(false, Duration.ofSeconds(2)))));
     FlightClient ann = anyone.withToken("ann");
     FlightDescriptor query =
         FlightDescriptor.command(
@@ -165,7 +165,7 @@ class SqlServerTest extends FlightNetworkTest {
 
   @Test
   void anAbandonedTransactionIsRolledBack() {
-    FlightSqlClient sql = serving(database(true)).sql();
+    FlightSqlClient sql = serving(database(true, Duration.ofSeconds(5))).sql();
     Sinks.Empty<Void> deleted = Sinks.empty();
     closing(
         sql.inTransaction(
@@ -183,6 +183,10 @@ class SqlServerTest extends FlightNetworkTest {
   }
 
   private FlightService database(boolean writable) {
+    return database(writable, Duration.ofHours(1));
+  }
+
+  private FlightService database(boolean writable, Duration maxIdle) {
     return FlightSql.of(
         DatabaseService.of(
             () -> {
@@ -191,7 +195,7 @@ class SqlServerTest extends FlightNetworkTest {
               return made;
             },
             writable),
-        Duration.ofSeconds(2));
+        maxIdle);
   }
 
   private void awaitGivenBack() {

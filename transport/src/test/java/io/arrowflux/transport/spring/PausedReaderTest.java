@@ -26,6 +26,7 @@ import org.springframework.web.reactive.function.server.HandlerStrategies;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.http.HttpProtocol;
 
@@ -52,7 +53,8 @@ class PausedReaderTest extends NetworkTest {
             .count()
             .toFuture();
     awaitUntil(() -> made.get() > 0);
-    Flux.interval(Duration.ofMillis(200))
+    Mono.delay(Duration.ofMillis(200))
+        .repeat()
         .map(tick -> made.get())
         .buffer(2, 1)
         .filter(last -> last.get(0).equals(last.get(1)))
@@ -61,7 +63,7 @@ class PausedReaderTest extends NetworkTest {
 
     assertThat(made).hasValueLessThan(BATCHES);
     assertThat(channel.bytesBeforeWritable()).isLessThan(CHUNK);
-    assertThat(gauge.memory).hasPositiveValue();
+    awaitUntil(() -> gauge.memory.get() > 0);
 
     resume.tryEmitEmpty().orThrow();
     assertThat(count).succeedsWithin(PATIENCE).isEqualTo((long) BATCHES);

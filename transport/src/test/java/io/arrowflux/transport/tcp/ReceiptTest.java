@@ -25,7 +25,9 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Between our client and our server, success means stored. */
 class ReceiptTest extends NetworkTest {
@@ -116,8 +118,15 @@ class ReceiptTest extends NetworkTest {
             stored.incrementAndGet() == failingBatch
                 ? Mono.error(new IOException("secret"))
                 : Mono.delay(stored.get() == 100 ? SHORT.plusMillis(100) : Duration.ofMillis(1));
-    int port = start(wire.server(options).receive(in -> in.batches().concatMap(store, 0)));
-    return impatient(wire, port).send(stream(BATCHES));
+    Sinks.Empty<Void> begun = Sinks.empty();
+    int port =
+        start(
+            wire.server(options)
+                .receive(
+                    in -> in.batches().doOnNext(any -> begun.tryEmitEmpty()).concatMap(store, 0)));
+    // The timeout starts at the stream's end, and is not meant to cover the server's start.
+    return impatient(wire, port)
+        .send(stream(Flux.fromIterable(BATCHES).concatWith(begun.asMono().then(Mono.empty()))));
   }
 
   private ArrowClient impatient(Wire wire, int port) {
