@@ -26,6 +26,7 @@ import reactor.util.context.Context;
  */
 final class Appending extends BaseSubscriber<RecordBatch> {
   private static final long TICK_MILLIS = 200;
+  private static final long RETRY_MILLIS = 20;
 
   private final FluxSink<Position> out;
   private final AtomicReference<@Nullable Throwable> failure;
@@ -36,7 +37,7 @@ final class Appending extends BaseSubscriber<RecordBatch> {
   private long reportedRows;
 
   interface Opener {
-    Recorder open(BooleanSupplier cancelled) throws IOException, InterruptedException;
+    Recorder open(BooleanSupplier cancelled) throws IOException;
   }
 
   private interface Step {
@@ -98,25 +99,32 @@ final class Appending extends BaseSubscriber<RecordBatch> {
   }
 
   private void start(Flux<RecordBatch> batches, Opener opener) {
-    later(
-        () -> {
-          try {
-            recorder = opener.open(out::isCancelled);
-            reportedRows = recorder.storedEnd().row();
-            worker.schedulePeriodically(
-                () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
-            // Subscribe on another thread than the worker's, since a source may block that thread
-            // while it has no data.
-            batches.subscribeOn(Schedulers.boundedElastic()).subscribe(this);
-          } catch (Throwable e) {
-            end(e);
-          }
-        });
+    later(() -> open(batches, opener, 0));
     out.onCancel(
         () -> {
           cancel();
           later(() -> end(null));
         });
+  }
+
+  /** Waits for another writer without blocking, since that one may share this worker's thread. */
+  private void open(Flux<RecordBatch> batches, Opener opener, long waitedMillis) {
+    try {
+      recorder = opener.open(out::isCancelled);
+      reportedRows = recorder.storedEnd().row();
+      worker.schedulePeriodically(
+          () -> attempt(Recorder::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+      // Subscribe on another thread than the worker's, since a source may block that thread while
+      // it has no data.
+      batches.subscribeOn(Schedulers.boundedElastic()).subscribe(this);
+    } catch (Throwable e) {
+      if (e instanceof WriterLock.Taken taken && waitedMillis < taken.patience.toMillis()) {
+        worker.schedule(
+            () -> open(batches, opener, waitedMillis + RETRY_MILLIS), RETRY_MILLIS, MILLISECONDS);
+      } else {
+        end(e);
+      }
+    }
   }
 
   private void attempt(Step step) {

@@ -82,7 +82,7 @@ final class Recorder implements Closeable {
       Rolling rolling,
       EncodeOptions encoding,
       BooleanSupplier cancelled)
-      throws IOException, InterruptedException {
+      throws IOException {
     if (folder.format() != null) {
       var unused = folder.format().encode(ArrowStream.of(schema, Flux.empty())); // checks the types
     }

@@ -2,25 +2,37 @@ package io.arrowflux.recording;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right to append to a folder. The operating system takes it back when its process dies. */
 final class WriterLock implements Closeable {
+  /** Another writer has the folder. */
+  static final class Taken extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    /** How long it is worth trying again. */
+    final Duration patience;
+
+    Taken(Folder folder, Duration patience) {
+      super("another writer is recording to " + folder.path());
+      this.patience = patience;
+    }
+  }
+
   /** A writer's cancel may still be on its way, from another thread. */
-  private static final long SECONDS_FOR_A_CANCEL = 2;
+  private static final Duration TIME_FOR_A_CANCEL = Duration.ofSeconds(2);
 
   /** A cancelled writer finishes its file, which takes as long as the disk needs. */
-  private static final long SECONDS_TO_FINISH = 300;
+  private static final Duration TIME_TO_FINISH = Duration.ofMinutes(5);
 
   /**
    * Closing any channel on the lock's file would release this process's lock, so only one is
@@ -30,7 +42,6 @@ final class WriterLock implements Closeable {
 
   private final Path folder;
   private final BooleanSupplier cancelled;
-  private final CountDownLatch released = new CountDownLatch(1);
   private @Nullable FileChannel file;
 
   private WriterLock(Path folder, BooleanSupplier cancelled) {
@@ -39,18 +50,16 @@ final class WriterLock implements Closeable {
   }
 
   /** {@code cancelled} tells the next writer whether this one is worth waiting for. */
-  static WriterLock take(Folder folder, BooleanSupplier cancelled)
-      throws IOException, InterruptedException {
+  static WriterLock take(Folder folder, BooleanSupplier cancelled) throws IOException {
     var lock = new WriterLock(folder.path().toRealPath(), cancelled);
-    for (WriterLock other; (other = HELD_HERE.putIfAbsent(lock.folder, lock)) != null; ) {
-      if (!other.awaitRelease()) {
-        throw taken(folder);
-      }
+    WriterLock other = HELD_HERE.putIfAbsent(lock.folder, lock);
+    if (other != null) {
+      throw new Taken(folder, other.cancelled.getAsBoolean() ? TIME_TO_FINISH : TIME_FOR_A_CANCEL);
     }
     try {
       lock.file = FileChannel.open(folder.lockFile(), CREATE, WRITE);
       if (lock.file.tryLock() == null) {
-        throw taken(folder);
+        throw new Taken(folder, Duration.ZERO);
       }
       return lock;
     } catch (IOException | RuntimeException e) {
@@ -67,16 +76,6 @@ final class WriterLock implements Closeable {
       }
     } finally {
       HELD_HERE.remove(folder, this);
-      released.countDown();
     }
-  }
-
-  private boolean awaitRelease() throws InterruptedException {
-    return released.await(SECONDS_FOR_A_CANCEL, SECONDS)
-        || (cancelled.getAsBoolean() && released.await(SECONDS_TO_FINISH, SECONDS));
-  }
-
-  private static IllegalStateException taken(Folder folder) {
-    return new IllegalStateException("another writer is recording to " + folder.path());
   }
 }

@@ -33,6 +33,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -46,6 +47,8 @@ import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
 @Timeout(60)
@@ -338,6 +341,35 @@ class RecordingTest {
     slow.dispose();
 
     assertThat(recording.append(rows(5, 9)).blockLast().row()).isEqualTo(9);
+  }
+
+  @Test
+  void aWaitingWriterLeavesTheThreadToTheOneThatItWaitsFor() {
+    Schedulers.Snapshot before =
+        Schedulers.setFactoryWithSnapshot(
+            new Schedulers.Factory() {
+              @Override
+              public Scheduler newBoundedElastic(
+                  int threads, int queued, ThreadFactory factory, int seconds) {
+                return Schedulers.Factory.super.newBoundedElastic(1, queued, factory, seconds);
+              }
+            });
+    try {
+      Recording recording = Recording.in(folder);
+      var reported = new CompletableFuture<Position>();
+      Disposable first =
+          recording
+              .append(rows(0, 5).transform(all -> all.concatWith(Flux.never())))
+              .subscribe(reported::complete);
+      reported.join();
+      CompletableFuture<Position> second = recording.append(rows(5, 9)).last().toFuture();
+
+      first.dispose();
+
+      assertThat(second).succeedsWithin(Duration.ofMinutes(1)).returns(9L, Position::row);
+    } finally {
+      Schedulers.resetFrom(before);
+    }
   }
 
   @Test
