@@ -55,6 +55,10 @@ record R2dbcDriver(Connection connection, String product) {
         .then();
   }
 
+  boolean isOn(Connection other) {
+    return own().equals(new R2dbcDriver(other).own());
+  }
+
   boolean canCopy() {
     return Vendor.method(own(), "copyIn", String.class) != null;
   }

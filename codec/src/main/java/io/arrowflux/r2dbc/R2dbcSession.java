@@ -54,6 +54,7 @@ final class R2dbcSession implements Session {
   private final Mono<Connection> callers;
   private final @Nullable ConnectionFactory factory;
   private final List<String> lastStatements = new CopyOnWriteArrayList<>();
+  private final Calls calls = new Calls();
 
   /** Whether a statement has been sent, and has not ended. */
   private volatile boolean running;
@@ -120,7 +121,7 @@ final class R2dbcSession implements Session {
     Connection connection = driver().connection();
     ownsTransaction = !inCallersTransaction && (!onlyReads || !connection.isAutoCommit());
     return ownsTransaction
-        ? Mono.from(connection.beginTransaction()).thenReturn(true)
+        ? calls.whole(Mono.defer(() -> Mono.from(connection.beginTransaction()))).thenReturn(true)
         : Mono.just(false);
   }
 
@@ -132,15 +133,17 @@ final class R2dbcSession implements Session {
         query.parameters().stream()
             .map(value -> value == null ? null : dialect().queryParameter(value))
             .toList();
-    return watched(
-            Flux.defer(
-                () ->
-                    cursor.read(
-                        driver().statement(query.sql(), parameters).fetchSize(query.maxRows()),
-                        () -> {
-                          running = false;
-                          beforeLast.run();
-                        })))
+    Flux<RecordBatch> result =
+        Flux.defer(
+            () ->
+                cursor.read(
+                    driver().statement(query.sql(), parameters).fetchSize(query.maxRows()),
+                    () -> {
+                      running = false;
+                      beforeLast.run();
+                    }));
+    return calls
+        .streamed(watched(result))
         .doOnNext(
             batch -> {
               hasEmitted = true;
@@ -151,7 +154,8 @@ final class R2dbcSession implements Session {
         .doOnRequest(more -> unpause())
         .doFinally(signal -> unpause())
         .switchIfEmpty(
-            Mono.defer(() -> columnsOfNothing(cursor, query.sql(), parameters))
+            calls
+                .whole(Mono.defer(() -> columnsOfNothing(cursor, query.sql(), parameters)))
                 .defaultIfEmpty(RecordBatch.of(Schema.of())))
         .concatMapDelayError(
             batch ->
@@ -165,7 +169,7 @@ final class R2dbcSession implements Session {
 
   @Override
   public Flux<List<String>> ask(String sql, String... parameters) {
-    return watched(
+    Flux<List<String>> lines =
         Flux.defer(
             () -> {
               var index = new AtomicInteger();
@@ -187,15 +191,17 @@ final class R2dbcSession implements Session {
                                   IntStream.range(0, columns.getColumnMetadatas().size())
                                       .mapToObj(i -> textOf(row.get(i)))
                                       .toList()));
-            }));
+            });
+    return whole(lines.collectList()).flatMapIterable(all -> all);
   }
 
   @Override
   public Mono<Void> run(String sql, @Nullable String undo) {
-    return watched(driver().run(sql).flux())
-        .then(
-            Mono.fromRunnable(
-                () -> {
+    return whole(
+        driver()
+            .run(sql)
+            .doOnSuccess(
+                done -> {
                   if (undo != null) {
                     lastStatements.add(undo);
                   }
@@ -229,17 +235,15 @@ final class R2dbcSession implements Session {
 
   @Override
   public Mono<Void> execute(String sql, Supplier<List<List<@Nullable Object>>> bindings) {
-    return watched(
-            Flux.defer(() -> driver().batch(sql, bindings.get()).execute())
-                .concatMap(Result::getRowsUpdated))
-        .then();
+    return whole(
+        Flux.defer(() -> driver().batch(sql, bindings.get()).execute())
+            .concatMap(Result::getRowsUpdated)
+            .then());
   }
 
   @Override
   public @Nullable BiFunction<String, ByteBuffer, Mono<Void>> copying() {
-    return driver().canCopy()
-        ? (sql, data) -> watched(driver().copy(sql, data).flux()).then()
-        : null;
+    return driver().canCopy() ? (sql, data) -> whole(driver().copy(sql, data)) : null;
   }
 
   /** Cached, so that ending runs to completion even if its subscriber cancels. */
@@ -275,8 +279,11 @@ final class R2dbcSession implements Session {
     // On the caller's connection, a needless cancel could hit the caller's next statement. In
     // PostgreSQL it also aborts the caller's transaction, so there a fetch is left to finish.
     boolean spared = inCallersTransaction && dialect instanceof PostgreSql && hasEmitted;
-    boolean stop = running && (!commit || onlyReads) && (owned || !emitting) && !spared;
-    Mono<Void> stopped = stop ? stopStatement().onErrorComplete() : Mono.empty();
+    boolean mayStop = (!commit || onlyReads) && (owned || !emitting) && !spared;
+    Mono<Void> stopped =
+        calls.close(
+            Mono.defer(
+                () -> running && mayStop ? stopStatement().onErrorComplete() : Mono.empty()));
     Mono<Void> rollBack =
         Mono.defer(
                 () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty())
@@ -365,6 +372,10 @@ final class R2dbcSession implements Session {
                       driver().run("RELEASE SAVEPOINT arrowflux").then(Mono.justOrEmpty(found)));
     }
     return header.onErrorComplete(R2dbcException.class);
+  }
+
+  private <T> Mono<T> whole(Mono<T> statement) {
+    return calls.whole(watched(statement.flux()).singleOrEmpty());
   }
 
   /**

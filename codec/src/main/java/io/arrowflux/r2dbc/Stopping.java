@@ -5,6 +5,7 @@ import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.Wrapped;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import reactor.core.publisher.Mono;
 
 /**
@@ -24,7 +25,7 @@ final class Stopping {
    * So a short sleep follows, to absorb it.
    */
   static Mono<Void> onPostgreSql(R2dbcDriver driver) {
-    Mono<Void> ended = endOfStatement(driver);
+    Mono<Void> ended = endOfStatement(driver).cache();
     return ended.timeout(
         TIME_TO_END_BY_ITSELF,
         driver.cancelStatement().then(ended).then(driver.run("SELECT pg_sleep(0.25)")));
@@ -32,15 +33,20 @@ final class Stopping {
 
   /**
    * Only another connection can stop the statement. A kill that comes just before its statement
-   * starts is lost, so it is repeated.
+   * starts is lost, and connecting may fail, so it is repeated.
    */
   static Mono<Void> onMySql(R2dbcDriver driver, MySql dialect, ConnectionFactory factory) {
-    Mono<Void> ended = endOfStatement(driver);
+    var hasEnded = new AtomicBoolean();
+    Mono<Void> ended = endOfStatement(driver).doOnTerminate(() -> hasEnded.set(true)).cache();
     Mono<Void> kill =
         Mono.usingWhen(
-            Mono.<Connection>from(withoutPool(factory).create()).timeout(TIME_TO_CONNECT),
-            other -> new R2dbcDriver(other).run(dialect.killQuery()),
-            Connection::close);
+                Mono.defer(() -> Mono.<Connection>from(withoutPool(factory).create()))
+                    .timeout(TIME_TO_CONNECT)
+                    .filter(other -> !driver.isOn(other)), // some factories have only one
+                other ->
+                    hasEnded.get() ? Mono.empty() : new R2dbcDriver(other).run(dialect.killQuery()),
+                Connection::close)
+            .onErrorComplete();
     Mono<Void> killUntilEnded =
         kill.then(ended.thenReturn(true).timeout(BETWEEN_KILLS, Mono.empty()))
             .repeatWhenEmpty(again -> again)
@@ -51,7 +57,7 @@ final class Stopping {
 
   /** A connection runs its statements in order. */
   private static Mono<Void> endOfStatement(R2dbcDriver driver) {
-    return driver.run("SELECT 1").onErrorComplete().cache();
+    return driver.run("SELECT 1").onErrorComplete();
   }
 
   /** All of a pool's connections may be busy with statements that are to be stopped. */

@@ -12,12 +12,12 @@ import io.r2dbc.pool.ConnectionPoolConfiguration;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.ConnectionFactoryMetadata;
-import io.r2dbc.spi.Result;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,6 +25,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Timeout;
+import org.springframework.r2dbc.connection.SingleConnectionFactory;
+import org.springframework.r2dbc.core.DatabaseClient;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -73,38 +75,68 @@ class CancelTest {
           ArrowR2dbc.insert(pool, "t", ArrowStream.of(batch.schema(), endless.startWith(batch)))
               .subscribe();
       begun.get();
-      CompletableFuture<Long> next =
-          Flux.usingWhen(
-                  pool.create(),
-                  connection ->
-                      Flux.from(connection.createStatement("insert into t values (1)").execute())
-                          .concatMap(Result::getRowsUpdated),
-                  Connection::close)
-              .last()
-              .toFuture();
+      CompletableFuture<String> next = neighbour(pool, "insert into t values (1)");
 
       cancelled.dispose();
 
-      assertThat(next.get()).isEqualTo(1);
+      next.get();
       awaitIdle(pool);
       assertThat(db.count("t")).isEqualTo(round);
     }
   }
 
   @On(value = SERVERS, jdbc = false)
-  void aCancelAtAnyMomentGivesThePoolItsConnectionBack(Db db) throws Exception {
-    ConnectionPool pool = pool(db, 2);
-    SqlQuery query = ArrowR2dbc.query(pool, db.series(3));
+  void aCancelAtAnyMomentLeavesThePoolsConnectionAsItWas(Db db) throws Exception {
+    db.run("create table ours(n bigint)", "create table theirs(n bigint)");
+    ConnectionPool pool = pool(db, 1);
+    RecordBatch batch = Streams.numbers(0, 3);
+    ArrowStream rows = ArrowStream.of(batch.schema(), Flux.just(batch));
+    String settings =
+        db.is("postgresql") ? "show timezone" : "select concat(@@sql_mode, @@time_zone)";
+    String before = neighbour(pool, settings).get();
+    List<Flux<?>> works =
+        List.of(
+            ArrowR2dbc.insert(pool, "ours", rows).flux(),
+            ArrowR2dbc.query(pool, "insert into ours values (1), (2), (3)").batches(),
+            ArrowR2dbc.query(pool, db.series(3)).batches());
+    var random = new Random(1);
+    int rounds = Integer.getInteger("rounds", 40);
+    long written = 0;
 
-    for (int round = 0; round < 200; round++) {
-      Disposable cancelled = query.batches().subscribe();
-      LockSupport.parkNanos(round * 10_000L);
-      cancelled.dispose();
+    for (Flux<?> work : works) {
+      long nanos = 1;
+      for (int round = 0; round < rounds; round++) {
+        if (round % 10 == 0) {
+          long start = System.nanoTime();
+          work.blockLast();
+          nanos = Math.min(System.nanoTime() - start, 50_000_000);
+        }
+        Disposable cancelled = work.subscribe();
+        LockSupport.parkNanos(random.nextLong(nanos));
+        cancelled.dispose();
 
-      assertThat(query.batches().blockLast().rowCount()).isEqualTo(3);
+        neighbour(pool, "insert into theirs values (1)").get();
+        assertThat(db.count("theirs")).isEqualTo(++written);
+        assertThat(neighbour(pool, settings).get()).isEqualTo(before);
+        assertThat(db.count("ours") % 3).isZero();
+      }
     }
 
     awaitIdle(pool);
+  }
+
+  @On(value = "mysql mariadb", jdbc = false)
+  void aFactoryOfOneConnectionKeepsIt(Db db) throws Exception {
+    Connection only = Mono.from(db.factory.create()).block();
+    var single = new SingleConnectionFactory(only, db.factory.getMetadata(), true);
+    Disposable cancelled = ArrowR2dbc.query(single, "select sleep(1.5)").batches().subscribe();
+    Thread.sleep(500);
+
+    cancelled.dispose();
+
+    assertThat(neighbour(single, "select 'first'").get()).isEqualTo("first");
+    assertThat(neighbour(single, "select 'next'").get()).isEqualTo("next");
+    Mono.from(only.close()).block();
   }
 
   @On(value = "mysql mariadb", jdbc = false)
@@ -193,6 +225,15 @@ class CancelTest {
             ConnectionPoolConfiguration.builder(db.factory).initialSize(0).maxSize(size).build());
     pools.add(pool);
     return pool;
+  }
+
+  /** Another user of the connections. Gives the statement's first value, if it has any. */
+  private static CompletableFuture<String> neighbour(ConnectionFactory factory, String sql) {
+    return DatabaseClient.create(factory)
+        .sql(sql)
+        .map(row -> row.get(0, String.class))
+        .one()
+        .toFuture();
   }
 
   private static void awaitIdle(ConnectionPool pool) throws InterruptedException {

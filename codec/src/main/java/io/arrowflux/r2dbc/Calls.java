@@ -1,0 +1,58 @@
+package io.arrowflux.r2dbc;
+
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/**
+ * What one session asks of its connection, one call at a time. Once {@link #close} has completed,
+ * none of it can take effect, so the session's clean-up comes last.
+ */
+final class Calls {
+  // Guarded by this.
+  private Mono<Void> lastIsSent = Mono.empty();
+  private Mono<Void> lastIsOver = Mono.empty();
+  private boolean closed;
+
+  /** A call whose rows are streamed, so that a cancel has to reach the driver. */
+  <T> Flux<T> streamed(Flux<T> call) {
+    return Flux.from(
+        subscriber -> {
+          Sinks.Empty<Void> sent = Sinks.empty();
+          Flux<T> admitted = admit(sent.asMono()) ? call : Flux.empty();
+          try {
+            admitted.doOnEach(signal -> sent.tryEmitEmpty()).subscribe(subscriber);
+          } finally {
+            sent.tryEmitEmpty();
+          }
+        });
+  }
+
+  /**
+   * A call that no cancel reaches. A driver would still carry out a cancelled BEGIN or SET, without
+   * saying when, and a cancelled COPY breaks its connection.
+   */
+  <T> Mono<T> whole(Mono<T> call) {
+    return Mono.defer(
+        () -> {
+          Mono<T> once = streamed(call.flux()).singleOrEmpty().cache();
+          synchronized (this) {
+            lastIsOver = once.then().onErrorComplete();
+          }
+          return once;
+        });
+  }
+
+  /** Refuses further calls, runs {@code stop} behind the last one, and waits for that to end. */
+  synchronized Mono<Void> close(Mono<Void> stop) {
+    closed = true;
+    return lastIsSent.then(stop).then(lastIsOver);
+  }
+
+  private synchronized boolean admit(Mono<Void> sent) {
+    if (!closed) {
+      lastIsSent = sent;
+    }
+    return !closed;
+  }
+}
