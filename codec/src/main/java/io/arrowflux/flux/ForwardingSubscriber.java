@@ -41,7 +41,7 @@ abstract class ForwardingSubscriber<I, O> implements CoreSubscriber<I>, Subscrip
   }
 
   @Override
-  public final void cancel() {
+  public void cancel() {
     upstream.cancel();
   }
 }

@@ -15,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +29,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -357,9 +360,21 @@ final class JdbcSession implements Session {
     }
   }
 
+  /** Runs work that a cancel stops, and so does the timeout of Spring's transaction. */
   private <T> T interruptibly(@Nullable Statement running, Callable<T> work) throws Exception {
     synchronized (this) {
       statement = running;
+    }
+    long millisLeft = lease.millisLeft().getAsLong();
+    Disposable timer =
+        millisLeft == 0
+            ? Disposables.disposed()
+            : Flux.interval(
+                    Duration.ofMillis(millisLeft), Duration.ofMillis(MILLIS_BETWEEN_CANCELS))
+                .onBackpressureDrop()
+                .publishOn(threads, 1)
+                .subscribe(tick -> interrupt());
+    synchronized (this) {
       working = true;
     }
     try {
@@ -368,6 +383,8 @@ final class JdbcSession implements Session {
       synchronized (this) {
         working = false;
       }
+      timer.dispose();
+      lease.millisLeft().getAsLong(); // a timeout is the failure, whatever it did to the work
     }
   }
 

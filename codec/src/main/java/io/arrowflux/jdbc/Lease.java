@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -19,12 +20,14 @@ import reactor.util.context.ContextView;
  *
  * @param owned whether the session closes it
  * @param onThisThread whether it must be got on the subscriber's thread
+ * @param millisLeft the time until its transaction times out, or 0 for never; throws once it has
  * @param bindings what Spring had bound for each source, which the session's threads pass on
  */
 record Lease(
     Callable<Connection> connector,
     boolean owned,
     boolean onThisThread,
+    LongSupplier millisLeft,
     Map<DataSource, List<SpringJdbc>> bindings) {
   private static final boolean HAS_SPRING =
       Vendor.isPresent("org.springframework.jdbc.datasource.DataSourceUtils");
@@ -34,8 +37,11 @@ record Lease(
       Pattern.compile(
           "(com\\.zaxxer\\.hikari|org\\.apache\\.(commons\\.dbcp2|tomcat|derby)|com\\.mchange|org\\.(postgresql|h2|sqlite|mariadb|hsqldb|duckdb)|com\\.mysql)\\..*");
 
+  /** A transaction of Spring's. */
+  record Joined(Connection connection, LongSupplier millisLeft) {}
+
   static Lease of(Connection callers) {
-    return new Lease(() -> callers, false, true, inherited());
+    return new Lease(() -> callers, false, true, () -> 0, inherited());
   }
 
   /**
@@ -50,14 +56,14 @@ record Lease(
           Stream.concat(boundHere(given).stream(), atFirst.stream()).distinct().toList();
       Map<DataSource, List<SpringJdbc>> bindings = new HashMap<>(inherited());
       bindings.put(given, bound);
-      Connection shared =
+      Joined shared =
           bound.stream()
               .flatMap(each -> each.transaction().stream())
               .findFirst()
               .or(() -> HAS_SPRING ? SpringJdbc.carried(context, given) : Optional.empty())
               .orElse(null);
       if (shared != null) {
-        return new Lease(() -> shared, false, true, bindings);
+        return new Lease(shared::connection, false, true, shared.millisLeft(), bindings);
       }
       DataSource source =
           bound.stream().flatMap(each -> each.route().stream()).findFirst().orElse(given);
@@ -69,6 +75,7 @@ record Lease(
           source::getConnection,
           true,
           mayBlock && !PLAIN_SOURCES.matcher(source.getClass().getName()).matches(),
+          () -> 0,
           bindings);
     };
   }

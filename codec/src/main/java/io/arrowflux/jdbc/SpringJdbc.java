@@ -21,7 +21,7 @@ import reactor.util.context.ContextView;
 
 /** What Spring had bound to one thread, for one source. Only loaded where there is spring-jdbc. */
 final class SpringJdbc {
-  private volatile @Nullable Connection transaction;
+  private volatile Lease.@Nullable Joined transaction;
   private @Nullable DataSource route;
 
   private SpringJdbc() {}
@@ -31,7 +31,9 @@ final class SpringJdbc {
     boolean synchronizes = TransactionSynchronizationManager.isSynchronizationActive();
     if (TransactionSynchronizationManager.hasResource(source)
         || (synchronizes && TransactionSynchronizationManager.isActualTransactionActive())) {
-      bound.transaction = DataSourceUtils.getConnection(source); // the transaction closes it
+      Connection connection = DataSourceUtils.getConnection(source); // the transaction closes it
+      bound.transaction =
+          joined(connection, TransactionSynchronizationManager.getResource(targetOf(source)));
       if (synchronizes) {
         TransactionSynchronizationManager.registerSynchronization(
             new TransactionSynchronization() {
@@ -48,7 +50,7 @@ final class SpringJdbc {
   }
 
   /** The connection of a transaction that is still open. */
-  Optional<Connection> transaction() {
+  Optional<Lease.Joined> transaction() {
     return Optional.ofNullable(transaction);
   }
 
@@ -88,15 +90,26 @@ final class SpringJdbc {
   }
 
   /** The connection of the transaction within which an outer source was subscribed to. */
-  static Optional<Connection> carried(ContextView context, DataSource source) {
-    DataSource target =
-        source instanceof TransactionAwareDataSourceProxy proxy
-            ? Objects.requireNonNullElse(proxy.getTargetDataSource(), source)
-            : source;
+  static Optional<Lease.Joined> carried(ContextView context, DataSource source) {
     return CallersTransaction.resourcesIn(context)
-                .get(TransactionSynchronizationUtils.unwrapResourceIfNecessary(target))
+                .get(TransactionSynchronizationUtils.unwrapResourceIfNecessary(targetOf(source)))
             instanceof ConnectionHolder holder
-        ? Optional.of(holder.getConnection())
+        ? Optional.of(joined(holder.getConnection(), holder))
         : Optional.empty();
+  }
+
+  private static Lease.Joined joined(Connection connection, @Nullable Object resource) {
+    return new Lease.Joined(
+        connection,
+        () ->
+            resource instanceof ConnectionHolder holder && holder.hasTimeout()
+                ? holder.getTimeToLiveInMillis()
+                : 0);
+  }
+
+  private static DataSource targetOf(DataSource source) {
+    return source instanceof TransactionAwareDataSourceProxy proxy
+        ? Objects.requireNonNullElse(proxy.getTargetDataSource(), source)
+        : source;
   }
 }

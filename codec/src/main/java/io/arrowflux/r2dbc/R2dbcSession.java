@@ -2,6 +2,7 @@ package io.arrowflux.r2dbc;
 
 import io.arrowflux.column.RecordBatch;
 import io.arrowflux.error.ArrowException;
+import io.arrowflux.flux.LateCancel;
 import io.arrowflux.schema.Schema;
 import io.arrowflux.sql.dialect.Dialect;
 import io.arrowflux.sql.dialect.MySql;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -142,8 +144,10 @@ final class R2dbcSession implements Session {
                       running = false;
                       beforeLast.run();
                     }));
+    // MySQL's driver can hang if a statement is cancelled as it starts, and PostgreSQL's logs the
+    // error that our own stopping causes.
     return calls
-        .streamed(watched(result))
+        .streamed(isOnKnownServer() ? LateCancel.of(watched(result)) : watched(result))
         .doOnNext(
             batch -> {
               hasEmitted = true;
@@ -233,12 +237,18 @@ final class R2dbcSession implements Session {
     return driver().marker(index);
   }
 
+  /** Where a driver sends a batch's statements one by one anyway, a cancel can come between. */
   @Override
   public Mono<Void> execute(String sql, Supplier<List<List<@Nullable Object>>> bindings) {
-    return whole(
-        Flux.defer(() -> driver().batch(sql, bindings.get()).execute())
-            .concatMap(Result::getRowsUpdated)
-            .then());
+    return Flux.defer(() -> Flux.fromIterable(bindings.get()))
+        .buffer(isOnKnownServer() ? 1 : Integer.MAX_VALUE)
+        .concatMap(
+            some ->
+                whole(
+                    Flux.defer(() -> driver().batch(sql, some).execute())
+                        .concatMap(Result::getRowsUpdated)
+                        .then()))
+        .then();
   }
 
   @Override
@@ -261,9 +271,14 @@ final class R2dbcSession implements Session {
         });
   }
 
+  /** Spring's transaction must not give the connection away before the clean-up is done. */
   @Override
   public void cancel() {
-    end(false).subscribe();
+    var ended = new AtomicBoolean();
+    end(false).doOnTerminate(() -> ended.set(true)).subscribe();
+    if (HAS_SPRING && !owned && !ended.get()) {
+      SpringR2dbc.beforeTransactionEnds(context, end(false));
+    }
   }
 
   private synchronized boolean keep(Connection made) {
@@ -284,10 +299,12 @@ final class R2dbcSession implements Session {
         calls.close(
             Mono.defer(
                 () -> running && mayStop ? stopStatement().onErrorComplete() : Mono.empty()));
+    // Both are queued at once, ahead of whoever uses the caller's connection next.
     Mono<Void> rollBack =
-        Mono.defer(
-                () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty())
-            .then(runLast());
+        Mono.whenDelayError(
+            Mono.defer(
+                () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty()),
+            runLast());
     Mono<Void> finished =
         commit
             ? Mono.defer(
@@ -308,6 +325,10 @@ final class R2dbcSession implements Session {
       return Stopping.onMySql(driver(), mySql, factory).contextWrite(context);
     }
     return dialect instanceof PostgreSql ? Stopping.onPostgreSql(driver()) : Mono.empty();
+  }
+
+  private boolean isOnKnownServer() {
+    return dialect instanceof PostgreSql || dialect instanceof MySql;
   }
 
   private Mono<Void> runLast() {

@@ -1,6 +1,7 @@
 package io.arrowflux.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.arrowflux.ArrowStream;
 import io.arrowflux.column.RecordBatch;
@@ -14,6 +15,7 @@ import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.ConnectionFactoryMetadata;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +27,13 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Timeout;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.connection.SingleConnectionFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.transaction.TransactionTimedOutException;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -89,14 +96,10 @@ class CancelTest {
   void aCancelAtAnyMomentLeavesThePoolsConnectionAsItWas(Db db) throws Exception {
     db.run("create table ours(n bigint)", "create table theirs(n bigint)");
     ConnectionPool pool = pool(db, 1);
-    RecordBatch batch = Streams.numbers(0, 3);
-    ArrowStream rows = ArrowStream.of(batch.schema(), Flux.just(batch));
-    String settings =
-        db.is("postgresql") ? "show timezone" : "select concat(@@sql_mode, @@time_zone)";
-    String before = neighbour(pool, settings).get();
+    String before = neighbour(pool, settings(db)).get();
     List<Flux<?>> works =
         List.of(
-            ArrowR2dbc.insert(pool, "ours", rows).flux(),
+            ArrowR2dbc.insert(pool, "ours", threeRows()).flux(),
             ArrowR2dbc.query(pool, "insert into ours values (1), (2), (3)").batches(),
             ArrowR2dbc.query(pool, db.series(3)).batches());
     var random = new Random(1);
@@ -117,12 +120,63 @@ class CancelTest {
 
         neighbour(pool, "insert into theirs values (1)").get();
         assertThat(db.count("theirs")).isEqualTo(++written);
-        assertThat(neighbour(pool, settings).get()).isEqualTo(before);
+        assertThat(neighbour(pool, settings(db)).get()).isEqualTo(before);
         assertThat(db.count("ours") % 3).isZero();
       }
     }
 
     awaitIdle(pool);
+  }
+
+  @On(value = SERVERS, jdbc = false)
+  void springsTransactionEndsAfterOurCleanUp(Db db) throws Exception {
+    db.run("create table t(n bigint primary key)");
+    ConnectionPool pool = pool(db, 1);
+    var transaction = TransactionalOperator.create(new R2dbcTransactionManager(pool));
+    String before = neighbour(pool, settings(db)).get();
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (0)");
+    Disposable locked =
+        ArrowR2dbc.insert(pool, "t", threeRows()).as(transaction::transactional).subscribe();
+    try (var watcher = db.connect();
+        Statement ask = watcher.createStatement()) {
+      String waiting =
+          db.is("postgresql")
+              ? "select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+              : "select 1 from information_schema.processlist where db = database() and state like 'update'";
+      while (!ask.executeQuery(waiting).next()) {
+        Thread.sleep(5);
+      }
+    }
+    CompletableFuture<String> next = neighbour(pool, settings(db));
+
+    locked.dispose();
+
+    assertThat(next.get()).isEqualTo(before);
+    db.admin.rollback();
+    assertThat(db.count("t")).isZero();
+  }
+
+  @On(value = SERVERS, r2dbc = false)
+  void springsTimeoutStopsAQueryAndAnInsert(Db db) throws Exception {
+    db.run("create table t(n bigint primary key)");
+    var transaction = new TransactionTemplate(new JdbcTransactionManager(db.source));
+    transaction.setTimeout(1);
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (0)");
+
+    assertThatThrownBy(
+            () -> transaction.execute(status -> db.query(sleep(db)).batches().blockLast()))
+        .isInstanceOf(TransactionTimedOutException.class);
+    assertThatThrownBy(
+            () ->
+                transaction.execute(
+                    status -> ArrowJdbc.insert(db.source, "t", threeRows()).block()))
+        .isInstanceOf(TransactionTimedOutException.class);
+
+    db.admin.rollback();
+    assertThat(db.count("t")).isZero();
+    assertThat(db.open).hasValue(0);
   }
 
   @On(value = "mysql mariadb", jdbc = false)
@@ -266,6 +320,15 @@ class CancelTest {
       }
     }
     return running;
+  }
+
+  private static ArrowStream threeRows() {
+    RecordBatch batch = Streams.numbers(0, 3);
+    return ArrowStream.of(batch.schema(), Flux.just(batch));
+  }
+
+  private static String settings(Db db) {
+    return db.is("postgresql") ? "show timezone" : "select concat(@@sql_mode, @@time_zone)";
   }
 
   private static String sleep(Db db) {
