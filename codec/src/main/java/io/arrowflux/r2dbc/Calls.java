@@ -39,7 +39,8 @@ final class Calls {
           synchronized (this) {
             lastIsOver = once.then().onErrorComplete();
           }
-          return once;
+          // A refused call must not look like one that succeeded.
+          return once.switchIfEmpty(Mono.defer(() -> isClosed() ? Mono.never() : Mono.empty()));
         });
   }
 
@@ -47,6 +48,10 @@ final class Calls {
   synchronized Mono<Void> close(Mono<Void> stop) {
     closed = true;
     return lastIsSent.then(stop).then(lastIsOver);
+  }
+
+  private synchronized boolean isClosed() {
+    return closed;
   }
 
   private synchronized boolean admit(Mono<Void> sent) {

@@ -103,12 +103,11 @@ class CancelTest {
             ArrowR2dbc.query(pool, "insert into ours values (1), (2), (3)").batches(),
             ArrowR2dbc.query(pool, db.series(3)).batches());
     var random = new Random(1);
-    int rounds = Integer.getInteger("rounds", 40);
     long written = 0;
 
     for (Flux<?> work : works) {
       long nanos = 1;
-      for (int round = 0; round < rounds; round++) {
+      for (int round = 0; round < 40; round++) {
         if (round % 10 == 0) {
           long start = System.nanoTime();
           work.blockLast();

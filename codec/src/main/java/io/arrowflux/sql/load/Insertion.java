@@ -68,7 +68,7 @@ public final class Insertion {
             (session, dialect) ->
                 new Insertion(session, dialect, stream, options.key())
                     .into(table, options.create())
-                    .delayUntil(rows -> session.end(true))
+                    .flatMap(rows -> session.end(true).thenReturn(rows))
                     .flux())
         .single();
   }
