@@ -154,10 +154,12 @@ final class JdbcSession implements Session {
     return call(
         on -> {
           try (Statement plain = on.connection().createStatement()) {
-            interruptibly(plain, () -> plain.execute(sql));
-          }
-          if (undo != null) {
-            lastStatements.add(undo);
+            interruptibly(
+                plain,
+                () -> {
+                  plain.execute(sql);
+                  return undo != null && lastStatements.add(undo);
+                });
           }
           return null;
         });
@@ -373,7 +375,7 @@ final class JdbcSession implements Session {
                     Duration.ofMillis(millisLeft), Duration.ofMillis(MILLIS_BETWEEN_CANCELS))
                 .onBackpressureDrop()
                 .publishOn(threads, 1)
-                .subscribe(tick -> interrupt());
+                .subscribe(tick -> interrupt(true));
     synchronized (this) {
       working = true;
     }
@@ -384,7 +386,8 @@ final class JdbcSession implements Session {
         working = false;
       }
       timer.dispose();
-      lease.millisLeft().getAsLong(); // a timeout is the failure, whatever it did to the work
+      // A timeout is thrown here, whatever it did to the work.
+      var unused = lease.millisLeft().getAsLong();
     }
   }
 
@@ -392,9 +395,10 @@ final class JdbcSession implements Session {
     return interrupted;
   }
 
-  private synchronized void interrupt() {
+  /** A transaction that has timed out is lost anyway, so there no fetch is left to finish. */
+  private synchronized void interrupt(boolean timedOut) {
     Driver known = driver;
-    if (working && !letsFetchFinish && known != null) {
+    if (working && (timedOut || !letsFetchFinish) && known != null) {
       interrupted = true;
       known.cancel(statement);
     }
@@ -408,7 +412,7 @@ final class JdbcSession implements Session {
     boolean restore = false;
     for (boolean locked = lock.tryLock(); !locked; ) {
       if (interrupting) {
-        interrupt();
+        interrupt(false);
       }
       try {
         locked = lock.tryLock(MILLIS_BETWEEN_CANCELS, TimeUnit.MILLISECONDS);

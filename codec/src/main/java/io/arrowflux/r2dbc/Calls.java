@@ -1,5 +1,7 @@
 package io.arrowflux.r2dbc;
 
+import java.util.function.BooleanSupplier;
+import org.reactivestreams.Subscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -9,21 +11,31 @@ import reactor.core.publisher.Sinks;
  * none of it can take effect, so the session's clean-up comes last.
  */
 final class Calls {
+  private final BooleanSupplier driverOnlyQueues;
+
   // Guarded by this.
   private Mono<Void> lastIsSent = Mono.empty();
   private Mono<Void> lastIsOver = Mono.empty();
   private boolean closed;
 
+  /**
+   * @param driverOnlyQueues whether subscribing to a call is known to return at once. Then {@link
+   *     #close} waits for that, and its work is queued before a cancel returns.
+   */
+  Calls(BooleanSupplier driverOnlyQueues) {
+    this.driverOnlyQueues = driverOnlyQueues;
+  }
+
   /** A call whose rows are streamed, so that a cancel has to reach the driver. */
   <T> Flux<T> streamed(Flux<T> call) {
     return Flux.from(
         subscriber -> {
-          Sinks.Empty<Void> sent = Sinks.empty();
-          Flux<T> admitted = admit(sent.asMono()) ? call : Flux.empty();
-          try {
-            admitted.doOnEach(signal -> sent.tryEmitEmpty()).subscribe(subscriber);
-          } finally {
-            sent.tryEmitEmpty();
+          if (driverOnlyQueues.getAsBoolean()) {
+            synchronized (this) {
+              send(call, subscriber);
+            }
+          } else {
+            send(call, subscriber);
           }
         });
   }
@@ -44,10 +56,20 @@ final class Calls {
         });
   }
 
-  /** Refuses further calls, runs {@code stop} behind the last one, and waits for that to end. */
-  synchronized Mono<Void> close(Mono<Void> stop) {
+  /** Refuses further calls, runs {@code work} behind the last one, and waits for that to end. */
+  synchronized Mono<Void> close(Mono<Void> work) {
     closed = true;
-    return lastIsSent.then(stop).then(lastIsOver);
+    return lastIsSent.then(work).then(lastIsOver);
+  }
+
+  private <T> void send(Flux<T> call, Subscriber<? super T> subscriber) {
+    Sinks.Empty<Void> sent = Sinks.empty();
+    Flux<T> admitted = admit(sent.asMono()) ? call : Flux.empty();
+    try {
+      admitted.doOnEach(signal -> sent.tryEmitEmpty()).subscribe(subscriber);
+    } finally {
+      sent.tryEmitEmpty();
+    }
   }
 
   private synchronized boolean isClosed() {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -53,10 +54,15 @@ final class R2dbcSession implements Session {
   private static final Map<Connection, Long> PAUSED =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  /**
+   * Until its rollback is answered, a caller's connection seems to be in the caller's transaction.
+   */
+  private static final Map<Connection, Mono<Void>> ROLLING_BACK = new ConcurrentHashMap<>();
+
   private final Mono<Connection> callers;
   private final @Nullable ConnectionFactory factory;
   private final List<String> lastStatements = new CopyOnWriteArrayList<>();
-  private final Calls calls = new Calls();
+  private final Calls calls = new Calls(this::isOnKnownServer);
 
   /** Whether a statement has been sent, and has not ended. */
   private volatile boolean running;
@@ -96,6 +102,7 @@ final class R2dbcSession implements Session {
         Mono.defer(() -> Mono.<Connection>from(Objects.requireNonNull(factory).create()))
             .doOnNext(made -> owned = true);
     return callers
+        .flatMap(given -> ROLLING_BACK.getOrDefault(given, Mono.empty()).thenReturn(given))
         .switchIfEmpty(own)
         .filterWhen(
             made ->
@@ -265,7 +272,7 @@ final class R2dbcSession implements Session {
             if (ending != null) {
               return ending.onErrorComplete();
             }
-            ending = driver == null ? Mono.empty() : release(commit).cache();
+            ending = driver == null ? Mono.empty() : Mono.defer(() -> release(commit)).cache();
             return ending;
           }
         });
@@ -276,7 +283,7 @@ final class R2dbcSession implements Session {
   public void cancel() {
     var ended = new AtomicBoolean();
     end(false).doOnTerminate(() -> ended.set(true)).subscribe();
-    if (HAS_SPRING && !owned && !ended.get()) {
+    if (HAS_SPRING && !owned && (factory != null || inCallersTransaction) && !ended.get()) {
       SpringR2dbc.beforeTransactionEnds(context, end(false));
     }
   }
@@ -295,16 +302,15 @@ final class R2dbcSession implements Session {
     // PostgreSQL it also aborts the caller's transaction, so there a fetch is left to finish.
     boolean spared = inCallersTransaction && dialect instanceof PostgreSql && hasEmitted;
     boolean mayStop = (!commit || onlyReads) && (owned || !emitting) && !spared;
+    Mono<Void> stop =
+        Mono.defer(() -> running && mayStop ? stopStatement().onErrorComplete() : Mono.empty());
+    // The caller may use its connection as soon as it has cancelled, so there the rollback is
+    // queued first. It is plain SQL, since a driver skips its own while BEGIN is unanswered.
+    boolean atOnce = !commit && factory == null && isOnKnownServer();
     Mono<Void> stopped =
-        calls.close(
-            Mono.defer(
-                () -> running && mayStop ? stopStatement().onErrorComplete() : Mono.empty()));
-    // Both are queued at once, ahead of whoever uses the caller's connection next.
+        calls.close(atOnce ? Mono.whenDelayError(undo(driver().run("ROLLBACK")), stop) : stop);
     Mono<Void> rollBack =
-        Mono.whenDelayError(
-            Mono.defer(
-                () -> ownsTransaction ? Mono.from(connection.rollbackTransaction()) : Mono.empty()),
-            runLast());
+        atOnce ? runLast() : undo(Mono.defer(() -> Mono.from(connection.rollbackTransaction())));
     Mono<Void> finished =
         commit
             ? Mono.defer(
@@ -313,11 +319,26 @@ final class R2dbcSession implements Session {
                 .onErrorResume(failure -> rollBack.onErrorComplete().then(Mono.error(failure)))
                 .then(runLast())
             : rollBack;
-    Mono<Void> close = Mono.defer(() -> owned ? Mono.from(connection.close()) : Mono.empty());
+    if (atOnce && ownsTransaction) {
+      ROLLING_BACK.put(connection, end(false));
+    }
+    Mono<Void> close =
+        Mono.defer(
+            () -> {
+              if (atOnce && ownsTransaction) {
+                ROLLING_BACK.remove(connection);
+              }
+              return owned ? Mono.from(connection.close()) : Mono.empty();
+            });
     return stopped
         .then(finished)
         .onErrorResume(failure -> close.onErrorComplete().then(Mono.error(failure)))
         .then(close);
+  }
+
+  private Mono<Void> undo(Mono<Void> rollBack) {
+    return Mono.whenDelayError(
+        Mono.defer(() -> ownsTransaction ? rollBack : Mono.empty()), runLast());
   }
 
   private Mono<Void> stopStatement() {
@@ -332,7 +353,10 @@ final class R2dbcSession implements Session {
   }
 
   private Mono<Void> runLast() {
-    return Flux.fromIterable(lastStatements).concatMap(driver()::run).then();
+    return Flux.fromIterable(lastStatements)
+        .filter(lastStatements::remove)
+        .concatMap(driver()::run)
+        .then();
   }
 
   private void unpause() {

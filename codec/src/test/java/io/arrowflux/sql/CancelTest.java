@@ -21,12 +21,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.Executable;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.connection.SingleConnectionFactory;
@@ -93,7 +96,7 @@ class CancelTest {
   }
 
   @On(value = SERVERS, jdbc = false)
-  void aCancelAtAnyMomentLeavesThePoolsConnectionAsItWas(Db db) throws Exception {
+  void aCancelAtAnyMomentLeavesThePoolsConnectionAsItWas(Db db) throws Throwable {
     db.run("create table ours(n bigint)", "create table theirs(n bigint)");
     ConnectionPool pool = pool(db, 1);
     String before = neighbour(pool, settings(db)).get();
@@ -102,29 +105,85 @@ class CancelTest {
             ArrowR2dbc.insert(pool, "ours", threeRows()).flux(),
             ArrowR2dbc.query(pool, "insert into ours values (1), (2), (3)").batches(),
             ArrowR2dbc.query(pool, db.series(3)).batches());
-    var random = new Random(1);
-    long written = 0;
+    var written = new AtomicLong();
 
     for (Flux<?> work : works) {
-      long nanos = 1;
-      for (int round = 0; round < 40; round++) {
-        if (round % 10 == 0) {
-          long start = System.nanoTime();
-          work.blockLast();
-          nanos = Math.min(System.nanoTime() - start, 50_000_000);
-        }
-        Disposable cancelled = work.subscribe();
-        LockSupport.parkNanos(random.nextLong(nanos));
-        cancelled.dispose();
-
-        neighbour(pool, "insert into theirs values (1)").get();
-        assertThat(db.count("theirs")).isEqualTo(++written);
-        assertThat(neighbour(pool, settings(db)).get()).isEqualTo(before);
-        assertThat(db.count("ours") % 3).isZero();
-      }
+      cancelAtAnyMoment(
+          work,
+          () -> {
+            neighbour(pool, "insert into theirs values (1)").get();
+            assertThat(db.count("theirs")).isEqualTo(written.incrementAndGet());
+            assertThat(neighbour(pool, settings(db)).get()).isEqualTo(before);
+            assertThat(db.count("ours") % 3).isZero();
+          });
     }
 
     awaitIdle(pool);
+  }
+
+  @On(value = SERVERS, jdbc = false)
+  void whatFollowsACancelOnTheCallersConnectionIsOutsideOurTransaction(Db db) throws Exception {
+    db.run("create table t(n bigint primary key)", "create table theirs(n bigint)");
+    Connection own = Mono.from(db.factory.create()).block();
+    var single = new SingleConnectionFactory(own, db.factory.getMetadata(), true);
+    db.admin.setAutoCommit(false);
+    db.run("insert into t values (0)");
+    Disposable locked = ArrowR2dbc.insert(own, "t", threeRows()).subscribe();
+    awaitLockWait(db);
+
+    locked.dispose();
+    CompletableFuture<String> next = neighbour(single, "insert into theirs values (1)");
+    ArrowStream failing =
+        threeRows().transform(all -> all.concatWith(Mono.error(new IllegalStateException("late"))));
+    CompletableFuture<Long> retried = ArrowR2dbc.insert(own, "t", failing).toFuture();
+    if (db.is("postgresql")) {
+      next.get(); // there the statement is stopped
+    }
+    db.admin.rollback();
+
+    assertThatThrownBy(retried::get).hasMessageContaining("late");
+    next.get();
+    assertThat(db.count("theirs")).isEqualTo(1);
+    assertThat(db.count("t")).isZero();
+    Mono.from(own.close()).block();
+  }
+
+  /** Not on MySQL, whose driver can mix up its replies when several threads queue statements. */
+  @On(value = "postgresql", jdbc = false)
+  void theCallersNextStatementIsNotCaughtInTheRollback(Db db) throws Throwable {
+    db.run("create table ours(n bigint)", "create table theirs(n bigint)");
+    Connection own = Mono.from(db.factory.create()).block();
+    var single = new SingleConnectionFactory(own, db.factory.getMetadata(), true);
+    Flux<Long> work = ArrowR2dbc.insert(own, "ours", threeRows()).flux();
+    var written = new AtomicLong();
+
+    cancelAtAnyMoment(
+        work,
+        () -> {
+          try {
+            neighbour(single, "insert into theirs values (1)").get();
+            written.incrementAndGet();
+          } catch (ExecutionException lateCancel) { // only after a stall, and never silent
+            assertThat(lateCancel).hasStackTraceContaining("canceling statement");
+          }
+          assertThat(db.count("theirs")).isEqualTo(written.get());
+          assertThat(db.count("ours") % 3).isZero();
+        });
+
+    Mono.from(own.close()).block();
+  }
+
+  @On(value = "postgresql", r2dbc = false)
+  void springsTimeoutStopsALaterFetch(Db db) {
+    var transaction = new TransactionTemplate(new JdbcTransactionManager(db.source));
+    transaction.setTimeout(1);
+    SqlQuery query =
+        db.query(
+                "select pg_sleep(case when n > 50 then 1000 else 0 end)::text from generate_series(1, 99) n")
+            .withMaxRows(10);
+
+    assertThatThrownBy(() -> transaction.execute(status -> query.batches().blockLast()))
+        .isInstanceOf(TransactionTimedOutException.class);
   }
 
   @On(value = SERVERS, jdbc = false)
@@ -137,16 +196,7 @@ class CancelTest {
     db.run("insert into t values (0)");
     Disposable locked =
         ArrowR2dbc.insert(pool, "t", threeRows()).as(transaction::transactional).subscribe();
-    try (var watcher = db.connect();
-        Statement ask = watcher.createStatement()) {
-      String waiting =
-          db.is("postgresql")
-              ? "select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
-              : "select 1 from information_schema.processlist where db = database() and state like 'update'";
-      while (!ask.executeQuery(waiting).next()) {
-        Thread.sleep(5);
-      }
-    }
+    awaitLockWait(db);
     CompletableFuture<String> next = neighbour(pool, settings(db));
 
     locked.dispose();
@@ -272,6 +322,22 @@ class CancelTest {
     assertThat(next.count().block()).isEqualTo(15);
   }
 
+  private static void cancelAtAnyMoment(Flux<?> work, Executable afterEach) throws Throwable {
+    var random = new Random(1);
+    long nanos = 1;
+    for (int round = 0; round < 40; round++) {
+      if (round % 10 == 0) {
+        long start = System.nanoTime();
+        work.blockLast();
+        nanos = Math.min(System.nanoTime() - start, 50_000_000);
+      }
+      Disposable cancelled = work.subscribe();
+      LockSupport.parkNanos(random.nextLong(nanos));
+      cancelled.dispose();
+      afterEach.execute();
+    }
+  }
+
   private ConnectionPool pool(Db db, int size) {
     var pool =
         new ConnectionPool(
@@ -287,6 +353,19 @@ class CancelTest {
         .map(row -> row.get(0, String.class))
         .one()
         .toFuture();
+  }
+
+  private static void awaitLockWait(Db db) throws Exception {
+    try (var watcher = db.connect();
+        Statement ask = watcher.createStatement()) {
+      String waiting =
+          db.is("postgresql")
+              ? "select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+              : "select 1 from information_schema.processlist where db = database() and state like 'update'";
+      while (!ask.executeQuery(waiting).next()) {
+        Thread.sleep(5);
+      }
+    }
   }
 
   private static void awaitIdle(ConnectionPool pool) throws InterruptedException {
