@@ -166,6 +166,10 @@ class CancelTest {
           } catch (ExecutionException lateCancel) { // only after a stall, and never silent
             assertThat(lateCancel).hasStackTraceContaining("canceling statement");
           }
+          // A cancel may cross our commit, which then commits this row a moment later.
+          for (int tries = 0; tries < 2_000 && db.count("theirs") < written.get(); tries++) {
+            Thread.sleep(5);
+          }
           assertThat(db.count("theirs")).isEqualTo(written.get());
           assertThat(db.count("ours") % 3).isZero();
         });
